@@ -8,6 +8,10 @@ import pytest
 os.environ["GLYPHFX_FONT_PATH"] = str(Path(__file__).parent / "assets" / "fonts")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--accept", action="store_true", help="store the golden pictures that differ or are new")
+
+
 @pytest.fixture(autouse=True)
 def forget_effects():
     """An effect that one test declares is not there for the next."""

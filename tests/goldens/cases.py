@@ -1,0 +1,290 @@
+"""What each golden picture shows. `CASES` maps its name to a function that draws it."""
+
+import math
+from contextlib import ExitStack
+from functools import partial
+
+import numpy as np
+
+from glyphfx import (
+    Bevel,
+    Canvas,
+    Copies,
+    Corners,
+    Emitter,
+    Face,
+    Glow,
+    Gradient,
+    InnerGlow,
+    InnerShadow,
+    Mask,
+    Outline,
+    Particles,
+    Picture,
+    Plate,
+    Shadow,
+    SoftRect,
+    Style,
+    Text,
+    Texture,
+    Typewriter,
+    Typing,
+)
+
+# Mid tones, which show on a light and on a dark ground.
+BLUE, RED, GREEN, AMBER = "#3c82f0", "#e6463c", "#28aa5a", "#f0aa1e"
+PLAIN = Style(size=22, weight=600, fill=BLUE)
+EDGED = PLAIN.replace(fill=AMBER, layers=[Outline(1.5, "#7a3cc8")])
+HEAVY = PLAIN.replace(size=44, weight=900)
+WORDS = "Hi you\nall"  # its text, lines, words and characters all have different boxes
+
+TILE = np.array([[(230, 70, 60), (240, 170, 30)], [(60, 130, 240), (40, 170, 90)]], np.uint8)
+TILE = TILE.repeat(4, axis=0).repeat(4, axis=1)
+DIAMOND = np.add.outer(*[np.abs(np.arange(16) - 7.5)] * 2) <= 8
+GEM = np.dstack([TILE.repeat(2, axis=0).repeat(2, axis=1), 255 * DIAMOND]).astype(np.uint8)
+
+
+def drawn(thing, size, pos, clips=(), ground=0, **options):
+    pixels = np.full((size[1], size[0], 4), ground, np.uint8)
+    with Canvas(pixels) as canvas, ExitStack() as stack:
+        for clip in clips:
+            stack.enter_context(canvas.clip(clip))
+        canvas.draw(thing, pos, **options)
+    return pixels
+
+
+def framed(thing, margin=10, shift=0, **options):
+    """The layout box and a margin. Unlike `render`, this stays put when `ink_box` gets tighter."""
+    size = [math.ceil(side) + 2 * margin for side in getattr(thing, "text", thing).size]
+    return drawn(thing, size, (margin + shift, margin), **options)
+
+
+def still(markup, style=PLAIN, **changes):
+    return lambda: framed(Text(markup, style, strict=True, **changes))
+
+
+def strip(markup, times, style=EDGED, **changes):
+    def draw():
+        text = Text(markup, style, strict=True, **changes)
+        return np.hstack([framed(text, 16, t=t) for t in times])
+
+    return draw
+
+
+def centered(thing, size=(120, 80), **options):
+    return drawn(thing, size, (size[0] / 2, size[1] / 2), anchor="center", **options)
+
+
+PRESET_SIZE = 36
+PRESETS = [
+    "default", "arcane", "candy", "chrome", "comic", "damage", "dialogue", "fire", "glitch", "gold", "heal",
+    "hollow", "ice", "label", "legendary", "neon", "poison", "retro",
+    "caption", "caption-box", "caption-clean", "caption-glow",
+]  # fmt: skip
+
+
+def preset(style, shift=0):
+    return framed(Text("Ag10", style, size=PRESET_SIZE), 24, shift)
+
+
+LAYERS = {
+    "outline": [Outline(3, RED)],
+    "outline-stacked": [Outline(5, GREEN), Outline(2.5, AMBER)],
+    "outline-translucent": [Outline(5, "#e6463c80")],
+    "shadow": [Shadow((4, 3), fill=RED)],
+    "shadow-blurred": [Shadow((2, 3), blur=4, spread=1, fill=RED)],
+    "shadow-outlined": [Shadow((5, 5), fill=RED, outline=Outline(2, GREEN)), Outline(1, AMBER)],
+    "glow": [Glow(7, RED)],
+    "glow-strong": [Glow(4, RED, spread=1, strength=3)],
+    "face-dilated": [Face(dilate=1.5)],
+    "face-thinned": [Face(dilate=-1.5)],
+    "face-soft": [Face(softness=3)],
+    "face-behind": [Face(), Shadow((3, 3), fill="#e6463ca0")],
+    "inner-shadow": [InnerShadow((2, 2), 2, "black")],
+    "inner-glow": [InnerGlow(3, "yellow")],
+    "bevel": [Bevel(2.5)],
+    "bevel-from-right": [Bevel(2.5, 90, "yellow", RED)],
+}
+COPIES = {name: Copies(name, 6, RED) for name in ["diagonal", "plus", "eight", "box", "circle", "extrude"]}
+PLATES = {span: Plate(AMBER, (2, -2), 5, span) for span in ["text", "line", "word"]}
+
+SPANS = ["text", "line", "word", "char"]
+STOPS = [RED, AMBER, BLUE]
+PAINTS = {
+    "color": RED,
+    "color-translucent": "#28aa5a80",
+    **{f"linear-{span}": Gradient(STOPS, 120, span) for span in SPANS},
+    **{f"radial-{span}": Gradient(STOPS, span=span, kind="radial") for span in SPANS},
+    "linear-hard-stop": Gradient([(RED, 0.43), (BLUE, 0.43)]),
+    "corners": Corners(RED, AMBER, GREEN, BLUE),
+    **{f"texture-{span}": Texture(TILE, span) for span in SPANS},
+    "texture-tiled": Texture(TILE, tile=True, size=11.3),
+    "texture-tinted": Texture(TILE, tint="#80ffff"),
+}
+SCROLLING = {
+    "linear-scrolling": Gradient([*STOPS, RED], 90, scroll=1),
+    "texture-scrolling": Texture(TILE, tile=True, size=23.3, scroll=(1, 0.5)),
+}
+
+# Times lie between the steps of effects that jump.
+RUNNING = dict.fromkeys(
+    ["wave", "wiggle", "shake", "bounce", "swing", "pend", "dangle", "slide", "incr", "rot", "rainb",
+     "tornado", "pulse", "blink"],
+    (0.13, 0.57, 1.31),
+) | {"fade": (1.1, 1.55, 1.9), "glitch": (0.13, 1.31, 1.35), "arc": (0,)}  # fmt: skip
+TRANSITIONS = ["fade", "size", "offset", "rdir", "rot", "vertexp", "horiexp", "diagexp", "pop", "drop"]
+AT_ONCE = Typing(by="all", hide_at=1)
+
+SCRIPTS = {
+    "latin": still("AVATAR Œuf ẫ ß Żółć"),
+    "greek": still("Ξίφος της Σελήνης"),
+    "cyrillic": still("Лунный клинок, їжак"),
+    "arabic": still("السَّلام عليكم ١٢٣"),
+    "arabic-waving": strip("<wave>سيف <color=tomato>ال</color>قمر", [0.13]),
+    "hebrew": still("שָׁלוֹם <b>עולם", weight=400),
+    "devanagari": still("हिन्दी क्षत्रिय कर्म", EDGED),
+    "thai": still("ที่นี่มีน้ำสวัสดีครับ", width=90),
+    "chinese": still("你好，世界。直骨刃", language="zh-Hans"),
+    "japanese": still("月の剣、ゲーム。直骨刃", language="ja"),
+    "korean": still("달빛의 검"),
+    "mixed-ltr": still("Go שלום (12) سلام!"),
+    "mixed-rtl": still("שלום (Go 12) سلام!"),
+    "emoji-cbdt": still("A🎉👍🏽🇯🇵", EDGED),
+    "emoji-colr0": still("A🎉", EDGED, font=["Inter", "Test COLRv0"]),
+    "emoji-colr1": still("A🎉", EDGED, font=["Inter", "Test COLRv1"]),
+    "emoji-sbix": still("A🎉", EDGED, font=["Inter", "Test sbix"]),
+}
+
+TAGS = {
+    "b-i": still("a <b>bold</b> <i>italic</i> <font-weight=200>thin", weight=400),
+    "b-i-synthetic": still("สวัสดี <b>สวัสดี</b> <i>สวัสดี", weight=400),
+    "size": still("a<size=150%>big</size><size=12>small"),
+    "sup-sub": still("x<sup>2</sup> H<sub>2</sub>O"),
+    "case": still("<uppercase>up</uppercase> <lowercase>LOW</lowercase> <smallcaps>Small"),
+    "font": still("Ig <font='Noto Sans'>Ig</font> <font='Test Pixel'>Ig"),
+    "style": still("a <style=fire>fire</style> b"),
+    "color": still("a <color=tomato>red</color> <#2a5>green"),
+    "gradient": still("a <gradient=fire>fire</gradient> b"),
+    "alpha": still("Ag<alpha=40%>Ag", EDGED),
+    "alpha-own-shadow": still("Ag<alpha=20%>Ag", layers=[Shadow((3, 3), fill=RED, own_alpha=True)]),
+    "u": still("a <u>dig up</u> b", EDGED),
+    "s": still("a <s>cut it</s> b", EDGED),
+    "mark": still("a <mark>see</mark> <mark=#e6463c80>this</mark> b"),
+    "u-s-mark-waving": strip("<wave><u>up</u> <s>cut</s> <mark>see", [0.13]),
+    "sprite": still("30<sprite name=gem> each", EDGED, sprites={"gem": GEM}),
+    "cspace-mspace": still("<cspace=6>wil</cspace>\n<mspace=1em>wil"),
+    "space-pos": still("a<space=1em>b<pos=75%>c", width=120),
+    "voffset-rotate": still("a<voffset=0.4em>up</voffset> <rotate=25>turn"),
+    "align": still("left<br><align=center>mid<br><align=right>end<br><align=flush>a b c", width=100),
+    "indent-margin": still("1.<indent=24>one two</indent>\n<margin-left=50>in", width=90),
+    "line-height": still("<line-height=60%>one\ntwo</line-height>\nsix"),
+}
+
+PIXEL = Style(font="Test Pixel", size=8, pixel=True, fill=AMBER, layers=[Copies("eight", 1, RED)])
+
+
+def clipped(*clips):
+    return drawn(Text("Clipped\nwords", HEAVY, size=30), (130, 80), (5, 2), clips)
+
+
+def particles(ground=0, **options):
+    places = [(-35, -15), (-10.5, 10.25), (0, 0), (32, 8)]
+    return centered(Particles(GEM, places, **options), ground=ground)
+
+
+def emitted(**options):
+    emitter = Emitter(life=1, **options)
+    return np.hstack([centered(emitter, (90, 90), t=t) for t in (0.23, 0.61)])
+
+
+def typewriter():
+    """Typing, waiting, skipped to the page's end, on the next page, and hiding."""
+    writer = Typewriter(Text("{size}{#fade}Run!<waitinput> Go<page>Hide", EDGED, typing=Typing(cps=10)))
+    frames = []
+    for presses, seconds in [(0, 0.25), (0, 2), (2, 0.01), (1, 0.95), (2, 0.23)]:
+        for _ in range(presses):
+            writer.advance()
+        writer.update(seconds)
+        frames.append(framed(writer, 4))
+    return np.hstack(frames)
+
+
+def title(**options):
+    return centered(Text("Turn", EDGED, layers=[Shadow((2, 2), 2, GREEN), *EDGED.layers]), **options)
+
+
+GROUPS = {
+    "preset": {name: partial(preset, name) for name in PRESETS},
+    "layer": {
+        **{name: still("Ag", HEAVY, layers=layers) for name, layers in LAYERS.items()},
+        **{f"copies-{name}": still("i+", HEAVY, weight=300, layers=[each]) for name, each in COPIES.items()},
+        **{f"plate-{span}": still(WORDS, layers=[plate]) for span, plate in PLATES.items()},
+        "outline-hollow": still("Ag", HEAVY, fill="transparent", layers=[Outline(2, RED)]),
+    },
+    "paint": {
+        **{name: still(WORDS, HEAVY, size=26, fill=paint) for name, paint in PAINTS.items()},
+        **{name: strip("Ag", (0, 0.31), HEAVY, fill=paint) for name, paint in SCROLLING.items()},
+        "on-outline": still("Ag", HEAVY, layers=[Outline(4, Gradient([RED, AMBER], 90))]),
+    },
+    "running": {name: strip(f"<{name}>Flag", times) for name, times in RUNNING.items()},
+    "appear": {name: strip(f"{{{name}}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS},
+    "hide": {name: strip(f"{{#{name}}}Flag", (1.11, 1.21, 1.27), typing=AT_ONCE) for name in TRANSITIONS},
+    "script": SCRIPTS,
+    "tag": TAGS,
+    "layout": {
+        "ellipsis": still("The quick brown fox", width=120, overflow="ellipsis"),
+        "shrink": still("The quick brown fox", width=120, overflow="shrink"),
+        "justify": still("The sly red fox som<shy>ersaults", width=140, align="justify"),
+    },
+    "pixel": {
+        "font": lambda: centered(Text("Pixel 12", PIXEL), (140, 44), scale=3),
+        "outline-font": still("Pixel 12", EDGED, pixel=True),
+        "waving": strip("<wave>Pixel", (0.13, 0.57), PIXEL, size=16),
+    },
+    "clip": {
+        "hard": lambda: clipped(SoftRect((20.5, 15, 80, 42))),
+        "soft": lambda: clipped(SoftRect((5, 5, 120, 65), (40, 0, 15, 25))),
+        "rounded": lambda: clipped(SoftRect((15, 8, 90, 60), 3, radius=30)),
+        "nested": lambda: clipped(SoftRect((0, 0, 90, 80), (30, 0)), SoftRect((0, 18, 130, 40))),
+        "mask-image": lambda: clipped(Mask(np.tile(np.arange(0, 250, 5, np.uint8), (60, 2)), (10, 0))),
+        "mask-text": lambda: clipped(Mask(Text("X", HEAVY, size=100), (25, -22))),
+        "mask-inverted": lambda: clipped(Mask(Text("X", HEAVY, size=100), (25, -22), invert=True)),
+    },
+    "picture": {
+        "plain": lambda: framed(Picture(GEM)),
+        "layers": lambda: framed(Picture(GEM, layers=[Shadow((3, 3), 2, GREEN), Outline(2, "purple")])),
+        "filled": lambda: framed(Picture(GEM, Gradient(STOPS))),
+        "turned": lambda: centered(Picture(GEM), scale=3, angle=20),
+        "pixel": lambda: centered(Picture(GEM, pixel=True), scale=3),
+    },
+    "particles": {
+        "varied": partial(
+            particles,
+            scales=[1, 2, 1.5, 1.2],
+            angles=[0, 20, 50, 200],
+            opacities=[1, 1, 0.6, 1],
+            colors=["white", "white", "white", "cyan"],
+        ),
+        "added": partial(particles, scales=2, blend="add", ground=(30, 30, 60, 255)),
+        "burst": partial(emitted, burst=14, speed=(20, 50), gravity=(0, 40), colors=STOPS),
+        "stream": partial(emitted, image=GEM, rate=8, speed=40, direction=45, spread=60, spin=90),
+    },
+    "typing": {
+        "chars": strip("{pop}Go on", (0.12, 0.37), typing=Typing(cps=10)),
+        "words": strip("Go on", (0.12, 0.37), typing=Typing(cps=10, by="word")),
+        "typewriter": typewriter,
+    },
+    "draw": {
+        "turned": partial(title, angle=30),
+        "enlarged": partial(title, scale=1.9),
+        "reduced": partial(title, scale=0.6),
+        "stretched-turned": partial(title, scale=(2, 1.2), angle=-15),
+        "mirrored": partial(title, scale=(-1, 1)),
+        "opacity": partial(title, opacity=0.5),
+        "fill": partial(title, fill="white"),
+        "tint": partial(title, tint="#80ffff"),
+        "on-translucent": partial(title, ground=(230, 70, 60, 100)),
+        "between-pixels": lambda: drawn(Text("Turn", EDGED), (70, 40), (8.3, 6.6)),
+    },
+}
+CASES = {f"{group}/{name}": draw for group, cases in GROUPS.items() for name, draw in cases.items()}
