@@ -13,9 +13,9 @@ import glyphfx
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig, race
 from glyphfx import Emitter, Mask, Outline, Picture, Shadow, SoftRect, Text, Typewriter
+from glyphfx.animation.pose import TimeSample, pose_all
+from glyphfx.animation.registry import catalogue
 from glyphfx.fonts.installed import is_family
-from glyphfx.motion.pose import Moment, pose_all
-from glyphfx.motion.registry import catalogue
 from glyphfx.style.presets import PRESET_NAMES
 
 SIZE = (1920, 1080)
@@ -120,7 +120,7 @@ def many_animated(n, drawn):
             canvas.draw(text, (k % 32 * 58, k // 32 * 32), t=t + k / 100)
 
     def pose(t):
-        pose_all([Moment(text.script, t + k / 100) for k, text in enumerate(texts)])
+        pose_all([TimeSample(text.animation, t + k / 100) for k, text in enumerate(texts)])
 
     return on_surface(SIZE, draw) if drawn else Rig(pose)
 

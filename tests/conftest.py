@@ -15,7 +15,7 @@ def pytest_addoption(parser):
 @pytest.fixture(autouse=True)
 def forget_effects():
     """An effect that one test declares is not there for the next."""
-    from glyphfx.motion.registry import known_effects
+    from glyphfx.animation.registry import known_effects
 
     before = {kind: dict(effects) for kind, effects in known_effects().items()}
     yield

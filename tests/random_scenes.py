@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 import glyphfx as fx
-from glyphfx.motion.registry import catalogue
+from glyphfx.animation.registry import catalogue
 
 IMAGE = np.random.default_rng(0).integers(0, 256, (13, 17, 4), np.uint8)
 WORDS = [

@@ -9,8 +9,8 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
-    errors digest lazy limits files settings freezing
-    style markup fonts layout motion kernels atlas scene cpu
+    errors geometry digest lazy limits files settings freezing
+    style markup fonts layout animation kernels atlas batching backends
     canvas drawable picture particles emitter clips gl export text typewriter
     captions video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905

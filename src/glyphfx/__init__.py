@@ -1,5 +1,7 @@
 """Styled, animated text for games, images and video."""
 
+from glyphfx.animation.chars import Chars
+from glyphfx.animation.registry import effect
 from glyphfx.canvas import Canvas
 from glyphfx.clips import Mask, SoftRect
 from glyphfx.emitter import Emitter
@@ -13,8 +15,6 @@ from glyphfx.errors import (
     StyleError,
 )
 from glyphfx.markup.escape import escape
-from glyphfx.motion.chars import Chars
-from glyphfx.motion.registry import effect
 from glyphfx.particles import Particles
 from glyphfx.picture import Picture
 from glyphfx.settings import configure

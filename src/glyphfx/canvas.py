@@ -7,14 +7,14 @@ from functools import cache
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
-from glyphfx.cpu.target import target_for
+from glyphfx.animation.pose import TimeSample
+from glyphfx.backends.cpu.target import target_for
+from glyphfx.batching.drawlist import WHITE, pack_clip
+from glyphfx.batching.paints import packed, paint_row
+from glyphfx.batching.recording import DrawItem, Recording, View, overlap
+from glyphfx.batching.records import EXTRA, pack_draw, pack_extra
 from glyphfx.errors import StyleError, did_you_mean
 from glyphfx.kernels.buffer import address
-from glyphfx.motion.pose import Moment
-from glyphfx.scene.drawlist import WHITE, pack_clip
-from glyphfx.scene.paints import packed, paint_row
-from glyphfx.scene.recording import Recording, Shot, View, overlap
-from glyphfx.scene.records import EXTRA, pack_draw, pack_extra
 from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint, paint
 
@@ -61,7 +61,7 @@ class BaseCanvas:
         thing: Any,
         pos: Point = (0, 0),
         *,
-        t: float | Moment | None = None,
+        t: float | TimeSample | None = None,
         anchor: Anchor = "topleft",
         scale: Scale = 1,
         angle: float = 0,
@@ -145,11 +145,11 @@ class BaseCanvas:
         recording.parents.append(parent)
         if clip.stencil:
             sheet, x, y = clip.stencil
-            extra = self._extra(Shot(sheet), 0, 1, None, WHITE, self._clip)
+            extra = self._extra(DrawItem(sheet), 0, 1, None, WHITE, self._clip)
             recording.draws += pack_draw(sheet.address, x, y, 1, 1, 0, 1, 0, parent, extra)
             recording.sheets.append(sheet)
 
-    def _extra(self, shot: Shot, first: int, stop: int, fill: Paint | None, tint: int, masks: int) -> int:
+    def _extra(self, shot: DrawItem, first: int, stop: int, fill: Paint | None, tint: int, masks: int) -> int:
         recording, (sheet, time, moment, particles, flags) = self._recording, shot
         pose = fill_at = particles_at = count = 0
         if moment is not None:
@@ -188,24 +188,24 @@ class Canvas(BaseCanvas):
 @cache
 def _renderer() -> Any:
     """Importing it loads Numba and the kernels."""
-    from glyphfx.cpu.renderer import render
+    from glyphfx.backends.cpu.renderer import render
 
     return render
 
 
-def _shows(t: float | Moment) -> bool:
-    return type(t) is not Moment and t >= 0  # type: ignore[operator]
+def _shows(t: float | TimeSample) -> bool:
+    return type(t) is not TimeSample and t >= 0  # type: ignore[operator]
 
 
-def _shoot(thing: Any, t: float | Moment | None, filled: bool) -> Shot | None:
+def _shoot(thing: Any, t: float | TimeSample | None, filled: bool) -> DrawItem | None:
     if not hasattr(thing, "shot"):
         if not hasattr(thing, "moment"):
             raise StyleError(
                 f"draw a Text, Typewriter, Picture, Particles or Emitter, not {type(thing).__name__}"
             )
         thing, t = thing.text, thing.moment() if t is None else t
-    time = t.time if isinstance(t, Moment) else t
+    time = t.time if isinstance(t, TimeSample) else t
     if time is not None and not time >= 0:
         return None
-    shot: Shot | None = thing.shot(t, min(time or 0, 1e9), filled)
+    shot: DrawItem | None = thing.shot(t, min(time or 0, 1e9), filled)
     return shot

@@ -4,11 +4,11 @@ import math
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from glyphfx.batching.drawlist import BOX, INVERTED_MASK, MASK
+from glyphfx.batching.recording import View, overlap
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.picture import Picture
-from glyphfx.scene.drawlist import BOX, INVERTED_MASK, MASK
-from glyphfx.scene.recording import View, overlap
 from glyphfx.style.image import image
 from glyphfx.style.value import checked, each, is_list, number
 

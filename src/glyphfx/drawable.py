@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.pose import TimeSample
+from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.canvas import Anchor, Canvas, Point, Scale, anchor_number
 from glyphfx.limits import check_picture
-from glyphfx.motion.pose import Moment
-from glyphfx.scene.sheet import Sheet
 from glyphfx.style.color import Color, rgba
 from glyphfx.style.value import is_list
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 class Drawable:
-    sheet: Sheet
+    sheet: GlyphBatch
     """It, made ready for a canvas."""
     inert: bool
     """Drawing it takes nothing but its sheet."""
@@ -34,7 +34,7 @@ class Drawable:
         return self.sheet.ink_box
 
     def render(
-        self, t: float | Moment | None = None, *, background: Color | None = None
+        self, t: float | TimeSample | None = None, *, background: Color | None = None
     ) -> NDArray[np.uint8]:
         """The picture of `ink_box` at a time, as (H, W, 4) straight RGBA. With no time, the still."""
         x, y, width, height = self.ink_box

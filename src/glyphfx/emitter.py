@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.batching.recording import DrawItem
 from glyphfx.limits import PARTICLES
 from glyphfx.particles import Blend, Particles, as_picture
-from glyphfx.scene.recording import Shot
 from glyphfx.style.color import Color, color, rgba
 from glyphfx.style.value import Value, checked, each, number, one_of, one_or_pair, optional, positive, whole
 
@@ -88,7 +88,7 @@ class Emitter(Value, frozen=True, kw_only=True):
             blend=self.blend,
         )
 
-    def shot(self, t: object, time: float, filled: bool) -> Shot | None:
+    def shot(self, t: object, time: float, filled: bool) -> DrawItem | None:
         return self.at(time).shot(t, time, filled)
 
 

@@ -6,12 +6,12 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from glyphfx.batching.drawlist import ADDED, SPRINKLED
+from glyphfx.batching.recording import DrawItem
+from glyphfx.batching.records import PARTICLE
 from glyphfx.errors import StyleError
 from glyphfx.limits import PARTICLES
 from glyphfx.picture import Picture
-from glyphfx.scene.drawlist import ADDED, SPRINKLED
-from glyphfx.scene.recording import Shot
-from glyphfx.scene.records import PARTICLE
 from glyphfx.style.color import Color, rgba
 from glyphfx.style.value import one_of
 
@@ -57,9 +57,9 @@ class Particles:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def shot(self, t: object, time: float, filled: bool) -> Shot | None:
+    def shot(self, t: object, time: float, filled: bool) -> DrawItem | None:
         sheet = self.picture.shot(t, time, filled).sheet
-        return Shot(sheet, time, None, self._rows, self._flags) if len(self) else None
+        return DrawItem(sheet, time, None, self._rows, self._flags) if len(self) else None
 
 
 def as_picture(image: Any) -> Picture:

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.recording import DrawItem
+from glyphfx.batching.wardrobe import RunStyle
 from glyphfx.drawable import Drawable
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.layout.layout import CHAR, GLYPH, RULE, Layout, Line
 from glyphfx.lazy import lazy
-from glyphfx.scene.recording import Shot
-from glyphfx.scene.sheet import Sheet
-from glyphfx.scene.wardrobe import Dress
 from glyphfx.style.color import color
 from glyphfx.style.image import image as as_image
 from glyphfx.style.layers import Layer
@@ -34,7 +34,7 @@ class Picture(Drawable):
         return self.image.width, self.image.height
 
     @lazy
-    def sheet(self) -> Sheet:  # type: ignore[override]
+    def sheet(self) -> GlyphBatch:  # type: ignore[override]
         if self.fill is not None:
             return self._sheet(self.fill)
         # A picture of one colour is a quarter of the work as a shape in that colour.
@@ -46,20 +46,20 @@ class Picture(Drawable):
     def inert(self) -> bool:  # type: ignore[override]
         return not self.sheet.scrolls
 
-    def shot(self, t: object, time: float, filled: bool) -> Shot:
-        return Shot(self._silhouette if filled else self.sheet, time)
+    def shot(self, t: object, time: float, filled: bool) -> DrawItem:
+        return DrawItem(self._silhouette if filled else self.sheet, time)
 
     @lazy
-    def _silhouette(self) -> Sheet:
+    def _silhouette(self) -> GlyphBatch:
         return self._sheet("white")
 
-    def _sheet(self, fill: Paint | None) -> Sheet:
+    def _sheet(self, fill: Paint | None) -> GlyphBatch:
         (width, height), sprite = self.size, Sprite(self.image)
         chars = np.array([(0, 0, width, height, height, 0, 0, 0, 0, 0, 0, 0)], CHAR)
         glyphs = np.array([(0, height, height, *sprite.ink(0)[:4], 0, 0, 0, fill is None)], GLYPH)
         line = Line("", (0, 0, width, height), height, 0, 1, 0)
         layout = Layout(self.size, chars, glyphs, np.zeros(0, RULE), (line,), (sprite,))
-        return Sheet(layout, [Dress(tuple(self.layers), fill or "white", height)], self.pixel)
+        return GlyphBatch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.image, self.fill, self.layers, self.pixel)

@@ -6,6 +6,15 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.chars import Chars
+from glyphfx.animation.playback import Playback, seamless
+from glyphfx.animation.pose import TimeSample, pose
+from glyphfx.animation.registry import known_effects
+from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.insets import find_insets
+from glyphfx.batching.recording import DrawItem
+from glyphfx.batching.wardrobe import RunStyle
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
@@ -15,15 +24,6 @@ from glyphfx.layout.engine import Overflow, lay_out
 from glyphfx.layout.layout import Line
 from glyphfx.lazy import lazy
 from glyphfx.markup.parser import parse
-from glyphfx.motion.chars import Chars
-from glyphfx.motion.playback import Playback, seamless
-from glyphfx.motion.pose import Moment, pose
-from glyphfx.motion.registry import known_effects
-from glyphfx.motion.script import Script
-from glyphfx.scene.insets import find_insets
-from glyphfx.scene.recording import Shot
-from glyphfx.scene.sheet import Sheet
-from glyphfx.scene.wardrobe import Dress
 from glyphfx.style.style import Style, as_style
 
 
@@ -48,7 +48,7 @@ class Text(Drawable):
         style = as_style(style).replace(**style_changes) if style_changes else as_style(style)
         document = parse(markup, style, values=values, strict=strict, effects=known_effects())
         layout = lay_out(document, style, width=width, height=height, overflow=overflow)
-        self.script = Script(document, layout, style, int(seed))
+        self.animation = TextAnimation(document, layout, style, int(seed))
         self._options = {
             "width": width,
             "height": height,
@@ -64,21 +64,21 @@ class Text(Drawable):
 
     @property
     def markup(self) -> str:
-        return self.script.document.markup
+        return self.animation.document.markup
 
     @property
     def style(self) -> Style:
-        return self.script.style
+        return self.animation.style
 
     @property
     def plain(self) -> str:
         """The text without its tags."""
-        return self.script.document.text
+        return self.animation.document.text
 
     @property
     def missing(self) -> str:
         """The characters that no font has, and that are drawn as boxes: each once, in order."""
-        layout, text = self.script.layout, self.plain
+        layout, text = self.animation.layout, self.plain
         starts = [*layout.chars["offset"].tolist(), len(text)]
         boxes = layout.glyphs[layout.glyphs["id"] == 0][["source", "char"]].tolist()
         lacking = (char for source, char in boxes if not isinstance(layout.sources[source], Sprite))
@@ -86,37 +86,37 @@ class Text(Drawable):
 
     @property
     def lines(self) -> tuple[Line, ...]:
-        return self.script.layout.lines
+        return self.animation.layout.lines
 
     @property
     def size(self) -> tuple[float, float]:
-        return self.script.layout.size
+        return self.animation.layout.size
 
     @property
     def duration(self) -> float:
         """Seconds until the last reveal or timed exit has finished."""
-        return self.script.duration
+        return self.animation.duration
 
     @property
     def moves(self) -> bool:
         """False where every frame is the same."""
-        return not self.script.still or bool(self.sheet.scrolls)
+        return not self.animation.still or bool(self.sheet.scrolls)
 
     def pose(self, t: float | None = None) -> Chars:
         """Each character's corners, colours and opacity at a time."""
-        return pose(Moment(self.script, t))
+        return pose(TimeSample(self.animation, t))
 
     def char_at(self, x: float, y: float, page: int = 0) -> int | None:
         """The index of the character at a point of the layout box, as it lies at rest."""
-        return hits.char_at(self.script.layout, x, y, page)
+        return hits.char_at(self.animation.layout, x, y, page)
 
     def link_at(self, x: float, y: float, page: int = 0) -> str | None:
         """The value of the `<link>` at a point of the layout box."""
-        return hits.link_at(self.script.document, self.script.layout, x, y, page)
+        return hits.link_at(self.animation.document, self.animation.layout, x, y, page)
 
     def playback(self) -> Playback:
         """How it is exported when no duration is given."""
-        playback = self.script.playback()
+        playback = self.animation.playback()
         periods = [1 / abs(speed) for speed in self.sheet.scrolls]
         if periods and playback.duration and not self.duration:
             periods.append(playback.duration)  # all of it loops, so the paints and the effects end together
@@ -169,11 +169,11 @@ class Text(Drawable):
         return animated_html(self)
 
     @lazy
-    def sheet(self) -> Sheet:  # type: ignore[override]
-        script = self.script
+    def sheet(self) -> GlyphBatch:  # type: ignore[override]
+        script = self.animation
         scale = script.layout.scale
         runs = [
-            Dress(
+            RunStyle(
                 tuple(run.look.layers),
                 run.look.fill if run.fill is None else run.fill,
                 run.size * scale,
@@ -183,15 +183,19 @@ class Text(Drawable):
             for run in script.document.formats
         ]
         insets = find_insets(script.document.formats, script.style) if len(runs) > 1 else ()
-        return Sheet(script.layout, runs, script.style.pixel, None if script.still else script.sweep, insets)
+        return GlyphBatch(
+            script.layout, runs, script.style.pixel, None if script.still else script.sweep, insets
+        )
 
     @lazy
     def inert(self) -> bool:  # type: ignore[override]
         return not self.moves and not self.sheet.long
 
-    def shot(self, t: float | Moment | None, time: float, filled: bool) -> Shot:
-        moment = t if isinstance(t, Moment) else Moment(self.script, t)
-        return Shot(self.sheet, time, None if self.script.still and moment.schedule is None else moment)
+    def shot(self, t: float | TimeSample | None, time: float, filled: bool) -> DrawItem:
+        moment = t if isinstance(t, TimeSample) else TimeSample(self.animation, t)
+        return DrawItem(
+            self.sheet, time, None if self.animation.still and moment.schedule is None else moment
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (type(self), self.markup, self.style, self._options)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.caret import caret
+from glyphfx.animation.pace import Call
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.schedule import Schedule, snap
 from glyphfx.canvas import Point
 from glyphfx.errors import StyleError
-from glyphfx.motion.caret import caret
-from glyphfx.motion.pace import Call
-from glyphfx.motion.pose import Moment
-from glyphfx.motion.schedule import Schedule, snap
 
 if TYPE_CHECKING:
     from glyphfx.text import Text
@@ -40,10 +40,10 @@ class Typewriter:
     """The passage's named events that are still to come, with their times, last first."""
 
     def __init__(self, text: "Text") -> None:
-        if not hasattr(text, "script"):
+        if not hasattr(text, "animation"):
             raise StyleError(f"a Typewriter takes a Text, got {type(text).__name__}")
         self.text = text
-        self._script, self._pace = text.script, text.script.pace
+        self._script, self._pace = text.animation, text.animation.pace
         self._speed = 1.0
         self.restart()
 
@@ -154,10 +154,10 @@ class Typewriter:
         """The point on the baseline where typing has got to, in the layout box."""
         return caret(self._script.document, self._script.layout, self._page_first, self._shown)
 
-    def moment(self) -> Moment:
+    def moment(self) -> TimeSample:
         if self._schedule is None:
             self._schedule = self._timeline.schedule()
-        return Moment(self._script, self._time, self._schedule)
+        return TimeSample(self._script, self._time, self._schedule)
 
     def render(self) -> NDArray[np.uint8]:
         """The picture now, as `Text.render` gives it."""

@@ -16,7 +16,7 @@ from glyphfx import (
     WordLook,
     escape,
 )
-from glyphfx.captions.card import Card
+from glyphfx.captions.caption_page import CaptionPage
 from glyphfx.captions.paging import SHORTEST_PAGE, paginate
 from glyphfx.captions.reading import read_subtitles
 from glyphfx.captions.subtitle import Subtitle
@@ -123,7 +123,7 @@ STYLES = [
 @pytest.mark.parametrize("text", ["Jiggly", "<u>ƒy</u> Ågy <size=150%>fox"])
 def test_a_card_stays_in_its_box_and_equal_keys_are_equal_pictures(style, text):
     style = caption_style(style)
-    card = Card(
+    card = CaptionPage(
         paginate(Subtitle(0, 1.2, text, "bottom", ""), style, style.captions, 800)[0], style.captions, 800
     )
     x, y, width, height = (round(length / 2) for length in card.ink_box)
@@ -138,7 +138,7 @@ def test_a_card_stays_in_its_box_and_equal_keys_are_equal_pictures(style, text):
 
 def test_markup_is_carried_from_page_to_page():
     first, second = (
-        Card(page, Captions(), 800) for page in pages("a <wave><b>bb cc</b></wave> d", max_words=2)
+        CaptionPage(page, Captions(), 800) for page in pages("a <wave><b>bb cc</b></wave> d", max_words=2)
     )
     assert [(tag.start, tag.stop) for card in (first, second) for tag in card._document.effects] == [
         (2, 4),

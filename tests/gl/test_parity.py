@@ -32,8 +32,8 @@ from glyphfx import (
     Typing,
     effect,
 )
+from glyphfx.animation.registry import catalogue
 from glyphfx.gl import GLCanvas
-from glyphfx.motion.registry import catalogue
 from glyphfx.style.layers import Layer, Pattern
 from glyphfx.style.presets import PRESET_NAMES
 

@@ -10,7 +10,7 @@ from goldens.cases import CASES, COPIES, GROUPS, LAYERS, PAINTS, PLATES
 from goldens.comparing import check
 
 from glyphfx import Copies, Gradient, Plate, Style, Texture
-from glyphfx.motion.registry import catalogue
+from glyphfx.animation.registry import catalogue
 from glyphfx.style.presets import PRESET_NAMES
 
 STORED = Path(__file__).parent / "stored"

@@ -8,9 +8,9 @@ import random_scenes
 from scipy import ndimage
 
 from glyphfx import Canvas
+from glyphfx.batching import drawlist as d
+from glyphfx.batching.builder import with_draw_list
 from glyphfx.canvas import BaseCanvas
-from glyphfx.scene import drawlist as d
-from glyphfx.scene.builder import with_draw_list
 
 WIDTH, HEIGHT = SIZE = (150, 140)
 Y, X = np.mgrid[:HEIGHT, :WIDTH]

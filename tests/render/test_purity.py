@@ -13,8 +13,8 @@ from pictures import FONTS, drawn, plain
 
 import glyphfx
 from glyphfx import Canvas, Glow, Outline, Particles, Picture, Shadow, SoftRect, Style, Text
-from glyphfx.cpu.renderer import _renderer
-from glyphfx.scene.builder import _builder
+from glyphfx.backends.cpu.renderer import _renderer
+from glyphfx.batching.builder import _builder
 from glyphfx.settings import settings
 
 SIZE = (171, 150)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from glyphfx import Gradient, Outline, Particles, Shadow, Style, Text
+from glyphfx.batching.builder import with_draw_list
+from glyphfx.batching.drawlist import QUAD, SHADE
+from glyphfx.batching.twins import CROWD
 from glyphfx.canvas import BaseCanvas
-from glyphfx.scene.builder import with_draw_list
-from glyphfx.scene.drawlist import QUAD, SHADE
-from glyphfx.scene.twins import CROWD
 
 LOOK = Style(size=11.5, layers=[Shadow((1.3, 0.6), 1), Outline(1, "navy")], line_height=0.9)
 LINES = "\n".join(["abc <u>cab</u> <alpha=0.6>bca</alpha> <size=14>acb</size> " * 4] * 5)

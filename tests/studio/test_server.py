@@ -17,11 +17,11 @@ from PIL import Image
 
 import glyphfx
 from glyphfx import Outline, Style, Text, Typing
+from glyphfx.animation.registry import known_effects
 from glyphfx.cli import cli
 from glyphfx.export.formats import FORMATS
 from glyphfx.limits import STUDIO_REQUEST
 from glyphfx.markup.parser import TAG_NAMES
-from glyphfx.motion.registry import known_effects
 from glyphfx.studio import snippets
 from glyphfx.studio.take import Draft, Take
 

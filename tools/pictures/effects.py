@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from glyphfx import Canvas, Outline, Style, Text, Typing, escape
+from glyphfx.animation.registry import catalogue
 from glyphfx.export.animation import Animation
 from glyphfx.export.gif import write_gif
-from glyphfx.motion.registry import catalogue
 from tools.pictures import PICTURES
 
 STYLE = Style(size=20, weight=750, fill="#ffe9b0", layers=[Outline(width=1, fill="#120d1f")])

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
+from glyphfx.animation.registry import known_effects
 from glyphfx.batch.steps import Outcome, Steps, in_step
 from glyphfx.errors import MediaError
 from glyphfx.export.background import as_background, scenery
@@ -16,7 +17,6 @@ from glyphfx.export.stage import Setting, frame_size
 from glyphfx.files import write_whole
 from glyphfx.markup.parser import parse
 from glyphfx.markup.placeholders import Placeholders
-from glyphfx.motion.registry import known_effects
 from glyphfx.style.image import Image
 from glyphfx.style.style import Style
 from glyphfx.text import Text

@@ -89,7 +89,7 @@ def _fonts_needed(job: Job, tasks: Sequence[Task]) -> set[Path]:
             if known and seen and not job.from_column:  # laying it out would find nothing new
                 continue
             with suppress(GlyphfxError):  # the worker will report it
-                script = job.text(task.cells).script
+                script = job.text(task.cells).animation
                 names.update(name for name, _ in script.document.families)
                 paths.update(source.path for source in script.layout.sources if isinstance(source, Face))
                 for name, cell in task.cells.items():

@@ -30,7 +30,7 @@ class Cutter:
     def __init__(self, letters: Sequence[Letter], style: Style, split: bool) -> None:
         self._styles = [style, *_split(style)] if split else [style]
         # Out of sight on each letter's line stand the tallest and the deepest, so that gradients line up.
-        inked = [letter for letter in letters if len(letter.text.script.layout.glyphs)]
+        inked = [letter for letter in letters if len(letter.text.animation.layout.glyphs)]
         extremes = [min(inked, key=_top), max(inked, key=_bottom)] if inked else []
         self._company = "".join(
             f" <space={style.size * 80 + 8192:.0f}>\u200b{escape(each.char)}" for each in extremes
@@ -50,11 +50,11 @@ class Cutter:
 
 
 def _top(letter: Letter) -> float:
-    return float(letter.text.script.layout.glyphs["top"].min())
+    return float(letter.text.animation.layout.glyphs["top"].min())
 
 
 def _bottom(letter: Letter) -> float:
-    return float(letter.text.script.layout.glyphs["bottom"].max())
+    return float(letter.text.animation.layout.glyphs["bottom"].max())
 
 
 def _split(style: Style) -> tuple[Style, Style]:

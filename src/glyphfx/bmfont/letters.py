@@ -61,7 +61,7 @@ def letter_style(style: Style, sample: str) -> Style:
 
 def _letter(char: str, style: Style) -> Letter:
     text = Text(escape(char), style)
-    prepared = Prepared(text.script.document, style)
+    prepared = Prepared(text.animation.document, style)
     advance = float(prepared.shaped.widths.sum())
     spacing = pixels(style.letter_spacing, style.size) if advance else 0
     return Letter(char, text, prepared.items[0], advance + spacing)

@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.action import Action
+from glyphfx.animation.chars import Chars
+from glyphfx.animation.easing import EASINGS
+from glyphfx.animation.program import Step
+from glyphfx.animation.registry import Effect
 from glyphfx.layout.layout import Layout
-from glyphfx.motion.action import Action
-from glyphfx.motion.chars import Chars
-from glyphfx.motion.easing import EASINGS
-from glyphfx.motion.program import Step
-from glyphfx.motion.registry import Effect
 from glyphfx.style.captions import Captions
 
 UPCOMING, ACTIVE, SPOKEN = range(3)

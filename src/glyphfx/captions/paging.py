@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from glyphfx.animation.program import find_spans
+from glyphfx.animation.registry import known_effects
 from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.subtitle import Subtitle
 from glyphfx.captions.words import CLAUSE_END, SENTENCE_END, Word, timed_words
@@ -16,8 +18,6 @@ from glyphfx.layout.engine import lay_out
 from glyphfx.limits import CUE_LENGTH
 from glyphfx.markup.document import Document
 from glyphfx.markup.parser import parse
-from glyphfx.motion.program import find_spans
-from glyphfx.motion.registry import known_effects
 from glyphfx.style.captions import Captions
 from glyphfx.style.style import Style
 

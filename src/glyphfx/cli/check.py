@@ -5,14 +5,14 @@ from pathlib import Path
 
 import click
 
+from glyphfx.animation.action import action_of
+from glyphfx.animation.registry import known_effects
 from glyphfx.cli.options import effects_option, encoding_option
 from glyphfx.errors import GlyphfxError, LimitError, MarkupError
 from glyphfx.files import read_text
 from glyphfx.layout.settings import unknown_fonts
 from glyphfx.markup.parser import parse
 from glyphfx.markup.placeholders import Placeholders
-from glyphfx.motion.action import action_of
-from glyphfx.motion.registry import known_effects
 from glyphfx.style.style import Style
 
 

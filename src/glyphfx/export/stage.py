@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from glyphfx.animation.pose import TimeSample
 from glyphfx.canvas import Canvas
 from glyphfx.errors import GlyphfxWarning, StyleError
 from glyphfx.export.background import Background, scenery
 from glyphfx.export.pixels import Pixels
 from glyphfx.export.placement import Position, place
 from glyphfx.limits import check_picture
-from glyphfx.motion.pose import Moment
 from glyphfx.style.image import Image
 from glyphfx.style.value import checked, each, number
 
 if TYPE_CHECKING:
     from glyphfx.text import Text
 
-Stage = Callable[[Moment], Pixels]
+Stage = Callable[[TimeSample], Pixels]
 
 
 class Setting(NamedTuple):
@@ -48,7 +48,7 @@ def stage(text: "Text", setting: Setting, *, opaque: bool = False) -> Stage:
     check_picture(*size)
     behind = None if background is None and not opaque else scenery(background, size, opaque)
 
-    def draw(moment: Moment) -> Pixels:
+    def draw(moment: TimeSample) -> Pixels:
         pixels = np.zeros((size[1], size[0], 4), np.uint8) if behind is None else behind.copy()
         with Canvas(pixels) as canvas:
             canvas.draw(text, pos, t=moment, anchor=anchor)

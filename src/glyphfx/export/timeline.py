@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from glyphfx.animation.pose import TimeSample
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH
-from glyphfx.motion.pose import Moment
 from glyphfx.style.value import checked, number, positive
 
 if TYPE_CHECKING:
@@ -13,13 +13,13 @@ FPS = 30
 
 
 class Timeline(NamedTuple):
-    first: Moment
+    first: TimeSample
     frames: int
     fps: float
     frozen: bool
     """Whether every frame shows `first`."""
 
-    def moment(self, frame: int) -> Moment:
+    def moment(self, frame: int) -> TimeSample:
         return self.first if self.frozen else self.first._replace(time=frame / self.fps)
 
 
@@ -29,7 +29,9 @@ def frame_rate(fps: float) -> float:
 
 def one_frame(text: "Text", t: float | None) -> Timeline:
     """The text at a time, or with None its still."""
-    return Timeline(Moment(text.script, t if t is None else checked("the time", number(), t)), 1, FPS, True)
+    return Timeline(
+        TimeSample(text.animation, t if t is None else checked("the time", number(), t)), 1, FPS, True
+    )
 
 
 def timeline(
@@ -52,5 +54,5 @@ def timeline(
     EXPORT_LENGTH.check(duration)
     frames = max(int(duration * fps + 1e-6) if loops else round(duration * fps), 1)
     EXPORT_FRAMES.check(frames)
-    first = single.first if frozen else Moment(text.script, 0.0, schedule)
+    first = single.first if frozen else TimeSample(text.animation, 0.0, schedule)
     return Timeline(first, frames, frames / duration if loops else fps, frozen)

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.batching.recording import View
 from glyphfx.errors import StyleError
 from glyphfx.limits import check_picture
-from glyphfx.scene.recording import View
 
 _FAR = 1e7  # canvas units; past this, 32-bit positions are too coarse to draw with
 _Point = tuple[float, float]

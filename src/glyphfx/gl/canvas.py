@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.batching.recording import Recording, View
 from glyphfx.canvas import BaseCanvas
 from glyphfx.errors import MediaError, StyleError
 from glyphfx.gl.camera import Camera
 from glyphfx.limits import check_picture
-from glyphfx.scene.recording import Recording, View
 from glyphfx.style.color import Color, rgba
 
 if TYPE_CHECKING:

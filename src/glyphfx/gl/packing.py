@@ -1,5 +1,7 @@
 """The kernel that turns a draw list into the shaders' table."""
 
+from glyphfx.batching import drawlist
+from glyphfx.batching.tables import clip_at, group_at, quad_at
 from glyphfx.gl import records
 from glyphfx.gl.patches import add_patches, group_out
 from glyphfx.gl.quads import LARGEST_QUAD, add_quad
@@ -7,8 +9,6 @@ from glyphfx.gl.records import BARE_QUAD, GROUP_TEXELS, TEXEL
 from glyphfx.gl.tiles import add_tiles
 from glyphfx.kernels.jit import inline, kernel
 from glyphfx.kernels.memory import Row, fill, rows
-from glyphfx.scene import drawlist
-from glyphfx.scene.tables import clip_at, group_at, quad_at
 
 _job_at, _clip_out = rows(records.JOB), rows(records.CLIP)
 _CLIP = records.CLIP.itemsize // TEXEL

@@ -4,10 +4,10 @@ import ctypes
 from importlib.resources import files
 
 from glyphfx.atlas.paints import RAMP_LENGTH
+from glyphfx.batching import drawlist
 from glyphfx.errors import MediaError
 from glyphfx.gl import api, records
 from glyphfx.gl.api import Api
-from glyphfx.scene import drawlist
 
 ALL_FEATURES = 2**31 - 1
 SAMPLERS = ("table", "links", "atlas")

@@ -1,12 +1,12 @@
 """A quad and its shade, as the shaders read them."""
 
 from glyphfx.atlas.store import field_at
+from glyphfx.batching import drawlist
+from glyphfx.batching.tables import shade_at
 from glyphfx.gl import records
 from glyphfx.gl.records import BARE_QUAD, TEXEL, texels_through
 from glyphfx.kernels.jit import inline
 from glyphfx.kernels.memory import Row, rows
-from glyphfx.scene import drawlist
-from glyphfx.scene.tables import shade_at
 
 LARGEST_QUAD = records.QUAD.itemsize // TEXEL
 _TURNED, _RAMPED, _RADIAL = map(texels_through, ("v_x", "s", "t"))

@@ -5,6 +5,9 @@ import re
 import numpy as np
 
 from glyphfx.atlas.store import Atlas
+from glyphfx.batching.builder import with_draw_list
+from glyphfx.batching.drawlist import DrawList
+from glyphfx.batching.recording import Recording
 from glyphfx.gl import api
 from glyphfx.gl.api import Api
 from glyphfx.gl.camera import Camera
@@ -15,9 +18,6 @@ from glyphfx.gl.state import borrowed
 from glyphfx.kernels.buffer import Buffer, Numbers, address
 from glyphfx.kernels.jit import load_kernels
 from glyphfx.limits import Limit
-from glyphfx.scene.builder import with_draw_list
-from glyphfx.scene.drawlist import DrawList
-from glyphfx.scene.recording import Recording
 
 _SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software", re.IGNORECASE)
 _LINKS = 250_000  # smaller tiles save the GPU work, until a frame has so many that the CPU falls behind

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.batching.recording import Recording
 from glyphfx.errors import MediaError
 from glyphfx.gl import api
 from glyphfx.gl.api import Api
@@ -13,7 +14,6 @@ from glyphfx.gl.camera import Camera
 from glyphfx.gl.context import HostContext, check_version, own_context
 from glyphfx.gl.renderer import Renderer
 from glyphfx.limits import Limit
-from glyphfx.scene.recording import Recording
 
 
 class HostSurface:

@@ -3,13 +3,13 @@
 import math
 
 from glyphfx.atlas.store import field_at
+from glyphfx.batching.drawlist import QUAD
+from glyphfx.batching.tables import pass_at, quad_at
 from glyphfx.gl import records
 from glyphfx.gl.quads import LARGEST_QUAD, add_quad
 from glyphfx.gl.records import TEXEL
 from glyphfx.kernels.jit import inline, routine
 from glyphfx.kernels.memory import Row, fill, prefetch, rows
-from glyphfx.scene.drawlist import QUAD
-from glyphfx.scene.tables import pass_at, quad_at
 
 link_at = rows(records.LINK)
 _LINKS_PER_TEXEL = TEXEL // records.LINK.itemsize

@@ -121,8 +121,8 @@ def _source_digest() -> int:
     patterns = (
         "kernels/*.py",
         "atlas/*.py",
-        "scene/*.py",
-        "cpu/*.py",
+        "batching/*.py",
+        "backends/cpu/*.py",
         "gl/*.py",
         "layout/layout.py",
         "video/blend.py",

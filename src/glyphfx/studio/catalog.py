@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
+from glyphfx.animation.easing import EASINGS
+from glyphfx.animation.registry import Effect, catalogue
 from glyphfx.export import stills
 from glyphfx.export.formats import FORMATS
 from glyphfx.fonts.installed import installed_families
 from glyphfx.markup.formatting import FORMATTING
 from glyphfx.markup.parser import TAG_NAMES
 from glyphfx.markup.syntax import spell
-from glyphfx.motion.easing import EASINGS
-from glyphfx.motion.registry import Effect, catalogue
 from glyphfx.studio.take import FPS
 from glyphfx.style.presets import PRESET_NAMES, preset
 from glyphfx.style.saving import to_table

@@ -10,6 +10,8 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
+from glyphfx.animation.action import action_of
+from glyphfx.animation.registry import known_effects
 from glyphfx.canvas import Canvas
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MarkupError
 from glyphfx.export.pixels import Pixels
@@ -18,8 +20,6 @@ from glyphfx.limits import check_picture
 from glyphfx.markup.parser import parse
 from glyphfx.markup.placeholders import Placeholders
 from glyphfx.markup.syntax import CANDIDATE
-from glyphfx.motion.action import action_of
-from glyphfx.motion.registry import known_effects
 from glyphfx.style.style import Style
 from glyphfx.text import Text
 
@@ -66,7 +66,7 @@ class Take:
 
     def scripts(self) -> list[str]:
         """The Python files that declare the user's own effects in it."""
-        effects = [step.action.effect for step in self.text().script.steps]
+        effects = [step.action.effect for step in self.text().animation.steps]
         files = [inspect.getfile(effect.function) for effect in effects if not effect.built_in]
         return list(dict.fromkeys(files))
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
-from glyphfx.captions.card import Card
+from glyphfx.captions.caption_page import CaptionPage
 from glyphfx.captions.paging import Page, paginate
 from glyphfx.captions.reading import read_subtitles
 from glyphfx.captions.subtitle import Place, Subtitle
@@ -108,7 +108,7 @@ class _Frame:
                 yield Showing(page.start, page.end, partial(self._place, page, cue.place, lift))
 
     def _place(self, page: Page, place: Place, lift: float) -> Placed:
-        card = Card(page, self._rules, self._room)
+        card = CaptionPage(page, self._rules, self._room)
         fit = min(card.fit, (self._height - 2 * _MARGIN) / max(card.size[1], 1e-9))
         width, height = card.size[0] * fit, card.size[1] * fit
         top, bottom = _SAFE_TALL if self._height > 1.3 * self._width else _SAFE_WIDE

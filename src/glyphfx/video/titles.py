@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.stillness import Stillness
 from glyphfx.canvas import Anchor, Canvas
 from glyphfx.errors import StyleError
 from glyphfx.export.animation import Progress
 from glyphfx.export.placement import Position, place
 from glyphfx.export.stage import warn_if_cut_off
 from glyphfx.files import PathLike
-from glyphfx.motion.pose import Moment
-from glyphfx.motion.stillness import Stillness
 from glyphfx.style.value import checked, instance, number, optional
 from glyphfx.text import Text
 from glyphfx.video.burning import Output, burn
@@ -68,7 +68,7 @@ def _showing(cue: Cue, size: Size, length: float | None, bounded: bool) -> Showi
     if (
         end is None
         and length
-        and (bounded or any(step.action.effect.kind == "hide" for step in text.script.steps))
+        and (bounded or any(step.action.effect.kind == "hide" for step in text.animation.steps))
     ):
         end = max(length, start + 1e-3)
     end = _NEVER if end is None else end  # some files state a length that stops short of their last frame
@@ -80,11 +80,11 @@ def _showing(cue: Cue, size: Size, length: float | None, bounded: bool) -> Showi
 class _Title:
     def __init__(self, text: Text, length: float) -> None:
         self._text, self.ink_box = text, text.ink_box
-        self._schedule = text.script.schedule_ending_at(length)
-        self._stillness = Stillness(text.script, self._schedule, bool(text.sheet.scrolls))
+        self._schedule = text.animation.schedule_ending_at(length)
+        self._stillness = Stillness(text.animation, self._schedule, bool(text.sheet.scrolls))
 
     def key(self, time: float) -> Hashable:
         return self._stillness.key(time)
 
     def draw(self, canvas: Canvas, pos: tuple[float, float], scale: tuple[float, float], t: float) -> None:
-        canvas.draw(self._text, pos, t=Moment(self._text.script, t, self._schedule), scale=scale)
+        canvas.draw(self._text, pos, t=TimeSample(self._text.animation, t, self._schedule), scale=scale)

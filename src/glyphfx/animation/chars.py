@@ -1,0 +1,183 @@
+"""Characters in motion: what an effect is given, and what `Text.pose` returns."""
+
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from glyphfx.animation.cast import Cast, Column, Pivot, Values
+from glyphfx.lazy import lazy
+from glyphfx.style.color import rgba
+
+
+class Chars:
+    """A row per character. Every argument of a method is one value, or an array of one per row.
+
+    The rows may be any part of a text, or of several, so an effect treats each row on its own.
+    """
+
+    def __init__(self, cast: Cast, time: Column, revealed: Column, intensity: float, pixel: bool) -> None:
+        self.cast = cast
+        self.time = time
+        """Seconds on the text's clock."""
+        self.intensity = intensity
+        """The style's. Methods and changes to `corners` are scaled by it already."""
+        self.pixel = pixel
+        self._revealed = revealed
+        self._moved: Column | None = None
+        self._lent: Column | None = None
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    @property
+    def index(self) -> Column:
+        """The place in the text. Joined letters have their first one's."""
+        return self.cast.index
+
+    @property
+    def word(self) -> Column:
+        return self.cast.word
+
+    @property
+    def line(self) -> Column:
+        return self.cast.line
+
+    @property
+    def size(self) -> Column:
+        """Pixels per em."""
+        return self.cast.size
+
+    @lazy
+    def age(self) -> Column:
+        """Seconds since the character was revealed, and 0 until then."""
+        return np.maximum(self.time - self._revealed, 0)
+
+    @lazy
+    def progress(self) -> Column:
+        """Eased from 0 to 1 in an appearance and back in an exit; 1 in a running effect."""
+        return np.ones(len(self))
+
+    def random(self, *keys: Values, per: Literal["char", "word", "line", "text"] = "char") -> Column:
+        """Numbers in [0, 1), which the text's seed, the character (or its word...) and `keys` decide."""
+        return self.cast.random(keys, per)
+
+    @property
+    def corners(self) -> NDArray[np.float64]:
+        """(N, 4, 2) layout-box pixels, clockwise from the top left."""
+        if self.intensity != 1 and self._lent is None:
+            self._lent = self.points.copy()
+        return as_pairs(self.points)
+
+    @corners.setter
+    def corners(self, corners: ArrayLike) -> None:
+        self.corners[...] = corners
+
+    @lazy
+    def points(self) -> Column:
+        """The corners as (N, 4) complex numbers."""
+        return self.cast.corners.copy()
+
+    @lazy
+    def colors(self) -> NDArray[np.float32]:
+        """(N, 4, 4): each corner's RGBA in 0..1, which multiplies the face."""
+        return np.ones((len(self), 4, 4), np.float32)
+
+    @lazy
+    def opacity(self) -> NDArray[np.float32]:
+        """Of all layers. It is 0 where a character is not shown."""
+        opacity = np.empty(len(self.time), np.float32)
+        opacity.fill(1)
+        return opacity
+
+    @lazy
+    def repainted(self) -> NDArray[np.bool_]:
+        """Where the face's own paint is replaced by white, so that `colors` are its colours."""
+        return np.zeros(len(self), bool)
+
+    def move(self, x: Values = 0, y: Values = 0) -> None:
+        """By pixels, with y down."""
+        shift = np.empty(len(self.time), complex)
+        shift.real, shift.imag = x, y
+        self.shift(shift if self.intensity == 1 else shift * self.intensity)
+
+    def rotate(self, degrees: Values, about: Pivot = "center") -> None:
+        """Clockwise."""
+        self.warp(np.exp(degrees * (self.intensity * np.pi / 180 * 1j)), None, about)
+
+    def scale(self, x: Values, y: Values | None = None, about: Pivot = "center") -> None:
+        if y is None:
+            self.warp(damped_scale(x, self.intensity), None, about)
+        else:
+            x, y = damped_scale(x, self.intensity), damped_scale(y, self.intensity)
+            self.warp((x + y) / 2, (x - y) / 2, about)
+
+    def shear(self, slope: Values, about: Pivot = "center") -> None:
+        """Lean to the right, by `slope` pixels for each pixel above the pivot."""
+        self.warp(*shearing(slope * self.intensity), about)
+
+    def fade(self, opacity: Values) -> None:
+        """Multiply the opacity."""
+        self.opacity *= np.minimum(np.maximum(opacity, 0), 1)
+
+    def tint(self, color: Any) -> None:
+        """Multiply the face by a colour, or by RGB(A) floats in 0..1: (3,), (N, 3) or (N, 4, 3)."""
+        self.colors *= _per_corner(color, len(self))
+
+    def paint(self, color: Any) -> None:
+        """Replace the face's paint. It takes what `tint` does."""
+        self.colors = _per_corner(color, len(self))
+        self.repainted[:] = True
+
+    def shift(self, by: Column) -> None:
+        """Move by complex pixels, whatever the intensity."""
+        if self._lent is not None:
+            self._settle()
+        if self.pixel:
+            by = np.rint(by.view(float)).view(complex)
+        self.points += by.repeat(4).reshape(-1, 4)
+        self._moved = by if self._moved is None else self._moved + by
+
+    def warp(self, p: Any, q: Any, about: Pivot) -> None:
+        """Take each point z, measured from the pivot, to p z + q conj(z), whatever the intensity.
+
+        The pivot follows moves but not turns, so a move gives the same before a turn as after it.
+        """
+        if self._lent is not None:
+            self._settle()
+        pivot, points = self.cast.pivot(about), self.points
+        pivot = (pivot if self._moved is None else pivot + self._moved)[:, None]
+        points -= pivot
+        mirrored = None if q is None else points.conj() * np.asarray(q)[..., None]
+        points *= np.asarray(p)[..., None]
+        points += pivot if mirrored is None else pivot + mirrored
+
+    def _settle(self) -> None:
+        """Scale what was done directly to `corners` by the intensity."""
+        if self._lent is not None:
+            self.points[:] = self._lent + self.intensity * (self.points - self._lent)
+            self._lent = None
+
+
+def as_pairs(points: Column) -> NDArray[np.float64]:
+    pairs: NDArray[np.float64] = points.view(float).reshape(-1, 4, 2)
+    return pairs
+
+
+def damped_scale(scale: Values, intensity: float) -> Values:
+    """A scale's distance from 1 times the intensity, which never turns shrinking into mirroring."""
+    return scale if intensity == 1 else np.maximum(1 + (scale - 1) * intensity, np.minimum(scale, 0))
+
+
+def shearing(slope: Values) -> tuple[Any, Any]:
+    """A shear as `warp`'s p and q."""
+    return 1 + 0.5j * slope, -0.5j * slope
+
+
+def _per_corner(color: Any, count: int) -> NDArray[np.float32]:
+    values = np.asarray(color)
+    if values.dtype.kind != "f" and values.ndim < 2:
+        values = np.divide(rgba(color), 255)
+    colors = np.ones((count, 4, 4) if values.ndim == 3 else (count, 1, 4), np.float32)
+    colors[..., : values.shape[-1]] = values[:, None] if values.ndim == 2 else values
+    return colors if values.ndim == 3 else colors.repeat(4, axis=1)

@@ -1,0 +1,83 @@
+"""Easing curves: each takes 0 to 0 and 1 to 1."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from glyphfx.animation.cast import Column
+from glyphfx.errors import did_you_mean
+
+Easing = Callable[[Column], Column]
+
+
+def smoothstep(x: Column) -> Column:
+    return x * x * (3 - 2 * x)
+
+
+_LANDINGS = np.array([1, 2, 2.5]) / 2.75
+_APEXES = np.array([0, 1.5, 2.25, 2.625]) / 2.75
+_HEIGHTS = np.array([0, 0.75, 0.9375, 0.984375])
+
+
+def bounce_out(x: Column) -> Column:
+    """Robert Penner's: a fall and three rebounds."""
+    hop = _LANDINGS.searchsorted(x)
+    return 7.5625 * (x - _APEXES[hop]) ** 2 + _HEIGHTS[hop]
+
+
+def _expo(x: Column) -> Column:
+    return (np.exp2(10 * x) - 1) / 1023
+
+
+_INWARD: dict[str, Easing] = {
+    "sine": lambda x: 1 - np.cos(x * (np.pi / 2)),
+    "quad": lambda x: x * x,
+    "cubic": lambda x: x * x * x,
+    "quart": lambda x: x**4,
+    "quint": lambda x: x**5,
+    "expo": _expo,
+    "circ": lambda x: 1 - np.sqrt(np.abs(1 - x * x)),
+    "back": lambda x: x * x * (2.70158 * x - 1.70158),
+    "elastic": lambda x: _expo(x) * np.cos((x - 1) * (2 * np.pi / 0.3)),
+    "bounce": lambda x: 1 - bounce_out(1 - x),
+}
+
+
+def _outward(curve: Easing) -> Easing:
+    return lambda x: 1 - curve(1 - x)
+
+
+def _both_ways(curve: Easing) -> Easing:
+    return lambda x: 0.5 + np.sign(x - 0.5) * (1 - curve(1 - np.abs(2 * x - 1))) / 2
+
+
+EASINGS: dict[str, Easing] = {"linear": lambda x: x, "smooth": smoothstep}
+for _name, _curve in _INWARD.items():
+    EASINGS |= {
+        f"in-{_name}": _curve,
+        f"out-{_name}": _outward(_curve),
+        f"in-out-{_name}": _both_ways(_curve),
+    }
+
+_SPELLINGS = (
+    {name.replace("-", ""): name for name in EASINGS}
+    | {name + way.replace("-", ""): f"{way}-{name}" for name in _INWARD for way in ("in", "out", "in-out")}
+    | {name: f"out-{name}" for name in _INWARD}
+    | {"in": "in-quad", "out": "out-quad", "inout": "in-out-quad", "ease": "smooth", "smoothstep": "smooth"}
+)
+
+
+def easing_name(written: str) -> str:
+    """The key in `EASINGS` for any usual spelling: `out-back`, `easeOutBack`, `back_out`, `back`."""
+    if name := _SPELLINGS.get(re.sub(r"[-_ .]|^ease(?=.)", "", written.lower())):
+        return name
+    raise ValueError(f"{written!r} is not an easing{did_you_mean(written.lower(), EASINGS)}")
+
+
+@cache
+def extremes(name: str) -> tuple[float, float]:
+    """Bounds on a curve's values, which pass 0 or 1 where it overshoots."""
+    values = EASINGS[name](np.linspace(0, 1, 4097))
+    return float(values.min()) * 1.001, 1 + (float(values.max()) - 1) * 1.001

@@ -1,0 +1,139 @@
+"""When each character is due on the typing clock, which stands still while a typewriter waits."""
+
+import re
+from bisect import bisect_left
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphfx.animation.cast import Column
+from glyphfx.layout.layout import Layout
+from glyphfx.markup.document import Cue, Document
+from glyphfx.style.typing import Step, Typing
+
+_SENTENCE = ".!?…‼⁇⁈⁉‽。｡．！？؟۔܀܁܂।॥։።፧᙮᠃᠉។៕။།༎\u037e"
+_CLAUSE = ",;:—、､，；：،؛՝፣፤፥᠂၊\u0387"
+_CLOSING = "\"')]}»›”’」』）】》〉〕］"
+_MARKS = re.escape(_SENTENCE + _CLAUSE)
+_RUN = re.compile(f"[{_MARKS}][{_MARKS}{re.escape(_CLOSING)}]*")
+_INSIDE = re.compile(r"(?<=\d)[.,:．，：،]\d|\.[0-9A-Za-z]|:/")  # 3.14, 1,000, 12:30, file.txt, https://
+
+
+class Call(NamedTuple):
+    """A `<?name>`, which comes just before a character."""
+
+    before: int
+    clock: float
+    cue: Cue
+
+
+class Passage(NamedTuple):
+    """What is typed between two waits."""
+
+    first: int
+    stop: int
+    opens: float
+    closes: float
+    calls: list[Call]
+    turns: bool
+    """Its end is a page's end."""
+
+
+class Pace(NamedTuple):
+    typing: Typing
+    due: Column
+    passages: list[Passage]
+
+
+def set_pace(document: Document, layout: Layout, typing: Typing) -> Pace:
+    count, cues = len(layout.chars), _place(document, layout)
+    gaps = _gaps(document, layout, typing, cues)
+    # The clock reaches the cues before a character when that character would have been due.
+    reached, waits = gaps.cumsum(), np.zeros(count + 1)
+    passages: list[Passage] = []
+    calls: list[Call] = []
+    first, opens, waited = 0, 0.0, 0.0
+    for index, cue in cues:
+        if cue.kind == "waitfor":
+            waits[index] += cue.value
+            waited += cue.value
+        elif cue.kind == "event":
+            calls.append(Call(index, float(reached[index]) + waited, cue))
+        elif cue.kind == "waitinput":
+            closes = float(reached[index]) + waited
+            passages.append(Passage(first, index, opens, closes, calls, turns=cue.name == "page"))
+            first, opens, calls = index, closes, []
+    passages.append(Passage(first, count, opens, float(reached[count]) + waited, calls, turns=False))
+    return Pace(typing, (reached + waits.cumsum())[:count], passages)
+
+
+def group_starts(layout: Layout, by: Step) -> Column:
+    """Where a character does not show along with the one before it."""
+    starts = np.full(len(layout.chars), by == "char")
+    if by in ("word", "line"):
+        starts[1:] = layout.chars[by][1:] != layout.chars[by][:-1]
+    starts[:1] = True
+    return starts
+
+
+def _place(document: Document, layout: Layout) -> list[tuple[int, Cue]]:
+    """Each cue with the character that follows it. A page's end is a `waitinput` named "page"."""
+    indices = layout.chars["offset"].searchsorted([cue.offset for cue in document.cues]).tolist()
+    turns = [line.first for before, line in pairwise(layout.lines) if line.page != before.page]
+    if not turns:
+        return list(zip(indices, document.cues, strict=True))
+    inked = np.concatenate([[0], np.cumsum(layout.chars["blank"] == 0)])
+    placed, unclaimed, least = [], dict.fromkeys(turns), 0
+    for index, cue in zip(indices, document.cues, strict=True):
+        least = index = max(index, least)
+        if cue.kind == "waitinput" and index <= turns[-1]:
+            turn = turns[bisect_left(turns, index)]
+            if turn in unclaimed and inked[turn] == inked[index]:  # one key press serves for both
+                del unclaimed[turn]
+                least, index, cue = turn, turn, cue._replace(name="page")
+        placed.append((index, cue))
+    pages = [(turn, Cue("waitinput", 0, name="page")) for turn in unclaimed]
+    return sorted(pages + placed, key=lambda each: each[0])
+
+
+def _gaps(document: Document, layout: Layout, typing: Typing, cues: list[tuple[int, Cue]]) -> Column:
+    """The time from each character's predecessor to it, and a last 0 for the end."""
+    count = len(layout.chars)
+    gaps = np.zeros(count + 1)
+    if typing.by == "all" or count < 2:
+        return gaps
+    after = _pauses(document.text, layout.chars["offset"], typing) + 1 / typing.cps
+    if cues:
+        after /= _in_force(cues, "speed", 1, count)
+        untyped = _in_force(cues, "notype", 0, count) > 0
+        after[:-1][untyped[:-1] & untyped[1:]] = 0
+    gaps[1:-1] = after[:-1]
+    for line in layout.lines:
+        if line.cut:  # what an ellipsis has cut takes no time
+            gaps[line.stop - line.cut : line.stop] = 0
+    if typing.by != "char":
+        starts = np.append(group_starts(layout, typing.by), True)
+        starts[[index for index, cue in cues if cue.kind in ("waitfor", "waitinput")]] = True
+        gathered = np.zeros(count + 1)
+        gathered[starts] = np.diff(gaps.cumsum()[starts], prepend=0)
+        gaps = gathered
+    gaps[[count, *(index for index, cue in cues if cue.kind == "waitinput")]] = 0
+    return gaps
+
+
+def _pauses(text: str, offsets: Column, typing: Typing) -> Column:
+    """The extra time after each character: once for each run of punctuation, after its closing quotes."""
+    runs = [run for run in _RUN.finditer(text) if not _INSIDE.match(text, run.start())]
+    pauses = np.zeros(len(offsets))
+    if runs:
+        ends = offsets.searchsorted([run.end() for run in runs]) - 1
+        strong = [any(mark in _SENTENCE for mark in run[0]) for run in runs]
+        pauses[ends] = np.where(strong, typing.sentence_pause, typing.clause_pause)
+    return pauses
+
+
+def _in_force(cues: list[tuple[int, Cue]], kind: str, initial: float, count: int) -> Column:
+    changes = [(0, initial), *((index, cue.value) for index, cue in cues if cue.kind == kind)]
+    indices, values = zip(*changes, strict=True)
+    return np.repeat(values, np.diff([*indices, count]))

@@ -1,0 +1,84 @@
+"""An effect's parameters. A default says what kind each is: "0.15em", "0.3s", "23deg", 2, True or a word."""
+
+import math
+import re
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from glyphfx.animation.cast import Column, frozen
+from glyphfx.animation.easing import easing_name
+
+Pixels: TypeAlias = Any
+"""Declared as a string in px or em; arrives as an array of pixels."""
+Measure: TypeAlias = Any
+"""Declared as a string with any other unit; arrives as a float in that unit."""
+
+_QUANTITY = re.compile(r"\s*([+-]?(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30}))\s*([a-z%°]*)\s*", re.IGNORECASE)
+_FAMILIES: list[dict[str, float]] = [
+    {"px": 1, "em": 1},
+    {"s": 1, "ms": 0.001},
+    {"deg": 1, "°": 1, "rad": 180 / math.pi, "turn": 360},
+    {"hz": 1},
+    {"%": 1},
+    dict.fromkeys(("", "px", "s", "deg", "hz"), 1),
+]
+_UNITS = {unit: family for family in reversed(_FAMILIES) for unit in family}
+_ON, _OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+
+
+class Distance(NamedTuple):
+    amount: float
+    em: bool
+
+    def pixels(self, size: Column, least: float) -> Column:
+        """For each font size. Unless it is 0, it is no shorter than `least`."""
+        pixels = size * self.amount if self.em else np.full(len(size), self.amount)
+        return frozen(np.sign(pixels) * np.maximum(np.abs(pixels), least) if least else pixels)
+
+
+class Parameter(NamedTuple):
+    name: str
+    default: str | float | bool
+    """As the effect declares it, and as a tag could write it."""
+
+    @property
+    def unit(self) -> str | None:
+        """The default's: "" for a plain number, and None for a word or a switch."""
+        if not isinstance(self.default, str):
+            return None if isinstance(self.default, bool) else ""
+        match = _QUANTITY.fullmatch(self.default)
+        return match[2].lower() if match and match[2] and match[2].lower() in _UNITS else None
+
+    def initial(self) -> Any:
+        plain = self.unit in (None, "") and self.name != "ease"
+        return self.default if plain else self.read("=", str(self.default), multiplies=False)
+
+    def read(self, operator: str, written: str, multiplies: bool) -> Any:
+        """The value that a tag gives it, or a `ValueError`."""
+        if (own := self.unit) is None:
+            return self._read_word(operator, written)
+        match, family = _QUANTITY.fullmatch(written), _UNITS[own]
+        unit = match[2].lower() if match else ""
+        if not match or (unit and (operator == "*" or unit not in family)):
+            units = f", alone or in {' or '.join(family)}" if own and operator == "=" else ""
+            raise ValueError(f"expected a number{units}, got {written!r}")
+        amount = float(match[1])
+        usual = float(str(self.default).lower().replace(own, ""))
+        if operator == "*" or (multiplies and own and usual and not unit):
+            amount, unit = amount * usual, own
+        if own in ("px", "em"):
+            return Distance(amount, unit == "em")
+        if own in ("s", "ms") and amount < 0:
+            raise ValueError(f"expected a time of at least 0, got {written!r}")
+        amount *= family[unit or own] / family[own]
+        return int(amount) if isinstance(self.default, int) and amount.is_integer() else amount
+
+    def _read_word(self, operator: str, written: str) -> str | bool:
+        if operator == "*":
+            raise ValueError("it is not a number, so it cannot be multiplied")
+        if not isinstance(self.default, bool):
+            return easing_name(written) if self.name == "ease" else written
+        if written.lower() not in _ON + _OFF:
+            raise ValueError(f"expected true or false, got {written!r}")
+        return written.lower() in _ON

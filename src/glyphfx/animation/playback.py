@@ -1,0 +1,44 @@
+"""How long an export lasts when nobody says."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphfx.animation.schedule import Schedule
+
+_READING_CPS = 20
+_SHORTEST_HOLD, _LONGEST_HOLD = 1.5, 10.0
+_USUAL_LOOP, _LONGEST_LOOP = 2.0, 60.0
+
+REST = 0.25
+"""Empty seconds after an exit, so that the last frame is clear."""
+
+
+class Playback(NamedTuple):
+    duration: float
+    """0 if nothing moves."""
+    schedule: Schedule
+
+
+def hold(characters: int, shown_for: float) -> float:
+    """Long enough to finish reading a text that took `shown_for` seconds to arrive."""
+    return min(max(characters / _READING_CPS - shown_for, _SHORTEST_HOLD), _LONGEST_HOLD)
+
+
+def seamless(periods: list[float], least: float) -> float:
+    """The shortest time from `least` up that is a whole number of all the periods, or comes nearest.
+
+    A period of 0 stands for an effect that moves, but can be cut anywhere.
+    """
+    cycles = np.array([period for period in periods if 0 < period <= _LONGEST_LOOP])
+    if any(period == 0 or _LONGEST_LOOP < period < math.inf for period in periods):
+        least = max(least, _USUAL_LOOP)
+    if not len(cycles):
+        return least
+    longest = cycles.max()
+    fewest = max(math.ceil(max(least, 0.5) / longest - 1e-9), 1)
+    candidates = longest * (fewest + np.arange(min(math.ceil(_LONGEST_LOOP / 2 / longest), 1000)))
+    turns = candidates[:, None] / cycles
+    misses = np.abs(turns - np.rint(turns)).max(axis=1)
+    return round(float(candidates[np.maximum(misses, 1e-3).argmin()]), 9)

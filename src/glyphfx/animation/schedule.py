@@ -1,0 +1,110 @@
+"""When each character comes and goes."""
+
+import numpy as np
+
+from glyphfx.animation.cast import Column
+from glyphfx.animation.pace import group_starts
+from glyphfx.layout.layout import Layout
+from glyphfx.lazy import lazy
+from glyphfx.style.typing import Typing
+
+REVEAL, LEAVE, GONE, ENTRY_SCALE, EXIT_SCALE = range(5)
+_LONGEST_WIPE = 1.0
+_TICKS = 1e9
+
+
+def snap(time: float) -> float:
+    """To a nanosecond, so that sixty steps of 1/60 reach what is due at 1 s."""
+    return round(time * _TICKS) / _TICKS if abs(time) < 1e18 else time
+
+
+def snap_all(times: Column) -> Column:
+    return np.rint(times * _TICKS) / _TICKS
+
+
+class Schedule:
+    """It never changes, and is compared by identity.
+
+    A row of `times` has when the character is revealed, starts to leave and is gone (infinity for never),
+    and what the durations of its appearances and of its exits are multiplied by.
+    """
+
+    def __init__(self, times: Column, layout: Layout) -> None:
+        self.times, self._layout = times, layout
+
+    @lazy
+    def shared(self) -> Column:
+        """`times` for what moves: joined letters come and go with the first of them that is drawn."""
+        units = self._layout.chars["unit"]
+        leads = units == np.arange(len(units))
+        if leads.all():
+            return self.times
+        drawn = np.zeros((len(units), 1), bool)
+        drawn[self._layout.glyphs["char"]] = True
+        firsts, ordinal = np.flatnonzero(leads), leads.cumsum() - 1
+        drawn |= ~np.logical_or.reduceat(drawn, firsts)[ordinal]
+        shared = np.minimum.reduceat(np.where(drawn, self.times, np.inf), firsts)[ordinal]
+        shared[:, GONE] = self.times[:, GONE]
+        return shared
+
+
+class Timeline:
+    """A schedule in the making. At first it reveals nothing."""
+
+    def __init__(self, layout: Layout, entries: Column, exits: Column) -> None:
+        """`entries` and `exits` are how long each character's longest appearance and exit last."""
+        self._layout, self._entries, self._exits = layout, entries, exits
+        self._times = np.empty((len(entries), 5))
+        self._times[:] = np.inf, np.inf, np.inf, 1, 1
+        self.reveals = self._times[:, REVEAL]
+
+    def schedule(self) -> Schedule:
+        return Schedule(self._times.copy(), self._layout)
+
+    def reveal(self, first: int, stop: int, at: float | Column) -> None:
+        self.reveals[first:stop] = snap_all(at)
+
+    def finish(self, first: int, stop: int, at: float) -> None:
+        """Have these characters whole by a time, and the ones that were leaving gone."""
+        times = self._times[first:stop]
+        times[:, REVEAL], times[:, ENTRY_SCALE] = np.minimum(times[:, REVEAL], at), 0
+        leaving = np.isfinite(self._times[:, GONE])
+        self._times[leaving, GONE] = np.minimum(self._times[leaving, GONE], at)
+
+    def leave(self, rows: slice | Column, at: float, delays: float | Column = 0) -> float:
+        """Start exits, each after its character's appearance has ended. Returns when the last is over."""
+        times = self._times
+        arrived = times[rows, REVEAL] + self._entries[rows] * times[rows, ENTRY_SCALE]
+        leaves = np.where(self._exits[rows] > 0, np.maximum(at + delays, arrived), at + delays)
+        times[rows, LEAVE] = snap_all(leaves)
+        times[rows, GONE] = snap_all(leaves + self._exits[rows] * times[rows, EXIT_SCALE])
+        return float(times[rows, GONE].max(initial=snap(at)))
+
+    def hide(self, at: float, typing: Typing) -> float:
+        """Stop typing, and take away what is shown. Returns when all is gone."""
+        self.reveals[self.reveals > at] = np.inf
+        unseen = np.isinf(self.reveals)
+        self._times[unseen, LEAVE] = self._times[unseen, GONE] = np.inf
+        staying = np.flatnonzero(~unseen & (self._times[:, LEAVE] > at))
+        self.leave(staying, at, self._wipe(staying, typing))
+        return float(self._times[~unseen, GONE].max(initial=at))
+
+    def hasten(self, factor: float) -> None:
+        """Multiply every time and duration, rounding so that nothing ends late."""
+        self._times *= factor
+        self._times[:, :ENTRY_SCALE] = snap_all(self._times[:, :ENTRY_SCALE] - 0.49 / _TICKS)
+
+    def arrival(self, rows: slice = slice(None)) -> float:
+        """When the last appearance is over."""
+        ends = self.reveals[rows] + self._entries[rows] * self._times[rows, ENTRY_SCALE]
+        return float(ends.max(initial=0, where=np.isfinite(ends)))
+
+    def _wipe(self, rows: Column, typing: Typing) -> float | Column:
+        if typing.hide == "together" or typing.by == "all" or not len(rows):
+            return 0
+        starts = group_starts(self._layout, typing.by)[rows]
+        if backward := typing.hide == "backward":
+            starts = np.roll(starts[::-1], 1)
+        places = np.maximum.accumulate(np.where(starts, np.arange(len(rows)), 0))
+        delays: Column = places / (typing.hide_cps or max(typing.cps, len(rows) / _LONGEST_WIPE))
+        return delays[::-1] if backward else delays

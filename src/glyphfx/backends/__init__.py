@@ -1,0 +1,1 @@
+"""A `DrawList` becomes pixels, and nothing else."""

@@ -1,0 +1,128 @@
+"""The memory of an array, a pygame Surface or a Pillow image, for as long as it is being drawn on."""
+
+import sys
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphfx.batching.recording import View
+from glyphfx.errors import MediaError
+from glyphfx.kernels.buffer import address
+
+OPAQUE, STRAIGHT, PREMULTIPLIED = range(3)
+
+
+class Pixels(NamedTuple):
+    address: int
+    """Of the pixel at (0, 0), even if only others exist."""
+    pitch: int
+    depth: int
+    """3 or 4 bytes a pixel; a fourth is alpha, or is left alone."""
+    blue_first: bool
+    alpha: int
+
+
+Draw = Callable[[Pixels], None]
+
+
+class ArrayTarget:
+    def __init__(self, array: NDArray[np.uint8], alpha: int) -> None:
+        if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4):
+            raise MediaError(f"an array to draw on is uint8 (H, W, 3 or 4), not {array.dtype} {array.shape}")
+        if not array.flags.writeable:
+            raise MediaError("the array is read-only; draw on a copy of it")
+        self._array, self._alpha = array, alpha
+
+    def view(self) -> View:
+        return 0, 0, self._array.shape[1], self._array.shape[0]
+
+    def edit(self, inked: View, draw: Draw) -> None:
+        array = self._array
+        if array.strides[1:] == (array.shape[2], 1):
+            draw(_pixels(array, 0, 0, self._alpha))
+        else:
+            left, top, right, bottom = inked
+            part = array[top:bottom, left:right].copy()
+            draw(_pixels(part, left, top, self._alpha))
+            array[top:bottom, left:right] = part
+
+
+class ImageTarget:
+    """Pillow does not lend its memory, so the inked part is copied out and back."""
+
+    def __init__(self, image: Any, alpha: int) -> None:
+        if image.mode not in ("RGB", "RGBA", "RGBa"):
+            raise MediaError(f"an image to draw on is RGB or RGBA, not {image.mode}; convert() it first")
+        self._image = image
+        self._alpha = {"RGB": OPAQUE, "RGBA": alpha, "RGBa": PREMULTIPLIED}[image.mode]
+
+    def view(self) -> View:
+        return 0, 0, self._image.width, self._image.height
+
+    def edit(self, inked: View, draw: Draw) -> None:
+        box = left, top, right, bottom = inked
+        part = self._image.crop(box)
+        packing = "RGBX" if part.mode == "RGB" else part.mode  # as Pillow holds it
+        data = bytearray(part.tobytes("raw", packing))
+        draw(
+            _pixels(
+                np.frombuffer(data, np.uint8).reshape(bottom - top, right - left, 4), left, top, self._alpha
+            )
+        )
+        part.frombytes(data, "raw", packing)
+        self._image.paste(part, box)
+
+
+class SurfaceTarget:
+    def __init__(self, surface: Any, alpha: int) -> None:
+        if surface.get_bytesize() < 3:
+            raise MediaError(f"a Surface to draw on has 24 or 32 bits a pixel, not {surface.get_bitsize()}")
+        self._surface = surface
+        self._alpha = alpha if surface.get_masks()[3] else OPAQUE
+
+    def view(self) -> View:
+        clip = self._surface.get_clip()
+        return clip.left, clip.top, clip.right, clip.bottom
+
+    def edit(self, inked: View, draw: Draw) -> None:
+        surface = self._surface
+        depth, shifts = surface.get_bytesize(), surface.get_shifts()
+        if shifts[:3] in ((0, 8, 16), (16, 8, 0)):
+            surface.lock()
+            try:
+                draw(
+                    Pixels(surface._pixels_address, surface.get_pitch(), depth, shifts[0] == 16, self._alpha)
+                )
+            finally:
+                surface.unlock()
+            return
+        left, top, right, bottom = inked
+        order = [shift // 8 for shift in shifts[: 3 if self._alpha == OPAQUE else 4]]
+        pixels = np.asarray(surface.get_view("2")).T[top:bottom, left:right, None].view(np.uint8)
+        part = np.ascontiguousarray(pixels[..., order])
+        draw(_pixels(part, left, top, self._alpha))
+        pixels[..., order] = part
+
+
+Target = ArrayTarget | ImageTarget | SurfaceTarget
+
+
+def target_for(thing: Any, premultiplied: bool) -> Target:
+    alpha = PREMULTIPLIED if premultiplied else STRAIGHT
+    if isinstance(thing, np.ndarray):
+        return ArrayTarget(thing, alpha)
+    # Whoever has one of these has imported its library.
+    if (pygame := sys.modules.get("pygame")) and isinstance(thing, pygame.Surface):
+        return SurfaceTarget(thing, alpha)
+    if (pillow := sys.modules.get("PIL.Image")) and isinstance(thing, pillow.Image):
+        return ImageTarget(thing, alpha)
+    raise MediaError(f"draw on a NumPy array, a pygame Surface or a Pillow image, not {type(thing).__name__}")
+
+
+def _pixels(array: NDArray[np.uint8], left: int, top: int, alpha: int) -> Pixels:
+    pitch, depth = array.strides[0], array.shape[2]
+    return Pixels(
+        address(array) - top * pitch - left * depth, pitch, depth, False, alpha if depth == 4 else OPAQUE
+    )

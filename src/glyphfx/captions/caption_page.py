@@ -1,0 +1,156 @@
+"""A page, ready to draw. It is laid out once and only dressed anew, so no look can move a word."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from glyphfx.animation.easing import EASINGS
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.stillness import Stillness
+from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.recording import DrawItem
+from glyphfx.batching.wardrobe import RunStyle
+from glyphfx.canvas import Canvas
+from glyphfx.captions.emphasis import ACTIVE, Emphasis
+from glyphfx.captions.excerpt import excerpt
+from glyphfx.captions.paging import Page
+from glyphfx.layout.engine import lay_out
+from glyphfx.markup.document import Format
+from glyphfx.style.captions import Captions, WordLook
+from glyphfx.style.color import rgba
+from glyphfx.style.layers import Layer, Plate
+from glyphfx.style.units import pixel_pair
+
+_SMALLEST = 0.55  # a word that is too wide shrinks this far, and is then split
+_OVERHANG = 1.16  # of the width: how far a word at a line's end may pop
+_HOLD = 0.3  # seconds; the last word stays active unless its page outlasts it by more
+_ENTRY_OVERSHOOT = 0.11  # of the out-back curve
+
+
+class _Part(NamedTuple):
+    """A sheet, as something that a canvas draws."""
+
+    sheet: GlyphBatch
+    word: int | None = None
+    """The one word whose plate this is. Plates stand still under effects, so the card scales it."""
+
+    def shot(self, moment: TimeSample, time: float, _: bool) -> DrawItem:
+        return DrawItem(self.sheet, time, moment)
+
+
+class CaptionPage:
+    """Times count from the page's start. `fit` is the scale at which it is no wider than `width`."""
+
+    def __init__(self, page: Page, rules: Captions, width: float) -> None:
+        self._rules = rules
+        self._document, firsts = document, firsts = excerpt(page.document, page.words, rules.word_spacing)
+        layout = lay_out(document, page.style)
+        if layout.size[0] * _SMALLEST > width:
+            layout = lay_out(document, page.style, width=width / _SMALLEST)
+        self._layout, self.size = layout, layout.size
+        self.fit = min(1, width / max(layout.size[0], 1e-9))
+        self._owners = np.searchsorted(firsts, layout.chars["offset"], "right") - 1
+
+        starts, last = [word.start for word in page.words], page.words[-1].end
+        ends = [*starts[1:], last if page.end - last > _HOLD + 1e-6 else np.inf]
+        edges = (np.c_[starts, ends] - page.start).round(6)
+        self._emphasis = Emphasis(layout, self._owners, edges, rules, width / self.fit * _OVERHANG)
+
+        self._script = script = TextAnimation(document, layout, page.style)
+        self._schedule = script.schedule_ending_at(page.end - page.start)
+        self._sweep = None if script.still else script.sweep
+        self._looks = looks = rules.upcoming, rules.active, rules.spoken
+        self._parts: dict[bytes, list[_Part]] = {}
+        sheets = [part.sheet for state in range(3) for part in self._dress(np.full(len(firsts), state))]
+        self.ink_box = self._reach(np.array([sheet.ink_box for sheet in sheets], float))
+        changes = self._emphasis.changes() if len(set(looks)) > 1 else []
+        changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
+        self._stillness = Stillness(script, self._schedule, any(sheet.scrolls for sheet in sheets), changes)
+        script.steps, script.still = [*script.steps, self._emphasis.step()], False
+
+    def key(self, time: float) -> Hashable:
+        """Two times with equal keys have the same picture."""
+        return self._stillness.key(time)
+
+    def draw(self, canvas: Canvas, pos: tuple[float, float], scale: tuple[float, float], t: float) -> None:
+        states = self._emphasis.states(t)
+        if (parts := self._parts.get(states.tobytes())) is None:
+            self._parts = {states.tobytes(): (parts := list(self._dress(states)))}
+        moment, entry, middle = (
+            TimeSample(self._script, t, self._schedule),
+            self._entry(t),
+            complex(*self.size) / 2,
+        )
+        for part in parts:
+            own = 1 if part.word is None else float(self._emphasis.scales(t)[part.word])
+            corner = middle + (self._emphasis.centers[part.word or 0] * (1 - own) - middle) * entry
+            at = pos[0] + corner.real * scale[0], pos[1] + corner.imag * scale[1]
+            canvas.draw(part, at, t=moment, scale=(scale[0] * entry * own, scale[1] * entry * own))
+
+    def _entry(self, time: float) -> float:
+        if self._rules.enter_scale == 1 or time >= self._rules.transition:
+            return 1
+        return float(
+            1 + (self._rules.enter_scale - 1) * (1 - EASINGS["out-back"](time / self._rules.transition))
+        )
+
+    def _dress(self, states: np.ndarray) -> Iterator[_Part]:
+        """Back to front: the style's plates, which no look may cut; each word's own; the letters."""
+        layout, formats, pixel = self._layout, self._document.formats, self._script.style.pixel
+        bare = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
+        plates = [RunStyle(_plates(form.look.layers), "white", form.size, form.alpha) for form in formats]
+        if any(dress.layers for dress in plates):
+            yield _Part(GlyphBatch(bare, plates, pixel))
+
+        for word, state in enumerate(states.tolist()):
+            look = self._looks[state]
+            if own := _plates((look.plate, *look.layers)):
+                chars, size = (
+                    layout.chars.copy(),
+                    float(layout.chars["size"][self._owners == word].max(initial=1)),
+                )
+                chars["run"], chars["word"] = self._owners == word, self._owners
+                dresses = RunStyle((), "white", size), RunStyle(self._snug(own, word, size), "white", size)
+                yield _Part(GlyphBatch(bare._replace(chars=chars), dresses, pixel), word)
+
+        chars = layout.chars.copy()
+        chars["run"] += states[self._owners] * len(formats)
+        worn, chars["run"] = np.unique(chars["run"], return_inverse=True)
+        runs = [divmod(run, len(formats)) for run in worn.tolist()]
+        letters = [_letters(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
+        yield _Part(GlyphBatch(layout._replace(chars=chars), letters, pixel, self._sweep))
+
+    def _snug(self, plates: tuple[Plate, ...], word: int, size: float) -> tuple[Plate, ...]:
+        """Where a script has no spaces, a word's plate would reach under its neighbours."""
+        paddings = [pixel_pair(plate.padding, size) for plate in plates]
+        most = float(self._emphasis.free[word])
+        return tuple(
+            plate.replace(padding=(most, y)) if x > most else plate
+            for plate, (x, y) in zip(plates, paddings, strict=True)
+        )
+
+    def _reach(self, boxes: np.ndarray) -> tuple[float, float, float, float]:
+        """A box that holds the ink of all looks, at any scale of a word and of the page."""
+        size, emphasis = np.array(self.size), self._emphasis
+        lows, highs = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
+        half = size / 2 + np.maximum(np.maximum(-lows, highs - size), 0)
+        half += ((emphasis.largest[:, None] - 1) * (emphasis.halves + half - size / 2)).max(axis=0)
+        entry = self._rules.enter_scale
+        half *= max(entry, 1 + (1 - entry) * _ENTRY_OVERSHOOT)
+        (x, y), (width, height) = (size / 2 - half).tolist(), (2 * half).tolist()
+        return x, y, width, height
+
+
+def _plates(layers: Iterable[Layer | None]) -> tuple[Plate, ...]:
+    return tuple(layer for layer in layers if isinstance(layer, Plate))
+
+
+def _letters(form: Format, look: WordLook, active: bool) -> RunStyle:
+    """A cue's own colour outranks a look's. White does not, since some files put it on every cue."""
+    own = form.fill
+    if active and look.fill and isinstance(own, str) and rgba(own) == (255, 255, 255, 255):
+        own = None
+    layers = tuple(layer for layer in look.layers or form.look.layers if not isinstance(layer, Plate))
+    return RunStyle(layers, own or look.fill or form.look.fill, form.size, form.alpha, form.mark)

@@ -1,3 +1,0 @@
-"""A `Layout` and a time become `Chars`: where each character is, and how it is coloured."""
-
-from glyphfx.motion import running, transitions  # noqa: F401  (they register the built-in effects)
