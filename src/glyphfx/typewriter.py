@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.caret import caret
-from glyphfx.animation.pace import Call
+from glyphfx.animation.pace import EventCue
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
 from glyphfx.canvas import Point
 from glyphfx.errors import StyleError
+from glyphfx.layout.hits import caret
 
 if TYPE_CHECKING:
     from glyphfx.text import Text
@@ -36,7 +36,7 @@ class Typewriter:
 
     _state: _State
     _anchor: tuple[float, float]
-    _calls: list[tuple[float, Call]]
+    _calls: list[tuple[float, EventCue]]
     """The passage's named events that are still to come, with their times, last first."""
 
     def __init__(self, text: "Text") -> None:
@@ -178,7 +178,7 @@ class Typewriter:
         self._number, self._passage = number, self._pace.passages[number]
         self._state = "typing"
         self._anchor = at, self._passage.opens
-        self._calls = [(at, call) for call in reversed(self._passage.calls)]
+        self._calls = [(at, call) for call in reversed(self._passage.events)]
         self._plan()
         self._run_to(self._time)
 

@@ -281,5 +281,7 @@ def test_the_manual_lists_every_effect_with_its_defaults():
     for each in catalogue():
         if each.built_in and each.kind != "hide":
             (row,) = [line for line in manual.splitlines() if line.startswith(f"| `{each.tag}` |")]
-            defaults = " ".join(f"{name}={each.parameters[name].default}".lower() for name in each.takes)
+            defaults = " ".join(
+                f"{name}={each.parameters[name].default}".lower() for name in each.argument_names
+            )
             assert row.endswith(f"| `{defaults}` |")

@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glyphfx.animation.cast import Cast, Column, Pivot, Values
+from glyphfx.animation.rest_pose import Column, Pivot, RestPose, Rows, Values
 from glyphfx.lazy import lazy
 from glyphfx.style.color import rgba
 
@@ -16,37 +16,38 @@ class Chars:
     The rows may be any part of a text, or of several, so an effect treats each row on its own.
     """
 
-    def __init__(self, cast: Cast, time: Column, revealed: Column, intensity: float, pixel: bool) -> None:
-        self.cast = cast
+    def __init__(self, rest: RestPose, time: Column, revealed: Column, intensity: float, pixel: bool) -> None:
+        self.rest = rest
         self.time = time
         """Seconds on the text's clock."""
         self.intensity = intensity
-        """The style's. Methods and changes to `corners` are scaled by it already."""
+        """`Style.intensity`. The methods, and direct edits of `corners`, are already scaled by it."""
         self.pixel = pixel
         self._revealed = revealed
         self._moved: Column | None = None
-        self._lent: Column | None = None
+        self._unedited: Column | None = None
+        """`points` as they were when `corners` was handed out, until the edits have been scaled."""
 
     def __len__(self) -> int:
         return len(self.time)
 
     @property
     def index(self) -> Column:
-        """The place in the text. Joined letters have their first one's."""
-        return self.cast.index
+        """The character's index in its text. Joined letters share that of the first."""
+        return self.rest.index
 
     @property
     def word(self) -> Column:
-        return self.cast.word
+        return self.rest.word
 
     @property
     def line(self) -> Column:
-        return self.cast.line
+        return self.rest.line
 
     @property
     def size(self) -> Column:
         """Pixels per em."""
-        return self.cast.size
+        return self.rest.size
 
     @lazy
     def age(self) -> Column:
@@ -60,13 +61,13 @@ class Chars:
 
     def random(self, *keys: Values, per: Literal["char", "word", "line", "text"] = "char") -> Column:
         """Numbers in [0, 1), which the text's seed, the character (or its word...) and `keys` decide."""
-        return self.cast.random(keys, per)
+        return self.rest.random(keys, per)
 
     @property
     def corners(self) -> NDArray[np.float64]:
         """(N, 4, 2) layout-box pixels, clockwise from the top left."""
-        if self.intensity != 1 and self._lent is None:
-            self._lent = self.points.copy()
+        if self.intensity != 1 and self._unedited is None:
+            self._unedited = self.points.copy()
         return as_pairs(self.points)
 
     @corners.setter
@@ -76,7 +77,7 @@ class Chars:
     @lazy
     def points(self) -> Column:
         """The corners as (N, 4) complex numbers."""
-        return self.cast.corners.copy()
+        return self.rest.corners.copy()
 
     @lazy
     def colors(self) -> NDArray[np.float32]:
@@ -85,7 +86,7 @@ class Chars:
 
     @lazy
     def opacity(self) -> NDArray[np.float32]:
-        """Of all layers. It is 0 where a character is not shown."""
+        """The opacity of all layers. It is 0 where a character is not shown."""
         opacity = np.empty(len(self.time), np.float32)
         opacity.fill(1)
         return opacity
@@ -96,13 +97,13 @@ class Chars:
         return np.zeros(len(self), bool)
 
     def move(self, x: Values = 0, y: Values = 0) -> None:
-        """By pixels, with y down."""
+        """Move by pixels, with y down."""
         shift = np.empty(len(self.time), complex)
         shift.real, shift.imag = x, y
         self.shift(shift if self.intensity == 1 else shift * self.intensity)
 
     def rotate(self, degrees: Values, about: Pivot = "center") -> None:
-        """Clockwise."""
+        """Rotate clockwise."""
         self.warp(np.exp(degrees * (self.intensity * np.pi / 180 * 1j)), None, about)
 
     def scale(self, x: Values, y: Values | None = None, about: Pivot = "center") -> None:
@@ -125,14 +126,14 @@ class Chars:
         self.colors *= _per_corner(color, len(self))
 
     def paint(self, color: Any) -> None:
-        """Replace the face's paint. It takes what `tint` does."""
+        """Replace the face's paint. `color` is as for `tint`."""
         self.colors = _per_corner(color, len(self))
         self.repainted[:] = True
 
     def shift(self, by: Column) -> None:
         """Move by complex pixels, whatever the intensity."""
-        if self._lent is not None:
-            self._settle()
+        if self._unedited is not None:
+            self._scale_edits()
         if self.pixel:
             by = np.rint(by.view(float)).view(complex)
         self.points += by.repeat(4).reshape(-1, 4)
@@ -141,22 +142,22 @@ class Chars:
     def warp(self, p: Any, q: Any, about: Pivot) -> None:
         """Take each point z, measured from the pivot, to p z + q conj(z), whatever the intensity.
 
-        The pivot follows moves but not turns, so a move gives the same before a turn as after it.
+        The pivot follows moves but not rotations, so a move and a rotation give the same in either order.
         """
-        if self._lent is not None:
-            self._settle()
-        pivot, points = self.cast.pivot(about), self.points
+        if self._unedited is not None:
+            self._scale_edits()
+        pivot, points = self.rest.pivot(about), self.points
         pivot = (pivot if self._moved is None else pivot + self._moved)[:, None]
         points -= pivot
         mirrored = None if q is None else points.conj() * np.asarray(q)[..., None]
         points *= np.asarray(p)[..., None]
         points += pivot if mirrored is None else pivot + mirrored
 
-    def _settle(self) -> None:
+    def _scale_edits(self) -> None:
         """Scale what was done directly to `corners` by the intensity."""
-        if self._lent is not None:
-            self.points[:] = self._lent + self.intensity * (self.points - self._lent)
-            self._lent = None
+        if self._unedited is not None:
+            self.points[:] = self._unedited + self.intensity * (self.points - self._unedited)
+            self._unedited = None
 
 
 def as_pairs(points: Column) -> NDArray[np.float64]:
@@ -181,3 +182,46 @@ def _per_corner(color: Any, count: int) -> NDArray[np.float32]:
     colors = np.ones((count, 4, 4) if values.ndim == 3 else (count, 1, 4), np.float32)
     colors[..., : values.shape[-1]] = values[:, None] if values.ndim == 2 else values
     return colors if values.ndim == 3 else colors.repeat(4, axis=1)
+
+
+class CharsSubset(Chars):
+    """The rows that one effect applies to. A column is read from the whole only if the effect touches it."""
+
+    def __init__(self, whole: Chars, rows: Rows, rest: RestPose) -> None:
+        super().__init__(rest, whole.time[rows].copy(), whole._revealed[rows], whole.intensity, whole.pixel)
+        self._whole, self._rows = whole, rows
+        self._moved = self._moved_before = None if whole._moved is None else whole._moved[rows]
+
+    @lazy
+    def points(self) -> Column:
+        return self._whole.points[self._rows]
+
+    @lazy
+    def colors(self) -> NDArray[np.float32]:
+        return self._whole.colors[self._rows]
+
+    @lazy
+    def opacity(self) -> NDArray[np.float32]:
+        return self._whole.opacity[self._rows]
+
+    @lazy
+    def repainted(self) -> NDArray[np.bool_]:
+        return self._whole.repainted[self._rows]
+
+    def clamp(self, shown: Column) -> None:
+        """Whatever an effect wrote, keep values in 0..1, and hidden characters hidden."""
+        self.opacity = np.fmin(np.fmax(self.opacity, 0), shown)
+        if "colors" in self.__dict__:
+            self.colors = np.fmin(np.fmax(self.colors, 0), 1)
+
+    def write_back(self) -> None:
+        """Store the touched columns in the whole."""
+        self._scale_edits()
+        whole, touched = self._whole, self.__dict__
+        for name in ("points", "colors", "opacity", "repainted"):
+            if name in touched:
+                getattr(whole, name)[self._rows] = touched[name]
+        if self._moved is not self._moved_before:
+            if whole._moved is None:
+                whole._moved = np.zeros(len(whole), complex)
+            whole._moved[self._rows] = self._moved

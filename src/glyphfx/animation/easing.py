@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from glyphfx.animation.cast import Column
+from glyphfx.animation.rest_pose import Column
 from glyphfx.errors import did_you_mean
 
 Easing = Callable[[Column], Column]
@@ -31,7 +31,7 @@ def _expo(x: Column) -> Column:
     return (np.exp2(10 * x) - 1) / 1023
 
 
-_INWARD: dict[str, Easing] = {
+_EASE_IN: dict[str, Easing] = {
     "sine": lambda x: 1 - np.cos(x * (np.pi / 2)),
     "quad": lambda x: x * x,
     "cubic": lambda x: x * x * x,
@@ -45,26 +45,26 @@ _INWARD: dict[str, Easing] = {
 }
 
 
-def _outward(curve: Easing) -> Easing:
+def _ease_out(curve: Easing) -> Easing:
     return lambda x: 1 - curve(1 - x)
 
 
-def _both_ways(curve: Easing) -> Easing:
+def _ease_in_out(curve: Easing) -> Easing:
     return lambda x: 0.5 + np.sign(x - 0.5) * (1 - curve(1 - np.abs(2 * x - 1))) / 2
 
 
 EASINGS: dict[str, Easing] = {"linear": lambda x: x, "smooth": smoothstep}
-for _name, _curve in _INWARD.items():
+for _name, _curve in _EASE_IN.items():
     EASINGS |= {
         f"in-{_name}": _curve,
-        f"out-{_name}": _outward(_curve),
-        f"in-out-{_name}": _both_ways(_curve),
+        f"out-{_name}": _ease_out(_curve),
+        f"in-out-{_name}": _ease_in_out(_curve),
     }
 
 _SPELLINGS = (
     {name.replace("-", ""): name for name in EASINGS}
-    | {name + way.replace("-", ""): f"{way}-{name}" for name in _INWARD for way in ("in", "out", "in-out")}
-    | {name: f"out-{name}" for name in _INWARD}
+    | {name + way.replace("-", ""): f"{way}-{name}" for name in _EASE_IN for way in ("in", "out", "in-out")}
+    | {name: f"out-{name}" for name in _EASE_IN}
     | {"in": "in-quad", "out": "out-quad", "inout": "in-out-quad", "ease": "smooth", "smoothstep": "smooth"}
 )
 

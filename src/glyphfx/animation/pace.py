@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.cast import Column
+from glyphfx.animation.rest_pose import Column
 from glyphfx.layout.layout import Layout
 from glyphfx.markup.document import Cue, Document
 from glyphfx.style.typing import Step, Typing
@@ -16,12 +16,12 @@ _SENTENCE = ".!?…‼⁇⁈⁉‽。｡．！？؟۔܀܁܂।॥։።፧᙮᠃�
 _CLAUSE = ",;:—、､，；：،؛՝፣፤፥᠂၊\u0387"
 _CLOSING = "\"')]}»›”’」』）】》〉〕］"
 _MARKS = re.escape(_SENTENCE + _CLAUSE)
-_RUN = re.compile(f"[{_MARKS}][{_MARKS}{re.escape(_CLOSING)}]*")
-_INSIDE = re.compile(r"(?<=\d)[.,:．，：،]\d|\.[0-9A-Za-z]|:/")  # 3.14, 1,000, 12:30, file.txt, https://
+_PUNCTUATION = re.compile(f"[{_MARKS}][{_MARKS}{re.escape(_CLOSING)}]*")
+_MID_WORD = re.compile(r"(?<=\d)[.,:．，：،]\d|\.[0-9A-Za-z]|:/")  # 3.14, 1,000, 12:30, file.txt, https://
 
 
-class Call(NamedTuple):
-    """A `<?name>`, which comes just before a character."""
+class EventCue(NamedTuple):
+    """A `<?name>`: the index of the character that it comes `before`, and its time on the typing clock."""
 
     before: int
     clock: float
@@ -29,15 +29,15 @@ class Call(NamedTuple):
 
 
 class Passage(NamedTuple):
-    """What is typed between two waits."""
+    """The characters typed between two waits. `opens` and `closes` are times on the typing clock."""
 
     first: int
     stop: int
     opens: float
     closes: float
-    calls: list[Call]
+    events: list[EventCue]
     turns: bool
-    """Its end is a page's end."""
+    """The page turns after this passage."""
 
 
 class Pace(NamedTuple):
@@ -46,30 +46,30 @@ class Pace(NamedTuple):
     passages: list[Passage]
 
 
-def set_pace(document: Document, layout: Layout, typing: Typing) -> Pace:
-    count, cues = len(layout.chars), _place(document, layout)
+def typing_pace(document: Document, layout: Layout, typing: Typing) -> Pace:
+    count, cues = len(layout.chars), _place_cues(document, layout)
     gaps = _gaps(document, layout, typing, cues)
     # The clock reaches the cues before a character when that character would have been due.
     reached, waits = gaps.cumsum(), np.zeros(count + 1)
     passages: list[Passage] = []
-    calls: list[Call] = []
+    events: list[EventCue] = []
     first, opens, waited = 0, 0.0, 0.0
     for index, cue in cues:
         if cue.kind == "waitfor":
             waits[index] += cue.value
             waited += cue.value
         elif cue.kind == "event":
-            calls.append(Call(index, float(reached[index]) + waited, cue))
+            events.append(EventCue(index, float(reached[index]) + waited, cue))
         elif cue.kind == "waitinput":
             closes = float(reached[index]) + waited
-            passages.append(Passage(first, index, opens, closes, calls, turns=cue.name == "page"))
-            first, opens, calls = index, closes, []
-    passages.append(Passage(first, count, opens, float(reached[count]) + waited, calls, turns=False))
+            passages.append(Passage(first, index, opens, closes, events, turns=cue.name == "page"))
+            first, opens, events = index, closes, []
+    passages.append(Passage(first, count, opens, float(reached[count]) + waited, events, turns=False))
     return Pace(typing, (reached + waits.cumsum())[:count], passages)
 
 
 def group_starts(layout: Layout, by: Step) -> Column:
-    """Where a character does not show along with the one before it."""
+    """True for each character that starts a group which is revealed at once: a word, for example."""
     starts = np.full(len(layout.chars), by == "char")
     if by in ("word", "line"):
         starts[1:] = layout.chars[by][1:] != layout.chars[by][:-1]
@@ -77,7 +77,7 @@ def group_starts(layout: Layout, by: Step) -> Column:
     return starts
 
 
-def _place(document: Document, layout: Layout) -> list[tuple[int, Cue]]:
+def _place_cues(document: Document, layout: Layout) -> list[tuple[int, Cue]]:
     """Each cue with the character that follows it. A page's end is a `waitinput` named "page"."""
     indices = layout.chars["offset"].searchsorted([cue.offset for cue in document.cues]).tolist()
     turns = [line.first for before, line in pairwise(layout.lines) if line.page != before.page]
@@ -105,8 +105,8 @@ def _gaps(document: Document, layout: Layout, typing: Typing, cues: list[tuple[i
         return gaps
     after = _pauses(document.text, layout.chars["offset"], typing) + 1 / typing.cps
     if cues:
-        after /= _in_force(cues, "speed", 1, count)
-        untyped = _in_force(cues, "notype", 0, count) > 0
+        after /= _value_at_chars(cues, "speed", 1, count)
+        untyped = _value_at_chars(cues, "notype", 0, count) > 0
         after[:-1][untyped[:-1] & untyped[1:]] = 0
     gaps[1:-1] = after[:-1]
     for line in layout.lines:
@@ -124,7 +124,7 @@ def _gaps(document: Document, layout: Layout, typing: Typing, cues: list[tuple[i
 
 def _pauses(text: str, offsets: Column, typing: Typing) -> Column:
     """The extra time after each character: once for each run of punctuation, after its closing quotes."""
-    runs = [run for run in _RUN.finditer(text) if not _INSIDE.match(text, run.start())]
+    runs = [run for run in _PUNCTUATION.finditer(text) if not _MID_WORD.match(text, run.start())]
     pauses = np.zeros(len(offsets))
     if runs:
         ends = offsets.searchsorted([run.end() for run in runs]) - 1
@@ -133,7 +133,7 @@ def _pauses(text: str, offsets: Column, typing: Typing) -> Column:
     return pauses
 
 
-def _in_force(cues: list[tuple[int, Cue]], kind: str, initial: float, count: int) -> Column:
+def _value_at_chars(cues: list[tuple[int, Cue]], kind: str, initial: float, count: int) -> Column:
     changes = [(0, initial), *((index, cue.value) for index, cue in cues if cue.kind == kind)]
     indices, values = zip(*changes, strict=True)
     return np.repeat(values, np.diff([*indices, count]))

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from glyphfx.animation.cast import Column, frozen
 from glyphfx.animation.easing import easing_name
+from glyphfx.animation.rest_pose import Column, read_only
 
 Pixels: TypeAlias = Any
 """Declared as a string in px or em; arrives as an array of pixels."""
@@ -27,14 +27,16 @@ _UNITS = {unit: family for family in reversed(_FAMILIES) for unit in family}
 _ON, _OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
-class Distance(NamedTuple):
+class EffectLength(NamedTuple):
+    """A length in pixels or in em, which becomes pixels for each character's own size."""
+
     amount: float
     em: bool
 
     def pixels(self, size: Column, least: float) -> Column:
-        """For each font size. Unless it is 0, it is no shorter than `least`."""
+        """The length at each font size. Unless it is 0, it is no shorter than `least`."""
         pixels = size * self.amount if self.em else np.full(len(size), self.amount)
-        return frozen(np.sign(pixels) * np.maximum(np.abs(pixels), least) if least else pixels)
+        return read_only(np.sign(pixels) * np.maximum(np.abs(pixels), least) if least else pixels)
 
 
 class Parameter(NamedTuple):
@@ -44,7 +46,7 @@ class Parameter(NamedTuple):
 
     @property
     def unit(self) -> str | None:
-        """The default's: "" for a plain number, and None for a word or a switch."""
+        """The default's unit: "" for a plain number, and None for a word or a switch."""
         if not isinstance(self.default, str):
             return None if isinstance(self.default, bool) else ""
         match = _QUANTITY.fullmatch(self.default)
@@ -55,7 +57,7 @@ class Parameter(NamedTuple):
         return self.default if plain else self.read("=", str(self.default), multiplies=False)
 
     def read(self, operator: str, written: str, multiplies: bool) -> Any:
-        """The value that a tag gives it, or a `ValueError`."""
+        """The value that a tag gives this parameter, or a `ValueError`."""
         if (own := self.unit) is None:
             return self._read_word(operator, written)
         match, family = _QUANTITY.fullmatch(written), _UNITS[own]
@@ -68,7 +70,7 @@ class Parameter(NamedTuple):
         if operator == "*" or (multiplies and own and usual and not unit):
             amount, unit = amount * usual, own
         if own in ("px", "em"):
-            return Distance(amount, unit == "em")
+            return EffectLength(amount, unit == "em")
         if own in ("s", "ms") and amount < 0:
             raise ValueError(f"expected a time of at least 0, got {written!r}")
         amount *= family[unit or own] / family[own]

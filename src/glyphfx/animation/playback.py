@@ -1,4 +1,4 @@
-"""How long an export lasts when nobody says."""
+"""The default duration of an export."""
 
 import math
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Playback(NamedTuple):
 
 
 def hold(characters: int, shown_for: float) -> float:
-    """Long enough to finish reading a text that took `shown_for` seconds to arrive."""
+    """Seconds enough to finish reading a text that took `shown_for` seconds to arrive."""
     return min(max(characters / _READING_CPS - shown_for, _SHORTEST_HOLD), _LONGEST_HOLD)
 
 

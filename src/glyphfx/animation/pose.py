@@ -1,4 +1,4 @@
-"""Scripts and times -> characters in their places."""
+"""Evaluating animations: a text and a time give posed characters."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,19 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.cast import Column
+from glyphfx.animation.batch import AnimationBatch, TextRange
 from glyphfx.animation.chars import Chars, as_pairs
 from glyphfx.animation.program import Program
+from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.animation.troupe import Member, Troupe
 
 _BEFORE, _LAST = -1.0, 1e9
-"""Times are kept between these, so that infinity is late and NaN is empty."""
+"""Times are kept between these, so that infinity shows the end and NaN shows nothing."""
 
 
 class TimeSample(NamedTuple):
-    """A text at a time, or with None its still; and of that, the characters from `first` up to `stop`."""
+    """The characters from `first` up to `stop` of a text at a time. A time of None is the text's still."""
 
     animation: TextAnimation
     time: float | None
@@ -29,7 +29,7 @@ class TimeSample(NamedTuple):
 
 
 class Poses(NamedTuple):
-    """The columns of `Chars` for many moments, whose rows need not follow in the order given."""
+    """The columns of `Chars` for many samples, whose rows need not follow in the order given."""
 
     corners: NDArray[np.float64]
     opacity: NDArray[np.float32]
@@ -37,24 +37,24 @@ class Poses(NamedTuple):
     """None where all are white."""
     repainted: NDArray[np.bool_] | None
     starts: NDArray[np.intp]
-    """The row of each moment's first character."""
+    """The row of each sample's first character."""
 
 
-def pose(moment: TimeSample) -> Chars:
-    script, time, schedule, first, stop = moment
+def pose(sample: TimeSample) -> Chars:
+    animation, time, schedule, first, stop = sample
     if time is None:
-        time, schedule = 0.0, script.still_schedule
+        time, schedule = 0.0, animation.still_schedule
     elif not _BEFORE <= time <= _LAST:
         time = _LAST if time > 0 else _BEFORE
-    troupe = _alone(script, schedule, first, stop)
-    times = np.empty(troupe.size)
+    batch = _single_batch(animation, schedule, first, stop)
+    times = np.empty(batch.size)
     times.fill(time)
-    return troupe.pose(times, time, time)
+    return batch.pose(times, time, time)
 
 
-def pose_all(moments: Sequence[TimeSample]) -> Poses:
-    if len(moments) == 1:
-        chars = pose(moments[0])
+def pose_all(samples: Sequence[TimeSample]) -> Poses:
+    if len(samples) == 1:
+        chars = pose(samples[0])
         touched = chars.__dict__.get
         return Poses(
             as_pairs(chars.points),
@@ -63,46 +63,50 @@ def pose_all(moments: Sequence[TimeSample]) -> Poses:
             touched("repainted"),
             np.zeros(1, np.intp),
         )
-    if not moments:
+    if not samples:
         return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, np.zeros(0, np.intp))
-    scripts, times, schedules, firsts, stops = zip(*moments, strict=True)
+    animations, times, schedules, firsts, stops = zip(*samples, strict=True)
     if None in times:
-        schedules = tuple([m.animation.still_schedule if m.time is None else m.schedule for m in moments])
+        schedules = tuple([s.animation.still_schedule if s.time is None else s.schedule for s in samples])
         times = tuple([time or 0.0 for time in times])
     clocks = np.fmin(np.fmax(np.array(times, float), _BEFORE), _LAST)
-    batches, starts = _batch(scripts, schedules, firsts, stops)
+    batches, starts = _group(animations, schedules, firsts, stops)
     posed = []
-    for troupe, places in batches:
-        own = clocks[places]
-        posed.append(troupe.pose(own.repeat(troupe.counts), own.min(), own.max()))
+    for batch, indices in batches:
+        own = clocks[indices]
+        posed.append(batch.pose(own.repeat(batch.counts), own.min(), own.max()))
     corners = as_pairs(_gather(posed, "points", always=True))
     opacity = _gather(posed, "opacity", always=True)
     return Poses(corners, opacity, _gather(posed, "colors"), _gather(posed, "repainted"), starts.copy())
 
 
-def _alone(script: TextAnimation, schedule: Schedule | None, first: int, stop: int | None) -> Troupe:
+def _single_batch(
+    animation: TextAnimation, schedule: Schedule | None, first: int, stop: int | None
+) -> AnimationBatch:
     key = schedule, first, stop
-    if (kept := script.troupe) is None or kept[0] != key:
-        kept = script.troupe = key, Troupe([(script, schedule, first, stop)])
-    troupe: Troupe = kept[1]
-    return troupe
+    if (cached := animation.cached_batch) is None or cached[0] != key:
+        cached = animation.cached_batch = key, AnimationBatch([(animation, schedule, first, stop)])
+    batch: AnimationBatch = cached[1]
+    return batch
 
 
 @lru_cache(maxsize=4)  # most frames draw the same texts as the last
-def _batch(*columns: tuple[Any, ...]) -> tuple[list[tuple[Troupe, Column]], Column]:
-    """A troupe for each program, with the places of its moments; and each moment's first row."""
-    members: list[Member] = list(zip(*columns, strict=True))
+def _group(*columns: tuple[Any, ...]) -> tuple[list[tuple[AnimationBatch, Column]], Column]:
+    """A batch for each program, with the indices of its samples; and each sample's first row."""
+    ranges: list[TextRange] = list(zip(*columns, strict=True))
     groups: dict[Program, list[int]] = {}
-    for place, script in enumerate(columns[0]):
-        groups.setdefault(script.program, []).append(place)
-    batches, starts, row = [], np.empty(len(members), np.intp), 0
+    for index, animation in enumerate(columns[0]):
+        groups.setdefault(animation.program, []).append(index)
+    batches, starts, row = [], np.empty(len(ranges), np.intp), 0
     for group in groups.values():
-        troupe = (
-            _alone(*members[group[0]]) if len(group) == 1 else Troupe([members[place] for place in group])
+        batch = (
+            _single_batch(*ranges[group[0]])
+            if len(group) == 1
+            else AnimationBatch([ranges[index] for index in group])
         )
-        batches.append((troupe, places := np.array(group)))
-        starts[places] = row + troupe.starts
-        row += troupe.size
+        batches.append((batch, indices := np.array(group)))
+        starts[indices] = row + batch.starts
+        row += batch.size
     return batches, starts
 
 

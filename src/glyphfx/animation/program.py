@@ -1,4 +1,4 @@
-"""Which effects play on which characters, in what order."""
+"""Which effects apply to which characters, in what order."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.action import Action, action_of
-from glyphfx.animation.cast import Column
+from glyphfx.animation.bound_effect import BoundEffect, bind_tag
 from glyphfx.animation.registry import known_effects
+from glyphfx.animation.rest_pose import Column
 from glyphfx.errors import MarkupError, StyleError
 from glyphfx.layout.layout import Layout
 from glyphfx.limits import EFFECT_COVER
@@ -19,35 +19,35 @@ _ORDER: dict[EffectKind, int] = {"running": 0, "appear": 1, "hide": 2}
 
 
 class Step(NamedTuple):
-    """All the tags that are written alike and stacked equally deep."""
+    """One call of an effect, for all the tags that are written alike and nested equally deep."""
 
-    action: Action
+    bound: BoundEffect
     rows: Column | None
-    """Sorted; None for the whole text."""
+    """The characters that the tags cover, sorted; None for the whole text."""
 
 
 class Program:
     """What texts must have in common to be posed as one batch. Equal programs are one object."""
 
     def __init__(
-        self, actions: tuple[Action, ...], whole: tuple[bool, ...], intensity: float, pixel: bool
+        self, effects: tuple[BoundEffect, ...], whole: tuple[bool, ...], intensity: float, pixel: bool
     ) -> None:
-        self.actions, self.whole, self.intensity, self.pixel = actions, whole, intensity, pixel
+        self.effects, self.whole, self.intensity, self.pixel = effects, whole, intensity, pixel
 
 
 shared_program = lru_cache(maxsize=256)(Program)
 
 
 class Span(NamedTuple):
-    action: Action
+    bound: BoundEffect
     first: int
     stop: int
     default: bool = False
 
 
 def find_spans(document: Document, layout: Layout) -> list[Span]:
-    """The tags of the markup and of its styles, as ranges of characters. It checks their arguments."""
-    tags = [(action_of(tag, document.markup), tag.start, tag.stop, False) for tag in document.effects]
+    """The tags of the markup and of its styles, as ranges of characters. A bad argument raises."""
+    tags = [(bind_tag(tag, document.markup), tag.start, tag.stop, False) for tag in document.effects]
     tags += _defaults(document)
     if not tags or not (count := len(layout.chars)):
         return []
@@ -58,30 +58,30 @@ def find_spans(document: Document, layout: Layout) -> list[Span]:
     stops = unit.searchsorted(unit[edges[:, 1] - 1], "right").tolist()
     found = zip(tags, firsts, stops, edges.tolist(), strict=True)
     spans: list[Span] = []
-    previous: dict[tuple[Action, bool], tuple[int, int]] = {}
-    for (action, _, _, default), first, stop, (low, high) in found:
-        written, taken = previous.get((action, default), (0, 0))
+    previous: dict[tuple[BoundEffect, bool], tuple[int, int]] = {}
+    for (bound, _, _, default), first, stop, (low, high) in found:
+        written, taken = previous.get((bound, default), (0, 0))
         first = max(first, taken) if low >= written else first  # two tags in one word count once
         if low < high and first < stop:
-            spans.append(Span(action, first, stop, default))
-            previous[action, default] = high, stop
+            spans.append(Span(bound, first, stop, default))
+            previous[bound, default] = high, stop
     EFFECT_COVER.check(sum(span.stop - span.first for span in spans))
     return spans
 
 
-def arrange(spans: list[Span], count: int) -> list[Step]:
+def order_steps(spans: list[Span], count: int) -> list[Step]:
     """Running effects come first, then appearances, then exits; within a kind, as their tags open."""
-    ranges: dict[tuple[int, int, bool, Action], list[tuple[int, int]]] = {}
+    ranges: dict[tuple[int, int, bool, BoundEffect], list[tuple[int, int]]] = {}
     open_spans: dict[tuple[int, bool], list[tuple[int, int]]] = {}
-    for action, first, stop, default in spans:
-        order = _ORDER[action.effect.kind]
+    for bound, first, stop, default in spans:
+        order = _ORDER[bound.effect.kind]
         around = [(end, depth) for end, depth in open_spans.get((order, default), ()) if end > first]
         depth = around[-1][1] + 1 if around else 0
         open_spans[order, default] = [*around, (stop, depth)]
-        ranges.setdefault((order, depth, default, action), []).append((first, stop))
+        ranges.setdefault((order, depth, default, bound), []).append((first, stop))
 
     steps, tagged = [], {}
-    for (order, _, default, action), parts in sorted(
+    for (order, _, default, bound), parts in sorted(
         ranges.items(), key=lambda item: (item[0][2], item[0][:2])
     ):
         rows = (
@@ -94,21 +94,21 @@ def arrange(spans: list[Span], count: int) -> list[Step]:
         elif order in tagged:
             rows = rows[~tagged[order][rows]]
         if len(rows):
-            steps.append(Step(action, None if len(rows) == count else rows))
-    return sorted(steps, key=lambda step: _ORDER[step.action.effect.kind])
+            steps.append(Step(bound, None if len(rows) == count else rows))
+    return sorted(steps, key=lambda step: _ORDER[step.bound.effect.kind])
 
 
-def _defaults(document: Document) -> Iterator[tuple[Action, int, int, bool]]:
-    """`Style.effects`, over each stretch of runs that agree on them."""
-    stretches: list[tuple[str, int]] = []
+def _defaults(document: Document) -> Iterator[tuple[BoundEffect, int, int, bool]]:
+    """`Style.effects`, over each sequence of runs that agree on them."""
+    runs: list[tuple[str, int]] = []
     for start, form in zip(document.starts, document.formats, strict=True):
-        if not stretches or stretches[-1][0] != form.look.effects:
-            stretches.append((form.look.effects, start))
-    stops = [start for _, start in stretches[1:]] + [len(document.text)]
-    for (effects, start), stop in zip(stretches, stops, strict=True):
+        if not runs or runs[-1][0] != form.look.effects:
+            runs.append((form.look.effects, start))
+    stops = [start for _, start in runs[1:]] + [len(document.text)]
+    for (effects, start), stop in zip(runs, stops, strict=True):
         try:
             for tag in _default_tags(effects) if effects else ():
-                yield action_of(tag, effects), start, stop, True
+                yield bind_tag(tag, effects), start, stop, True
         except MarkupError as error:
             raise StyleError(f"Style.effects: {error.reason}") from None
 

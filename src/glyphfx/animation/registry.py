@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, get_args
 
-from glyphfx.animation.parameters import Distance, Parameter
+from glyphfx.animation.parameters import EffectLength, Parameter
 from glyphfx.errors import StyleError
 from glyphfx.markup.document import EffectKind
 from glyphfx.markup.parser import TAG_NAMES
@@ -22,34 +22,34 @@ _KNOWN: dict[EffectKind, dict[str, "Effect"]] = {kind: {} for kind in get_args(E
 
 @dataclass(eq=False)
 class Effect:
-    """One tag. The functions among its fields take its arguments by name."""
+    """One tag's definition. The functions among its fields take the tag's arguments by name."""
 
     name: str
     kind: EffectKind
     doc: str
     parameters: Mapping[str, Parameter]
     function: Callable[..., object]
-    takes: tuple[str, ...]
+    argument_names: tuple[str, ...]
     """The parameters that `function` has. `d` and `ease` time an appearance without being passed to it."""
-    reach: Callable[..., object] | Distance | None = None
-    """A built-in effect moves a `Reach` as it can move `Chars`. A user's declares a distance."""
+    reach: Callable[..., object] | EffectLength | None = None
+    """For a built-in effect, a function that applies its motion to `MotionBounds`; for a user's, a length."""
     loop: Callable[..., float] | None = None
-    """The seconds after which it repeats; 0 if it jumps about, so that any length loops."""
-    lasts: Callable[..., float] | None = None
-    """The age at which it has hidden a character for good."""
-    calm: bool = False
-    """It shows at an intensity of 0 too."""
+    """Gives the period in seconds; 0 for an effect that jumps about, so that any length loops."""
+    lifetime: Callable[..., float] | None = None
+    """Gives the age at which the effect has hidden a character for good."""
+    always_on: bool = False
+    """The effect applies at an intensity of 0 too."""
     curve: bool = False
-    """It needs `Cast.along` and `Cast.stretch`."""
+    """The effect needs `RestPose.span_x` and `RestPose.span_width`."""
     warned: bool = False
 
     @property
     def built_in(self) -> bool:
-        return not isinstance(self.reach, Distance)
+        return not isinstance(self.reach, EffectLength)
 
     @property
     def moves(self) -> bool:
-        return bool(self.reach.amount if isinstance(self.reach, Distance) else self.reach)
+        return bool(self.reach.amount if isinstance(self.reach, EffectLength) else self.reach)
 
     @property
     def tag(self) -> str:
@@ -73,8 +73,8 @@ def effect(
         kind, reach, loop = optional(one_of(EffectKind))(kind), extent(reach), number(0)(loop)
     except StyleError as error:
         raise StyleError(f"@effect({name!r}): {error}") from None
-    distance = Distance(pixels(reach, 1), em=pixels(reach, 0) == 0)
-    return define(name.lower(), kind, reach=distance, loop=lambda **_: loop, calm=True)
+    distance = EffectLength(pixels(reach, 1), em=pixels(reach, 0) == 0)
+    return define(name.lower(), kind, reach=distance, loop=lambda **_: loop, always_on=True)
 
 
 def define(name: str, kind: EffectKind | None, **traits: Any) -> Callable[[F], F]:

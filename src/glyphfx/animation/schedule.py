@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glyphfx.animation.cast import Column
 from glyphfx.animation.pace import group_starts
+from glyphfx.animation.rest_pose import Column
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.style.typing import Typing
@@ -14,7 +14,7 @@ _TICKS = 1e9
 
 
 def snap(time: float) -> float:
-    """To a nanosecond, so that sixty steps of 1/60 reach what is due at 1 s."""
+    """Round to a nanosecond, so that sixty steps of 1/60 reach what is due at 1 s."""
     return round(time * _TICKS) / _TICKS if abs(time) < 1e18 else time
 
 
@@ -23,7 +23,7 @@ def snap_all(times: Column) -> Column:
 
 
 class Schedule:
-    """It never changes, and is compared by identity.
+    """When each character appears and leaves. A schedule never changes, and is compared by identity.
 
     A row of `times` has when the character is revealed, starts to leave and is gone (infinity for never),
     and what the durations of its appearances and of its exits are multiplied by.
@@ -34,7 +34,7 @@ class Schedule:
 
     @lazy
     def shared(self) -> Column:
-        """`times` for what moves: joined letters come and go with the first of them that is drawn."""
+        """`times` for effects that move characters: joined letters follow the first of them that is drawn."""
         units = self._layout.chars["unit"]
         leads = units == np.arange(len(units))
         if leads.all():
@@ -49,7 +49,7 @@ class Schedule:
 
 
 class Timeline:
-    """A schedule in the making. At first it reveals nothing."""
+    """Builds a `Schedule`. At first it reveals nothing."""
 
     def __init__(self, layout: Layout, entries: Column, exits: Column) -> None:
         """`entries` and `exits` are how long each character's longest appearance and exit last."""
@@ -65,7 +65,7 @@ class Timeline:
         self.reveals[first:stop] = snap_all(at)
 
     def finish(self, first: int, stop: int, at: float) -> None:
-        """Have these characters whole by a time, and the ones that were leaving gone."""
+        """Complete these characters' appearances by a time, and every exit that has been started."""
         times = self._times[first:stop]
         times[:, REVEAL], times[:, ENTRY_SCALE] = np.minimum(times[:, REVEAL], at), 0
         leaving = np.isfinite(self._times[:, GONE])
@@ -89,7 +89,7 @@ class Timeline:
         self.leave(staying, at, self._wipe(staying, typing))
         return float(self._times[~unseen, GONE].max(initial=at))
 
-    def hasten(self, factor: float) -> None:
+    def scale_time(self, factor: float) -> None:
         """Multiply every time and duration, rounding so that nothing ends late."""
         self._times *= factor
         self._times[:, :ENTRY_SCALE] = snap_all(self._times[:, :ENTRY_SCALE] - 0.49 / _TICKS)
@@ -100,6 +100,7 @@ class Timeline:
         return float(ends.max(initial=0, where=np.isfinite(ends)))
 
     def _wipe(self, rows: Column, typing: Typing) -> float | Column:
+        """The delay before each of these characters starts its exit."""
         if typing.hide == "together" or typing.by == "all" or not len(rows):
             return 0
         starts = group_starts(self._layout, typing.by)[rows]

@@ -8,18 +8,18 @@ from glyphfx.animation.text_animation import TextAnimation
 
 
 class Stillness:
-    """Two things no script knows: whether a paint `scrolls`, and when `other` changes begin and end."""
+    """`scrolls` says that a paint moves, and `other` has each (begin, end) of any further changes."""
 
     def __init__(
         self,
-        script: TextAnimation,
+        animation: TextAnimation,
         schedule: Schedule,
         scrolls: bool,
         other: Sequence[tuple[float, float]] = (),
     ) -> None:
-        actions = [step.action for step in script.steps]
-        self._restless = scrolls or any(action.effect.kind == "running" for action in actions)
-        entry = max((action.duration for action in actions if action.effect.kind == "appear"), default=0)
+        effects = [step.bound for step in animation.steps]
+        self._never_still = scrolls or any(bound.effect.kind == "running" for bound in effects)
+        entry = max((bound.duration for bound in effects if bound.effect.kind == "appear"), default=0)
         changes = set(other)
         for row in schedule.times.tolist():
             changes |= {(row[REVEAL], row[REVEAL] + entry * row[ENTRY_SCALE]), (row[LEAVE], row[GONE])}
@@ -28,4 +28,4 @@ class Stillness:
     def key(self, time: float) -> Hashable:
         """Two times with equal keys have the same picture."""
         begun = bisect_right(self._begins, time)
-        return time if self._restless or begun != bisect_right(self._ends, time) else (begun,)
+        return time if self._never_still or begun != bisect_right(self._ends, time) else (begun,)

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.cast import Cast, Column, tabulate
-from glyphfx.animation.pace import Pace, set_pace
+from glyphfx.animation.bounds import MotionBounds
+from glyphfx.animation.pace import Pace, typing_pace
 from glyphfx.animation.playback import REST, Playback, hold, seamless
-from glyphfx.animation.program import Program, Span, Step, arrange, find_spans, shared_program
-from glyphfx.animation.reach import Reach
+from glyphfx.animation.program import Program, Span, Step, find_spans, order_steps, shared_program
+from glyphfx.animation.rest_pose import Column, RestPose, rest_table
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, snap
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
@@ -25,8 +25,8 @@ _MOVING_SHARE = 0.75
 class TextAnimation:
     """`still` says that the pose is the layout at every time from 0 on, unless a schedule is given."""
 
-    troupe: Any = None
-    """The pose module's last preparation of this text alone."""
+    cached_batch: Any = None
+    """The last `AnimationBatch` that held only this text, with its key. `pose.py` keeps it."""
 
     def __init__(self, document: Document, layout: Layout, style: Style, seed: int = 0) -> None:
         self.document, self.layout, self.style, self.seed = document, layout, style, seed
@@ -40,7 +40,7 @@ class TextAnimation:
         if tagged:
             self._spans = find_spans(document, layout)
         self.still = not (
-            (tagged and any(style.intensity or span.action.effect.calm for span in self._spans))
+            (tagged and any(style.intensity or span.bound.effect.always_on for span in self._spans))
             or self._typing
             or layout.lines[-1].page
             or np.count_nonzero(layout.chars["angle"])
@@ -48,27 +48,27 @@ class TextAnimation:
 
     @lazy
     def steps(self) -> list[Step]:
-        steps = arrange(self._spans, len(self.layout.chars))
-        return [step for step in steps if self.style.intensity or step.action.effect.calm]
+        steps = order_steps(self._spans, len(self.layout.chars))
+        return [step for step in steps if self.style.intensity or step.bound.effect.always_on]
 
     @lazy
     def program(self) -> Program:
-        actions, whole = tuple(s.action for s in self.steps), tuple(s.rows is None for s in self.steps)
-        return shared_program(actions, whole, self.style.intensity, self.style.pixel)
+        effects, whole = tuple(s.bound for s in self.steps), tuple(s.rows is None for s in self.steps)
+        return shared_program(effects, whole, self.style.intensity, self.style.pixel)
 
     @lazy
     def table(self) -> Column:
-        curves = [(span.first, span.stop) for span in self._spans if span.action.effect.curve]
-        return tabulate(self.layout.chars, self.seed, curves)
+        curves = [(span.first, span.stop) for span in self._spans if span.bound.effect.curve]
+        return rest_table(self.layout.chars, self.seed, curves)
 
     @lazy
     def pace(self) -> Pace:
-        """How a `Typewriter` types it."""
-        return set_pace(self.document, self.layout, self._typing or Typing())
+        """When a `Typewriter` types each character."""
+        return typing_pace(self.document, self.layout, self._typing or Typing())
 
     @lazy
     def schedule(self) -> Schedule:
-        """The one that a plain time is read against."""
+        """The schedule of a `TimeSample` that has none of its own."""
         timeline = self._entrance()
         if self._typing and self._typing.hide_at is not None:
             timeline.hide(self._typing.hide_at, self._typing)
@@ -76,7 +76,7 @@ class TextAnimation:
 
     @lazy
     def still_schedule(self) -> Schedule:
-        """At time 0, this shows the first page with its appearances over."""
+        """A schedule that at time 0 shows the first page with its appearances over."""
         timeline, lines = self.timeline(), self.layout.lines
         timeline.finish(0, next((line.first for line in lines if line.page), len(self.layout.chars)), 0)
         return timeline.schedule()
@@ -101,15 +101,15 @@ class TextAnimation:
         stays &= np.isinf(self._ends(schedule))
         if not stays.any():
             return Playback(snap(end + REST) if end else 0.0, schedule)
-        rest = end + hold(int(stays.sum()), end - schedule.times[stays, REVEAL].min())
+        hold_end = end + hold(int(stays.sum()), end - schedule.times[stays, REVEAL].min())
         if self._exits.any():
             timeline = self._entrance()
-            gone = timeline.hide(rest, self._typing or _AT_ONCE)
+            gone = timeline.hide(hold_end, self._typing or _AT_ONCE)
             return Playback(snap(gone + REST), timeline.schedule())
-        running = [step.action for step in self.steps if step.action.effect.kind == "running"]
+        running = [step.bound for step in self.steps if step.bound.effect.kind == "running"]
         intensity = self.style.intensity
-        periods = [a.effect.loop(**a.values | {"intensity": intensity}) for a in running if a.effect.loop]
-        return Playback(seamless(periods, snap(rest) if end else 0.0), schedule)
+        periods = [b.effect.loop(**b.values | {"intensity": intensity}) for b in running if b.effect.loop]
+        return Playback(seamless(periods, snap(hold_end) if end else 0.0), schedule)
 
     def schedule_ending_at(self, end: float) -> Schedule:
         """The text is gone at `end`. If that is too soon, its entrance and exit are sped up alike."""
@@ -123,30 +123,33 @@ class TextAnimation:
         factor = min(max(end, 1e-9) * _MOVING_SHARE / moving, 1) if moving else 1
         timeline = self._entrance()
         timeline.hide(max(end, 0) / factor - (moving - arrival), typing)
-        timeline.hasten(factor)
+        timeline.scale_time(factor)
         return timeline.schedule()
 
     def sweep(self, boxes: NDArray[np.float64]) -> NDArray[np.float64]:
-        """All that these ink boxes, one a character, ever cover: one or more boxes for each, in blocks.
+        """Bounds on each character's ink box over all time, as one or more blocks of a row per character.
 
-        A box is left, top, right and bottom, or NaN for no ink.
+        A row is left, top, right and bottom, or NaN for no ink.
         """
-        held = Reach.at_rest(Cast(self.table), boxes, self.style.intensity, self.style.pixel)
-        held = self._extend(held, "running")
+        running = MotionBounds.at_rest(RestPose(self.table), boxes, self.style.intensity, self.style.pixel)
+        running = self._extend(running, "running")
         # A character never appears and leaves at once, so those two do not add up.
         return np.concatenate(
-            [r.boxes() for r in {held, self._extend(held, "appear"), self._extend(held, "hide")}]
+            [
+                each.boxes()
+                for each in {running, self._extend(running, "appear"), self._extend(running, "hide")}
+            ]
         )
 
-    def _extend(self, reach: Reach, kind: EffectKind) -> Reach:
-        if not (steps := [s for s in self.steps if s.action.effect.kind == kind and s.action.effect.reach]):
-            return reach
-        reach = reach.part(None)
-        for action, rows in steps:
-            action.extend(part := reach if rows is None else reach.part(rows))
+    def _extend(self, bounds: MotionBounds, kind: EffectKind) -> MotionBounds:
+        if not (steps := [s for s in self.steps if s.bound.effect.kind == kind and s.bound.effect.reach]):
+            return bounds
+        bounds = bounds.subset(None)
+        for bound, rows in steps:
+            bound.extend(subset := bounds if rows is None else bounds.subset(rows))
             if rows is not None:
-                reach.bounds[rows] = part.bounds
-        return reach
+                bounds.table[rows] = subset.table
+        return bounds
 
     @lazy
     def _entries(self) -> Column:
@@ -158,29 +161,29 @@ class TextAnimation:
 
     def _longest(self, kind: EffectKind) -> Column:
         seconds = np.zeros(len(self.layout.chars))
-        for action, rows in self.steps:
-            if action.effect.kind == kind:
+        for bound, rows in self.steps:
+            if bound.effect.kind == kind:
                 where = slice(None) if rows is None else rows
-                seconds[where] = np.maximum(seconds[where], action.duration)
+                seconds[where] = np.maximum(seconds[where], bound.duration)
         return seconds
 
     def _ends(self, schedule: Schedule) -> Column:
         """When each character is last seen."""
         ends = schedule.times[:, GONE].copy()
-        for action, rows in self.steps:
-            if action.effect.lasts:
+        for bound, rows in self.steps:
+            if bound.effect.lifetime:
                 where = slice(None) if rows is None else rows
-                faded = schedule.times[where, REVEAL] + action.effect.lasts(**action.values)
+                faded = schedule.times[where, REVEAL] + bound.effect.lifetime(**bound.values)
                 ends[where] = np.minimum(ends[where], faded)
         return ends
 
     def _entrance(self) -> Timeline:
-        """Everything revealed, with a fixed pause for each wait."""
+        """A timeline that reveals the whole text, with a fixed pause for each wait."""
         timeline = self.timeline()
         if not (self._typing or self.layout.lines[-1].page):
             timeline.reveals[:] = 0
             return timeline
-        pace = self.pace if self._typing else set_pace(self.document, self.layout, _AT_ONCE)
+        pace = self.pace if self._typing else typing_pace(self.document, self.layout, _AT_ONCE)
         now, page = pace.typing.start, 0
         for first, stop, opens, closes, _, turns in pace.passages:
             timeline.reveal(first, stop, now + (pace.due[first:stop] - opens))

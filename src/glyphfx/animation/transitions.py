@@ -5,24 +5,24 @@ from typing import Any
 
 import numpy as np
 
-from glyphfx.animation.cast import Cast, Column, Pivot, Values
+from glyphfx.animation.bounds import MotionBounds, Range
 from glyphfx.animation.chars import Chars, damped_scale
 from glyphfx.animation.parameters import Measure, Pixels
-from glyphfx.animation.reach import Range, Reach
 from glyphfx.animation.registry import F, define
+from glyphfx.animation.rest_pose import Column, Pivot, RestPose, Values
 
 
 def _transition(name: str, reach: Callable[..., object] | None = None) -> Callable[[F], F]:
-    return define(name, "appear", reach=reach, calm=True)
+    return define(name, "appear", reach=reach, always_on=True)
 
 
-def _remaining(reach: Reach, whole: Values) -> Range:
+def _remaining(bounds: MotionBounds, whole: Values) -> Range:
     """The range of `whole * (1 - progress)`."""
-    return whole * (1 - reach.progress[0]), whole * (1 - reach.progress[1])
+    return whole * (1 - bounds.progress[0]), whole * (1 - bounds.progress[1])
 
 
 def _fade_in_early(chars: Chars) -> None:
-    """What starts at full size away from its place would otherwise flash up there."""
+    """Without this fade, a character that starts at full size would pop in away from its place."""
     chars.fade(chars.progress * 2)
 
 
@@ -32,55 +32,55 @@ def fade(chars: Chars, ease: str = "smooth") -> None:
     chars.fade(chars.progress)
 
 
-def _size_reach(reach: Reach, a: float, **_: Any) -> None:
-    first, last = _remaining(reach, a / 100)
-    reach.scale((1 - first, 1 - last))
+def _size_bounds(bounds: MotionBounds, a: float, **_: Any) -> None:
+    first, last = _remaining(bounds, a / 100)
+    bounds.scale((1 - first, 1 - last))
 
 
-@_transition("size", _size_reach)
+@_transition("size", _size_bounds)
 def size(chars: Chars, a: Measure = "100%") -> None:
     """Grows from nothing, or with a negative `a` shrinks to its size."""
     chars.scale(np.maximum(1 - a / 100 * (1 - chars.progress), 0))
 
 
-def _offset_reach(reach: Reach, a: Column, angle: float) -> None:
-    way = np.exp(1j * np.radians(angle))
-    reach.move(_remaining(reach, a * way.imag), _remaining(reach, -a * way.real))
+def _offset_bounds(bounds: MotionBounds, a: Column, angle: float) -> None:
+    direction = np.exp(1j * np.radians(angle))
+    bounds.move(_remaining(bounds, a * direction.imag), _remaining(bounds, -a * direction.real))
 
 
-@_transition("offset", _offset_reach)
+@_transition("offset", _offset_bounds)
 def offset(chars: Chars, a: Pixels = "0.6em", angle: float = 180) -> None:
     """Slides in, from `angle` degrees clockwise of straight above."""
-    away, way = a * (1 - chars.progress), np.exp(1j * np.radians(angle))
-    chars.move(away * way.imag, -away * way.real)
+    away, direction = a * (1 - chars.progress), np.exp(1j * np.radians(angle))
+    chars.move(away * direction.imag, -away * direction.real)
     _fade_in_early(chars)
 
 
-def _own_way(cast: Cast, a: Column) -> Column:
-    return a * np.exp(2j * np.pi * cast.random((2,), "char"))
+def _random_offset(rest: RestPose, a: Column) -> Column:
+    return a * np.exp(2j * np.pi * rest.random((2,), "char"))
 
 
-def _rdir_reach(reach: Reach, a: Column) -> None:
-    start = _own_way(reach.cast, a)
-    reach.move(_remaining(reach, start.real), _remaining(reach, start.imag))
+def _rdir_bounds(bounds: MotionBounds, a: Column) -> None:
+    start = _random_offset(bounds.rest, a)
+    bounds.move(_remaining(bounds, start.real), _remaining(bounds, start.imag))
 
 
-@_transition("rdir", _rdir_reach)
+@_transition("rdir", _rdir_bounds)
 def rdir(chars: Chars, a: Pixels = "0.6em") -> None:
     """Slides in, each character from its own direction."""
-    away = _own_way(chars.cast, a) * (1 - chars.progress)
+    away = _random_offset(chars.rest, a) * (1 - chars.progress)
     chars.move(away.real, away.imag)
     _fade_in_early(chars)
 
 
-@_transition("rot", lambda reach, a: reach.rotate(_remaining(reach, -a)))
+@_transition("rot", lambda bounds, a: bounds.rotate(_remaining(bounds, -a)))
 def rot(chars: Chars, a: Measure = "90deg") -> None:
     """Turns upright."""
     chars.rotate(a * (chars.progress - 1))
     _fade_in_early(chars)
 
 
-@_transition("vertexp", lambda reach, bot: reach.scale((1, 1), reach.progress, "bottom" if bot else "top"))
+@_transition("vertexp", lambda bounds, bot: bounds.scale((1, 1), bounds.progress, "bottom" if bot else "top"))
 def vertexp(chars: Chars, bot: bool = True) -> None:
     """Unfolds from its bottom edge, or from its top."""
     chars.scale(1, chars.progress, "bottom" if bot else "top")
@@ -90,21 +90,21 @@ def _side(x: float) -> Pivot:
     return "left" if x < 0 else "right" if x > 0 else "center"
 
 
-@_transition("horiexp", lambda reach, x: reach.scale(reach.progress, (1, 1), _side(x)))
+@_transition("horiexp", lambda bounds, x: bounds.scale(bounds.progress, (1, 1), _side(x)))
 def horiexp(chars: Chars, x: float = -1) -> None:
     """Unfolds from its left edge (`x` is -1), its centre (0) or its right edge (1)."""
     chars.scale(chars.progress, 1, _side(x))
 
 
-def _fold(of: Chars | Reach, opened: Values, bot: bool) -> tuple[Column, Column]:
+def _fold(of: Chars | MotionBounds, opened: Values, bot: bool) -> tuple[Column, Column]:
     """The warp that draws two opposite corners towards the centre, and leaves the other two."""
     pull = (damped_scale(opened, of.intensity) - 1) / 2
-    aspect = np.maximum(of.cast.half_w, 1) / np.maximum(of.cast.half_h, 1) * (1 if bot else -1)
+    aspect = np.maximum(of.rest.half_w, 1) / np.maximum(of.rest.half_h, 1) * (1 if bot else -1)
     return 1 + pull + 0.5j * pull * (1 / aspect - aspect), 0.5j * pull * (1 / aspect + aspect)
 
 
 @_transition(
-    "diagexp", lambda reach, bot: reach.warp([_fold(reach, end, bot) for end in reach.progress], "center")
+    "diagexp", lambda bounds, bot: bounds.warp([_fold(bounds, end, bot) for end in bounds.progress], "center")
 )
 def diagexp(chars: Chars, bot: bool = True) -> None:
     """Unfolds from the diagonal that starts at its bottom left, or from the other."""
@@ -116,13 +116,13 @@ def _popped(progress: Values, a: float) -> Values:
     return np.maximum(progress + np.maximum(progress - 1, 0) * (a / 100 - 1), 0)
 
 
-@_transition("pop", lambda reach, a, **_: reach.scale((0, np.maximum(_popped(reach.progress[1], a), 1))))
+@_transition("pop", lambda bounds, a, **_: bounds.scale((0, np.maximum(_popped(bounds.progress[1], a), 1))))
 def pop(chars: Chars, a: Measure = "300%", ease: str = "out-back") -> None:
     """Grows past its size and springs back."""
     chars.scale(_popped(chars.progress, a))
 
 
-@_transition("drop", lambda reach, a, **_: reach.move(y=_remaining(reach, -a)))
+@_transition("drop", lambda bounds, a, **_: bounds.move(y=_remaining(bounds, -a)))
 def drop(chars: Chars, a: Pixels = "0.8em", ease: str = "out-bounce") -> None:
     """Falls into place and bounces."""
     chars.move(y=a * (chars.progress - 1))

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.action import Action
+from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.chars import Chars
 from glyphfx.animation.easing import EASINGS
 from glyphfx.animation.program import Step
@@ -65,10 +65,12 @@ class Emphasis:
         return damped
 
     def step(self) -> Step:
-        """It, as the last effect of the page's script."""
-        return Step(Action(Effect("emphasis", "running", "", {}, self._play, (), calm=True), {}), None)
+        """The words' scale and opacity as an effect, to run after all those of the page's animation."""
+        return Step(
+            BoundEffect(Effect("emphasis", "running", "", {}, self._apply, (), always_on=True), {}), None
+        )
 
-    def _play(self, chars: Chars) -> None:
+    def _apply(self, chars: Chars) -> None:
         time = float(chars.time[0])
         owners = self._owners[chars.index]
         centers, scales = self.centers[owners, None], self.scales(time)[owners, None]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from glyphfx.animation.action import action_of
+from glyphfx.animation.bound_effect import bind_tag
 from glyphfx.animation.registry import known_effects
 from glyphfx.cli.options import effects_option, encoding_option
 from glyphfx.errors import GlyphfxError, LimitError, MarkupError
@@ -54,7 +54,7 @@ def _faults(markup: str, style: Style, lines_above: int) -> list[str]:
     document = parse(markup, style, values=Placeholders(), effects=known_effects(), on_fault=faults.append)
     for tag in document.effects:
         try:
-            action_of(tag, markup)
+            bind_tag(tag, markup)
         except MarkupError as fault:
             faults.append(fault)
     faults += unknown_fonts(document)

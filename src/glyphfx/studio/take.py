@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import msgspec
 import numpy as np
 
-from glyphfx.animation.action import action_of
+from glyphfx.animation.bound_effect import bind_tag
 from glyphfx.animation.registry import known_effects
 from glyphfx.canvas import Canvas
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MarkupError
@@ -54,7 +54,7 @@ class Take:
         document = parse(draft.markup, style, values=values, effects=known_effects(), on_fault=faults.append)
         for tag in document.effects:
             try:
-                action_of(tag, draft.markup)
+                bind_tag(tag, draft.markup)
             except MarkupError as error:
                 faults.append(error)
         self.values = dict(values.items())
@@ -66,7 +66,7 @@ class Take:
 
     def scripts(self) -> list[str]:
         """The Python files that declare the user's own effects in it."""
-        effects = [step.action.effect for step in self.text().animation.steps]
+        effects = [step.bound.effect for step in self.text().animation.steps]
         files = [inspect.getfile(effect.function) for effect in effects if not effect.built_in]
         return list(dict.fromkeys(files))
 

@@ -68,7 +68,7 @@ def _showing(cue: Cue, size: Size, length: float | None, bounded: bool) -> Showi
     if (
         end is None
         and length
-        and (bounded or any(step.action.effect.kind == "hide" for step in text.animation.steps))
+        and (bounded or any(step.bound.effect.kind == "hide" for step in text.animation.steps))
     ):
         end = max(length, start + 1e-3)
     end = _NEVER if end is None else end  # some files state a length that stops short of their last frame

@@ -1,4 +1,4 @@
-"""An effect with its arguments checked."""
+"""An effect bound to the checked arguments of a tag."""
 
 import warnings
 from functools import lru_cache
@@ -6,64 +6,65 @@ from typing import Any
 
 import numpy as np
 
-from glyphfx.animation.cast import Cast
+from glyphfx.animation.bounds import MotionBounds
+from glyphfx.animation.chars import CharsSubset
 from glyphfx.animation.easing import EASINGS, extremes
-from glyphfx.animation.parameters import Distance
-from glyphfx.animation.part import Part
-from glyphfx.animation.reach import Reach
+from glyphfx.animation.parameters import EffectLength
 from glyphfx.animation.registry import Effect, known_effects
+from glyphfx.animation.rest_pose import RestPose
 from glyphfx.errors import GlyphfxWarning, MarkupError, did_you_mean
 from glyphfx.markup.document import EffectTag
 
 
-class Action:
-    """Tags that are written alike share one, and so their texts can share a batch."""
+class BoundEffect:
+    """Tags that are written alike share one `BoundEffect`, so that their texts can share a batch."""
 
     def __init__(self, effect: Effect, values: dict[str, Any]) -> None:
         self.effect = effect
-        self.values = {name: values[name] for name in effect.takes}
+        self.values = {name: values[name] for name in effect.argument_names}
         timed = effect.kind != "running"
         self.duration: float = max(values["d"], 0) if timed else 0
         self.easing: str = values["ease"] if timed else "linear"
         self.ease = EASINGS[self.easing]
 
-    def arguments(self, cast: Cast, intensity: float, pixel: bool) -> dict[str, Any]:
-        """With distances in pixels."""
-        least = _least(intensity, pixel)
+    def arguments(self, rest: RestPose, intensity: float, pixel: bool) -> dict[str, Any]:
+        """The effect function's keyword arguments, with lengths in pixels."""
+        least = _min_distance(intensity, pixel)
         return {
-            name: value.pixels(cast.size, least) if isinstance(value, Distance) else value
+            name: value.pixels(rest.size, least) if isinstance(value, EffectLength) else value
             for name, value in self.values.items()
         }
 
-    def play(self, chars: Part, arguments: dict[str, Any]) -> None:
+    def apply(self, chars: CharsSubset, arguments: dict[str, Any]) -> None:
         effect = self.effect
-        if not isinstance(effect.reach, Distance):
+        if not isinstance(effect.reach, EffectLength):
             effect.function(chars, **arguments)
-            chars.give_back()
+            chars.write_back()
             return
         before, shown = chars.points.copy(), chars.opacity > 0
         effect.function(chars, **arguments)
-        chars.confine(shown)
-        chars.give_back()
+        chars.clamp(shown)
+        chars.write_back()
         if not effect.warned:
             self._check_reach(chars, np.abs((chars.points - before).view(float)), effect.reach)
 
-    def extend(self, reach: Reach) -> None:
-        if isinstance(declared := self.effect.reach, Distance):
-            reach.grow(declared.pixels(reach.cast.size, _least(reach.intensity, reach.pixel)))
-        elif declared:
-            reach.progress = extremes(self.easing)
-            declared(reach, **self.arguments(reach.cast, reach.intensity, reach.pixel))
+    def extend(self, bounds: MotionBounds) -> None:
+        """Grow `bounds` by all the motion that this effect can make."""
+        if isinstance(reach := self.effect.reach, EffectLength):
+            bounds.grow(reach.pixels(bounds.rest.size, _min_distance(bounds.intensity, bounds.pixel)))
+        elif reach:
+            bounds.progress = extremes(self.easing)
+            reach(bounds, **self.arguments(bounds.rest, bounds.intensity, bounds.pixel))
 
-    def _check_reach(self, chars: Part, moved: Any, reach: Distance) -> None:
+    def _check_reach(self, chars: CharsSubset, moved: Any, reach: EffectLength) -> None:
         allowed = reach.amount * chars.intensity * (chars.size if reach.em else np.ones(len(chars)))
         allowed = np.maximum(allowed, 1) + 0.5 if chars.pixel else allowed + 1e-6
         within = moved <= allowed[:, None]
         if within.all() or not (over := ~within.all(axis=1) & (chars.opacity > 0)).any():
             return
-        for effects in known_effects().values():
-            if (twin := effects.get(self.effect.name)) and twin.function is self.effect.function:
-                twin.warned = True
+        for effects in known_effects().values():  # one warning serves <name>, {name} and {#name}
+            if (sibling := effects.get(self.effect.name)) and sibling.function is self.effect.function:
+                sibling.warned = True
         self.effect.warned = True
         furthest = (moved[over].max(axis=1) / chars.size[over]).max() / (chars.intensity or 1)
         warnings.warn(
@@ -74,7 +75,7 @@ class Action:
         )
 
 
-def action_of(tag: EffectTag, markup: str) -> Action:
+def bind_tag(tag: EffectTag, markup: str) -> BoundEffect:
     effect = known_effects()[tag.kind][tag.name]
     try:
         return bind(effect, tag.arguments)
@@ -83,7 +84,7 @@ def action_of(tag: EffectTag, markup: str) -> Action:
 
 
 @lru_cache(maxsize=1024)
-def bind(effect: Effect, arguments: tuple[tuple[str, str, str], ...]) -> Action:
+def bind(effect: Effect, arguments: tuple[tuple[str, str, str], ...]) -> BoundEffect:
     """Raises `ValueError` for an unknown parameter or a bad value."""
     parameters = {name.lower(): parameter for name, parameter in effect.parameters.items()}
     values = {}
@@ -98,9 +99,9 @@ def bind(effect: Effect, arguments: tuple[tuple[str, str, str], ...]) -> Action:
             values[parameter.name] = parameter.read(operator, written, multiplies=effect.built_in)
         except ValueError as error:
             raise ValueError(f"{name}: {error}") from None
-    return Action(effect, {each.name: each.initial() for each in parameters.values()} | values)
+    return BoundEffect(effect, {each.name: each.initial() for each in parameters.values()} | values)
 
 
-def _least(intensity: float, pixel: bool) -> float:
+def _min_distance(intensity: float, pixel: bool) -> float:
     """Pixel art moves by at least one pixel, so that no effect rounds away."""
     return 1 / intensity if pixel and intensity else 0

@@ -1,4 +1,4 @@
-"""What effects know about characters at rest: one table, so that many texts join in one call."""
+"""Characters before any effect moves them. They are one table, so that many texts join in one call."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, TypeAlias
@@ -18,18 +18,18 @@ Pivot = Literal[
     "center", "top", "bottom", "left", "right", "topleft", "topright", "bottomleft", "bottomright"
 ]
 
-# Points are complex numbers, x + iy, so a turn is a product. With y down, it is clockwise.
+# Points are complex numbers, x + iy, so a rotation is a product. With y down, it is clockwise.
 _CORNERS = np.array([0, 1, 1 + 1j, 1j])
 _SIDES = {"center": 0j, "top": -1j, "bottom": 1j, "left": -1 + 0j, "right": 1 + 0j}
 _SIDES |= {up + side: _SIDES[up] + _SIDES[side] for up in ("top", "bottom") for side in ("left", "right")}
 
 # A row has four corners, then these. Joined letters share all but `word` and `line`.
-_NAMES = "x y half_w half_h size angle index ordinal word line seed along stretch"
-_PLACES = {name: 8 + place for place, name in enumerate(_NAMES.split())}
+_NAMES = "x y half_w half_h size angle index ordinal word line seed span_x span_width"
+_COLUMNS = {name: 8 + place for place, name in enumerate(_NAMES.split())}
 
 
-class Cast:
-    """Characters of one text or of several. Its columns are read-only, and are cut out on first use."""
+class RestPose:
+    """Characters of one text or of several. A column is read-only, and copied from `table` on first use."""
 
     x: Column
     """The centre of the box that a character shares with those joined to it."""
@@ -44,20 +44,22 @@ class Cast:
     word: Column
     line: Column
     seed: Column
-    along: Column
-    """For text on a curve: how far right it is of the middle of its tag's stretch of the line."""
-    stretch: Column
-    """That stretch's width."""
+    span_x: Column
+    """For text on a curve: the offset from the middle of the part of its line that the tag spans."""
+    span_width: Column
+    """The width of that span."""
 
     def __init__(self, table: Column) -> None:
         self.table = table
-        self._kept: dict[object, Column] = {}
+        self._cache: dict[object, Column] = {}
 
     def __getattr__(self, name: str) -> Column:
-        if name not in _PLACES:
+        if name not in _COLUMNS:
             raise AttributeError(name)
         counts = name in ("index", "ordinal", "word", "line", "seed")
-        column = self.__dict__[name] = frozen(self.table[:, _PLACES[name]].astype(int if counts else float))
+        column = self.__dict__[name] = read_only(
+            self.table[:, _COLUMNS[name]].astype(int if counts else float)
+        )
         return column
 
     @lazy
@@ -66,39 +68,39 @@ class Cast:
         return self.table[:, :8].copy().view(complex)
 
     def pivot(self, about: Pivot) -> Column:
-        if about not in self._kept:
+        if about not in self._cache:
             if (side := _SIDES.get(about)) is None:
                 raise StyleError(f"{about!r} is not a pivot; use one of {', '.join(_SIDES)}")
-            self._kept[about] = self.x + side.real * self.half_w + 1j * (self.y + side.imag * self.half_h)
-        return self._kept[about]
+            self._cache[about] = self.x + side.real * self.half_w + 1j * (self.y + side.imag * self.half_h)
+        return self._cache[about]
 
     def stepped(self, step: float) -> Column:
         """Each character's index times a step."""
-        if ("step", step) not in self._kept:
-            self._kept["step", step] = frozen(self.index * step)
-        return self._kept["step", step]
+        if ("step", step) not in self._cache:
+            self._cache["step", step] = read_only(self.index * step)
+        return self._cache["step", step]
 
     def random(self, keys: tuple[Values, ...], per: str) -> Column:
         if any(type(key) is not int or not 0 <= key < 8 for key in keys):
             return _uniform(self._noise(per), keys)
-        if (keys, per) not in self._kept:  # a few small keys are a character's fixed traits
-            self._kept[keys, per] = frozen(_uniform(self._noise(per), keys))
-        return self._kept[keys, per]
+        if (keys, per) not in self._cache:  # small constant keys recur in every frame
+            self._cache[keys, per] = read_only(_uniform(self._noise(per), keys))
+        return self._cache[keys, per]
 
     def _noise(self, per: str) -> Column:
-        if (per,) not in self._kept:
+        if (per,) not in self._cache:
             if per not in (groups := ("char", "word", "line", "text")):
                 raise StyleError(f"per={per!r} is not one of {', '.join(groups)}")
-            member = 0 if per == "text" else getattr(self, "index" if per == "char" else per)
-            bits = _mix(self.seed.view(np.uint64)).view(np.int64) + (4 * member + groups.index(per))
-            self._kept[per,] = _mix(bits.view(np.uint64))
-        return self._kept[per,]
+            group = 0 if per == "text" else getattr(self, "index" if per == "char" else per)
+            bits = _mix(self.seed.view(np.uint64)).view(np.int64) + (4 * group + groups.index(per))
+            self._cache[per,] = _mix(bits.view(np.uint64))
+        return self._cache[per,]
 
 
-def tabulate(chars: NDArray[np.void], seed: int, curves: Sequence[tuple[int, int]]) -> Column:
-    """The table of a layout's characters. `curves` are the ranges that need `along` and `stretch`."""
+def rest_table(chars: NDArray[np.void], seed: int, curves: Sequence[tuple[int, int]]) -> Column:
+    """A layout's `RestPose` table. `curves` are the ranges that need `span_x` and `span_width`."""
     count = len(chars)
-    table = np.zeros((count, 8 + len(_PLACES)))
+    table = np.zeros((count, 8 + len(_COLUMNS)))
     left, top, w, h, unit = chars["x"], chars["y"], chars["w"], chars["h"], chars["unit"]
     corners = table[:, :8].view(complex)
     corners.real = left[:, None] + w[:, None] * _CORNERS.real
@@ -125,12 +127,12 @@ def tabulate(chars: NDArray[np.void], seed: int, curves: Sequence[tuple[int, int
         for rows in np.split(np.arange(first, stop), lines):
             if len(inked := rows[chars["blank"][rows] == 0]):
                 low, high = left[inked].min(), right[inked].max()
-                table[rows, _PLACES["along"]] = x[rows] - (low + high) / 2
-                table[rows, _PLACES["stretch"]] = high - low
+                table[rows, _COLUMNS["span_x"]] = x[rows] - (low + high) / 2
+                table[rows, _COLUMNS["span_width"]] = high - low
     return table
 
 
-def frozen(column: Column) -> Column:
+def read_only(column: Column) -> Column:
     column.setflags(write=False)
     return column
 
