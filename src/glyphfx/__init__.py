@@ -14,7 +14,7 @@ from glyphfx.errors import (
     MediaError,
     StyleError,
 )
-from glyphfx.markup.escape import escape
+from glyphfx.markup.syntax import escape
 from glyphfx.particles import Particles
 from glyphfx.picture import Picture
 from glyphfx.settings import configure

@@ -10,8 +10,8 @@ from PIL import ImageFont
 from glyphfx.errors import GlyphfxError, LimitError, StyleError
 from glyphfx.layout.engine import lay_out
 from glyphfx.layout.hits import char_at, link_at
-from glyphfx.markup.escape import escape
 from glyphfx.markup.parser import parse
+from glyphfx.markup.syntax import escape
 
 pytestmark = pytest.mark.filterwarnings("ignore::glyphfx.errors.GlyphfxWarning")
 

@@ -7,9 +7,9 @@ from layout.chaos import random_markup, random_text
 from layout.support import EFFECTS
 
 from glyphfx.errors import GlyphfxWarning, LimitError, MarkupError, StyleError
-from glyphfx.markup.document import SPRITE, Cue, Distance, Move
-from glyphfx.markup.escape import escape
+from glyphfx.markup.document import SPRITE, Cue, LengthPercentage, Move
 from glyphfx.markup.parser import parse, parse_effects
+from glyphfx.markup.syntax import escape
 from glyphfx.style.paints import Gradient
 from glyphfx.style.presets import preset
 from glyphfx.style.style import Style
@@ -103,13 +103,13 @@ def test_ordinary_text_is_shown_as_typed(text):
         ("link='a b=c'", "link", "a b=c"),
         ("link=https://example.com/?q=1", "link", "https://example.com/?q=1"),
         ("align=justified", "align", "justify"),
-        ("line-height=150%", "line_height", Distance(0, 1.5)),
-        ("indent=1em", "indent", Distance(20, 0)),
-        ("line-indent=10%", "line_indent", Distance(0, 0.1)),
-        ("margin=5", "margin_left", Distance(5)),
-        ("margin=5", "margin_right", Distance(5)),
-        ("margin right=5", "margin_right", Distance(5)),
-        ("margin-left=5", "margin_left", Distance(5)),
+        ("line-height=150%", "line_height", LengthPercentage(0, 1.5)),
+        ("indent=1em", "indent", LengthPercentage(20, 0)),
+        ("line-indent=10%", "line_indent", LengthPercentage(0, 0.1)),
+        ("margin=5", "margin_left", LengthPercentage(5)),
+        ("margin=5", "margin_right", LengthPercentage(5)),
+        ("margin right=5", "margin_right", LengthPercentage(5)),
+        ("margin-left=5", "margin_left", LengthPercentage(5)),
     ],
 )
 def test_a_tag_holds_until_it_closes(tag, name, value):
@@ -154,7 +154,10 @@ def test_style_switches_the_look_but_not_the_size():
 def test_characters_and_moves():
     document = read("a<br>b<br/>c<nbsp><shy><zwsp><zwj><space=1em>d<pos=50%>e")
     assert document.text == "a\nb\nc\xa0\xad\u200b\u200dde"
-    assert document.moves == (Move("space", 9, Distance(20)), Move("pos", 10, Distance(0, 0.5)))
+    assert document.moves == (
+        Move("space", 9, LengthPercentage(20)),
+        Move("pos", 10, LengthPercentage(0, 0.5)),
+    )
 
 
 @pytest.mark.parametrize("markup", ["a<page>b", "a\n<page>\nb", "<page>a<page><page>b", "a<page> \r\nb"])

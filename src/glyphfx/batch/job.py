@@ -15,8 +15,7 @@ from glyphfx.export.formats import Format, format_of
 from glyphfx.export.save import still
 from glyphfx.export.stage import Setting, frame_size
 from glyphfx.files import write_whole
-from glyphfx.markup.parser import parse
-from glyphfx.markup.placeholders import Placeholders
+from glyphfx.markup.parser import Placeholders, parse
 from glyphfx.style.image import Image
 from glyphfx.style.style import Style
 from glyphfx.text import Text

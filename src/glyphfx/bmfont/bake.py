@@ -16,7 +16,7 @@ from glyphfx.export.inputs import image_paths
 from glyphfx.export.shelves import GAP
 from glyphfx.export.stills import png
 from glyphfx.files import PathLike, write_together
-from glyphfx.layout.columns import whole
+from glyphfx.layout.columns import round_px
 from glyphfx.limits import BAKED_AREA, check_picture
 from glyphfx.style.style import Style
 
@@ -79,7 +79,7 @@ def _descriptor(
 ) -> Descriptor:
     lines = [letter.text.lines[0] for letter in letters]
     above, below = max(line.baseline for line in lines), max(line.box[3] - line.baseline for line in lines)
-    base, smooth = int(whole(above)), int(not style.pixel)
+    base, smooth = int(round_px(above)), int(not style.pixel)
     info: Fields = {
         "face": face,  # engines tell fonts apart by it
         "size": max(round(style.size), 1),
@@ -95,7 +95,7 @@ def _descriptor(
         "outline": 0,
     }
     common: Fields = {
-        "lineHeight": int(whole(above + below)),
+        "lineHeight": int(round_px(above + below)),
         "base": base,
         "scaleW": pages.width,
         "scaleH": pages.height,
@@ -112,7 +112,7 @@ def _descriptor(
             "height": sprite.pixels.shape[0],
             "xoffset": sprite.x,
             "yoffset": base + sprite.y,
-            "xadvance": int(whole(letter.advance)),
+            "xadvance": int(round_px(letter.advance)),
             "page": place.page,
             "chnl": 15,
         }

@@ -10,7 +10,7 @@ from glyphfx.bmfont.letters import Letter
 from glyphfx.errors import StyleError
 from glyphfx.export.pixels import Pixels, bounds
 from glyphfx.limits import check_picture
-from glyphfx.markup.escape import escape
+from glyphfx.markup.syntax import escape
 from glyphfx.style.layers import Bevel, Copies, Face, InnerGlow, InnerShadow, Outline
 from glyphfx.style.style import Style
 from glyphfx.text import Text

@@ -11,10 +11,10 @@ from fontTools.unicodedata import script
 from numpy.typing import NDArray
 
 from glyphfx.bmfont.letters import Letter
-from glyphfx.layout.columns import whole
-from glyphfx.layout.items import Item
-from glyphfx.layout.segments import Segments
-from glyphfx.layout.shaper import shape_item
+from glyphfx.layout.columns import round_px
+from glyphfx.layout.itemizing import COMMON_SCRIPTS, Item
+from glyphfx.layout.segmentation import Graphemes
+from glyphfx.layout.shaping import shape_item
 
 ALPHABET = 600
 """The commonest letters, which are tried in every pairing. Others are tried as the sample pairs them."""
@@ -31,7 +31,7 @@ def kerning(letters: Sequence[Letter], sample: str, language: str | None) -> dic
     for pairs, item in _shaped_together(letters, sample):
         for start in range(0, len(pairs), _BATCH):
             for left, right, kern in _kerns(pairs[start : start + _BATCH], item, language):
-                if amount := int(whole(left.advance + kern) - whole(left.advance)):
+                if amount := int(round_px(left.advance + kern) - round_px(left.advance)):
                     amounts[left.char, right.char] = amount
     return amounts
 
@@ -42,7 +42,7 @@ def _shaped_together(letters: Sequence[Letter], sample: str) -> Iterator[tuple[l
         each.char: each for each in letters if each.advance and unicodedata.category(each.char)[0] != "M"
     }
     alphabet = [char for char in spacing if not _WORD_SIGN.match(char)][:ALPHABET]
-    shared = {char for char in spacing if script(char) in ("Zyyy", "Zinh", "Zzzz")}
+    shared = {char for char in spacing if script(char) in COMMON_SCRIPTS}
     groups: dict[object, list[Pair]] = defaultdict(list)
     items = {}
     for first, second in {*product(alphabet, repeat=2), *pairwise(unicodedata.normalize("NFC", sample))}:
@@ -73,9 +73,9 @@ def _kerns(pairs: Sequence[Pair], item: Item, language: str | None) -> Iterator[
 def _shape(text: str, item: Item, language: str | None) -> NDArray[np.float64]:
     """Each character's glyph, advance and offset. One that is not exactly one glyph has the glyph NaN."""
     glyphs = shape_item(
-        item._replace(first=0, stop=len(text)), Segments(text, range(len(text) + 1), text, ""), language
+        item._replace(first=0, stop=len(text)), Graphemes(text, range(len(text) + 1), text, ""), language
     )
-    scale = item.setting.size * glyphs.unit
+    scale = item.attrs.size * glyphs.unit
     rows = np.zeros((len(text), 3))
     rows[glyphs.clusters] = np.array([glyphs.ids, glyphs.advances, glyphs.xs]).T * (1, scale, scale)
     rows[np.bincount(glyphs.clusters, minlength=len(text)) != 1, 0] = np.nan

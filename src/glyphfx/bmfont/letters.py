@@ -6,11 +6,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from glyphfx.errors import GlyphfxWarning, MediaError
-from glyphfx.layout.items import Item
+from glyphfx.layout.itemizing import Item
 from glyphfx.layout.language import language_of
 from glyphfx.layout.prepared import Prepared
 from glyphfx.limits import BAKED_CHARACTERS
-from glyphfx.markup.escape import escape
+from glyphfx.markup.syntax import escape
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Gradient, Paint, Texture
 from glyphfx.style.style import Style

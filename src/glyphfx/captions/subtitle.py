@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from glyphfx.errors import MediaError, StyleError
-from glyphfx.markup.escape import escape
+from glyphfx.markup.syntax import escape
 from glyphfx.style.color import color
 
 Place = Literal["bottom", "middle", "top"]

@@ -10,9 +10,8 @@ from glyphfx.animation.registry import known_effects
 from glyphfx.cli.options import effects_option, encoding_option
 from glyphfx.errors import GlyphfxError, LimitError, MarkupError
 from glyphfx.files import read_text
-from glyphfx.layout.settings import unknown_fonts
-from glyphfx.markup.parser import parse
-from glyphfx.markup.placeholders import Placeholders
+from glyphfx.layout.itemizing import unknown_fonts
+from glyphfx.markup.parser import Placeholders, parse
 from glyphfx.style.style import Style
 
 

@@ -32,7 +32,7 @@ def gallery(
     from glyphfx.export.formats import format_of
     from glyphfx.export.gallery import contact_sheet
     from glyphfx.export.inputs import image_paths
-    from glyphfx.markup.escape import escape
+    from glyphfx.markup.syntax import escape
     from glyphfx.text import Text
 
     if not (encode := format_of(output).still):

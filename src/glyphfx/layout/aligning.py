@@ -1,24 +1,32 @@
-"""Rows take their place in the box."""
+"""Rows are aligned in the box, and the characters of each are put in visual order."""
 
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from glyphfx.layout.columns import whole
+import numpy as np
+
+from glyphfx.layout.bidi import visual_order
+from glyphfx.layout.columns import Floats, is_zero, round_px, spread
 from glyphfx.layout.fitting import Fit
-from glyphfx.layout.measure import Measure, running_sum
+from glyphfx.layout.measuring import Advances, running_sum
 from glyphfx.layout.prepared import Prepared
 from glyphfx.layout.row import Row
-from glyphfx.layout.segments import INK
+from glyphfx.layout.segmentation import INK
 
-_ACROSS = {"left": 0.0, "center": 0.5, "right": 1.0}
-_DOWN = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
+_ALIGN_X = {"left": 0.0, "center": 0.5, "right": 1.0}
+_ALIGN_Y = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 _CJK = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff60\U00020000-\U0003ffff"
-_STRETCHES = re.compile(f"[ \xa0\u3000{_CJK}]|.(?=[{_CJK}])")  # these may have more room on their right
+_EXPANDABLE = re.compile(f"[ \xa0\u3000{_CJK}]|.(?=[{_CJK}])")  # justifying adds room on their right
+
+_PlacedRun = tuple[int, int, bool, float]
+"""First character, length, whether right to left, and the x from which `edges` is counted."""
 
 
-def align(text: Prepared, fit: Fit, height: float) -> Measure:
-    """Set each row's `x` and move it down. Gives the measure with justified rows stretched."""
-    style, measure = text.style, fit.measure
-    down = _DOWN[style.valign]
+def align(text: Prepared, fit: Fit, height: float) -> Advances:
+    """Set each row's `x` and move it down. Gives the advances with justified rows stretched."""
+    style, advances = text.style, fit.advances
+    down = _ALIGN_Y[style.valign]
     for row in fit.rows:
         # As in TextMeshPro, the last <align> in a line counts.
         how = (
@@ -28,29 +36,79 @@ def align(text: Prepared, fit: Fit, height: float) -> Measure:
         )
         spare = fit.width - row.left - row.right - row.width
         if spare > 0 and (how == "flush" or (how == "justify" and row.wrapped and not row.cut)):
-            if measure is fit.measure:
-                measure = measure._replace(widths=measure.widths.copy(), steps=measure.steps.copy())
-            spare -= _justify(text, row, measure, spare)
-        row.x = row.left + spare * _ACROSS.get(how, float(row.rtl != (how == "end")))
+            if advances is fit.advances:
+                advances = advances._replace(widths=advances.widths.copy(), steps=advances.steps.copy())
+            spare -= _justify(text, row, advances, spare)
+        row.x = row.left + spare * _ALIGN_X.get(how, float(row.rtl != (how == "end")))
         shift = (height - fit.heights[row.page]) * down
-        row.top, row.baseline = row.top + shift, whole(row.baseline + shift)
+        row.top, row.baseline = row.top + shift, round_px(row.baseline + shift)
         if style.pixel:
-            row.x, row.top = whole(row.x), whole(row.top)
-    return measure if measure is fit.measure else measure._replace(edges=running_sum(measure.steps))
+            row.x, row.top = round_px(row.x), round_px(row.top)
+    return advances if advances is fit.advances else advances._replace(edges=running_sum(advances.steps))
 
 
-def _justify(text: Prepared, row: Row, measure: Measure, spare: float) -> float:
+def _justify(text: Prepared, row: Row, advances: Advances, spare: float) -> float:
     """Share `spare` among the spaces and between ideographs, and say how much was used."""
-    kinds = text.segments.kinds
+    kinds = text.graphemes.kinds
     columns = [gap.index for gap in row.gaps if gap.column]
     first = kinds.find(INK, columns[-1] if columns else row.first, row.end)
     if first < 0:
         return 0.0
-    matches = _STRETCHES.finditer(text.segments.heads, first, row.end)
+    matches = _EXPANDABLE.finditer(text.graphemes.heads, first, row.end)
     places = [match.start() for match in matches if match.end() < row.end]
     if not places:
         return 0.0
-    measure.steps[places] += spare / len(places)
-    measure.widths[[place for place in places if kinds[place] != INK]] += spare / len(places)
+    advances.steps[places] += spare / len(places)
+    advances.widths[[place for place in places if kinds[place] != INK]] += spare / len(places)
     row.width += spare
     return spare
+
+
+class _LevelRun(NamedTuple):
+    first: int
+    stop: int
+    level: int
+    width: float
+
+
+def left_edges(text: Prepared, rows: Sequence[Row], edges: Floats) -> Floats:
+    """The x of each character, with each row in visual order."""
+    placed: list[_PlacedRun] = []
+    for row in rows:
+        if text.directions is None and not row.gaps:
+            placed.append((row.first, row.stop - row.first, False, row.x - edges.item(row.first)))
+        else:
+            placed += sorted(_reordered(text, row, edges))
+    _, lengths, backward, origins = zip(*placed, strict=True)
+    origin, rtl = spread(origins, lengths), spread(backward, lengths)
+    x: Floats = origin + (edges[:-1] if is_zero(rtl) else np.where(rtl, -edges[1:], edges[:-1]))
+    return x
+
+
+def _reordered(text: Prepared, row: Row, edges: Floats) -> Iterator[_PlacedRun]:
+    pieces = list(_level_runs(text, row, edges))
+    hanging = edges.item(row.stop) - edges.item(row.end)
+    x = row.x
+    if row.rtl:  # a <pos> that goes back leaves the pieces short of the row's width
+        content = row.width - (row.suffix.width if row.suffix else 0.0)
+        x += row.width - min(content, sum(piece.width for piece in pieces)) - hanging
+    pieces.append(_LevelRun(row.end, row.stop, int(row.rtl), hanging))
+    for number in visual_order([piece.level for piece in pieces]):
+        first, stop, level, width = pieces[number]
+        rtl = level % 2 == 1
+        yield first, stop - first, rtl, x + edges.item(stop) if rtl else x - edges.item(first)
+        x += width
+
+
+def _level_runs(text: Prepared, row: Row, edges: Floats) -> Iterator[_LevelRun]:
+    """The runs at one level and the gaps between them, in reading order."""
+    directions, first = text.directions, row.first
+    for gap in [*row.gaps, None]:
+        stop = gap.index if gap else row.end
+        for start, end, level in directions.runs(first, stop) if directions else [(first, stop, 0)]:
+            yield _LevelRun(start, end, level, edges.item(end) - edges.item(start))
+        if gap:
+            inside = directions and not gap.column and row.first < stop < row.end
+            level = min(directions.levels[stop - 1 : stop + 1]) if directions and inside else int(row.rtl)
+            yield _LevelRun(stop, stop, level, gap.width)
+        first = stop

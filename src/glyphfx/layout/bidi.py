@@ -7,8 +7,7 @@ from typing import NamedTuple
 from unicodedata import bidirectional
 
 from glyphfx.layout.language import is_right_to_left
-from glyphfx.layout.segments import NEWLINE, Segments
-from glyphfx.layout.translation import Translation
+from glyphfx.layout.segmentation import NEWLINE, Graphemes, LazyTranslation
 from glyphfx.style.style import Style
 
 _RIGHT_TO_LEFT = re.compile(
@@ -16,14 +15,14 @@ _RIGHT_TO_LEFT = re.compile(
 )
 _OPEN, _CLOSE, _NOTHING = "\u2068", "\u2069", "\u200b"
 _ISOLATE_MARK = re.compile("[\u2066-\u2069]")
-_SEPARATOR = re.compile("[\x1c-\x1e]")  # they would end a paragraph for this algorithm alone
+_SEPARATOR = re.compile("[\x1c-\x1e]")  # these would end a paragraph for bidi, but not for wrapping
 _SAME_LEVEL = re.compile(rb"(.)\1*+", re.DOTALL)
 _WHITE = "[ \xad\u2000-\u200d\u202a-\u202e\u205f-\u206f\u3000\ufeff]"
 _BEFORE_TAB = re.compile(f"(?<!{_WHITE}){_WHITE}*+\t")
 _NUMBER = re.compile(r"\d+")
 _LETTERS = {"L": "a", "R": "\u05d0", "AL": "\u0627"}
 _PHRASE = re.compile("|".join([*(f"{it}(?: *+{it}++)*+" for it in _LETTERS.values()), "."]), re.DOTALL)
-_STAND_INS = Translation(lambda char: _LETTERS.get(bidirectional(char), char))
+_BIDI_LETTERS = LazyTranslation(lambda char: _LETTERS.get(bidirectional(char), char))
 
 
 class Directions(NamedTuple):
@@ -34,28 +33,28 @@ class Directions(NamedTuple):
     """The level of each character's paragraph."""
 
     def runs(self, first: int, stop: int) -> Iterator[tuple[int, int, int]]:
-        """(first, stop, level) of each stretch at one level."""
+        """(first, stop, level) of each run at one level."""
         for match in _SAME_LEVEL.finditer(self.levels, first, stop):
             yield match.start(), match.end(), self.levels[match.start()]
 
 
-def directions(segments: Segments, isolates: Sequence[tuple[int, int]], style: Style) -> Directions | None:
-    """None where everything runs left to right."""
+def directions(graphemes: Graphemes, isolates: Sequence[tuple[int, int]], style: Style) -> Directions | None:
+    """The embedding levels, or None where everything runs left to right."""
     base = _declared_base(style)
-    if base != 1 and (segments.heads.isascii() or not _RIGHT_TO_LEFT.search(segments.heads)):
+    if base != 1 and (graphemes.heads.isascii() or not _RIGHT_TO_LEFT.search(graphemes.heads)):
         return None
-    marked = list(_SEPARATOR.sub(_NOTHING, segments.heads))
+    marked = list(_SEPARATOR.sub(_NOTHING, graphemes.heads))
     for start, stop in isolates:
-        _isolate(marked, segments.kinds, segments.at(start), segments.at(stop))
+        _isolate(marked, graphemes.kinds, graphemes.at(start), graphemes.at(stop))
     levels, bases, first = bytearray(), bytearray(), 0
     level = base or 0
-    for kinds in segments.kinds.split(NEWLINE):
+    for kinds in graphemes.kinds.split(NEWLINE):
         if kinds:  # an empty paragraph goes on in the direction of the one before
             found, level = _paragraph(marked[first : first + len(kinds)], base)
             levels += found
         levels.append(level)
         # Spaces before a tab or the paragraph's end take the paragraph's direction.
-        for match in _BEFORE_TAB.finditer(segments.heads[first : first + len(kinds)] + "\t"):
+        for match in _BEFORE_TAB.finditer(graphemes.heads[first : first + len(kinds)] + "\t"):
             levels[first + match.start() : first + match.end()] = bytes([level]) * len(match[0])
         bases += bytes([level]) * (len(kinds) + 1)
         first += len(kinds) + 1
@@ -78,7 +77,7 @@ def _declared_base(style: Style) -> int | None:
 
 
 def _isolate(marked: list[str], kinds: str, first: int, stop: int) -> None:
-    """Put isolate marks around each line of a value. Marks of its own cannot close or outlast them."""
+    """Put isolate marks around each line of a value. The value's own marks cannot escape them."""
     for line in kinds[first:stop].split(NEWLINE):
         depth, last = 0, first + len(line) - 1
         for match in _ISOLATE_MARK.finditer("".join(marked[first : last + 1])):
@@ -99,7 +98,7 @@ def _paragraph(marked: list[str], base: int | None) -> tuple[bytes, int]:
     if base != 1 and not _RIGHT_TO_LEFT.search(text):
         return bytes(len(marked)), 0
     # A phrase of one direction has one level, so one letter can stand for it.
-    phrases = _PHRASE.findall(text.translate(_STAND_INS))
+    phrases = _PHRASE.findall(text.translate(_BIDI_LETTERS))
     found, level = _resolve("".join([phrase[0] for phrase in phrases]), base)
     levels = b"".join([bytes([each]) * len(phrase) for each, phrase in zip(found, phrases, strict=True)])
     if len(text) > len(marked):

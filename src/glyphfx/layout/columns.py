@@ -1,4 +1,4 @@
-"""Values that hold over stretches of characters, as columns. One stretch stays one number."""
+"""Values that hold over runs of characters, as NumPy columns. A single run stays one number."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +10,9 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 Column = Any
 """An array, or a number that stands for every row and that NumPy broadcasts."""
+
+EPSILON = 1e-6
+"""Lengths this close count as equal, so that a text fits the size it measured."""
 
 
 def spread(values: Sequence[float], counts: Sequence[int]) -> Column:
@@ -27,6 +30,6 @@ def is_zero(column: Column) -> bool:
     return not isinstance(column, np.ndarray) and not column
 
 
-def whole(values: Column) -> Column:
-    """The nearest whole pixels. Halves go up, also when sums have left them a hair short."""
+def round_px(values: Column) -> Column:
+    """Round to whole pixels. Halves go up, also when sums have left them a hair short."""
     return (values + 0.500001) // 1

@@ -3,12 +3,11 @@
 from typing import Any
 
 from glyphfx.errors import StyleError
-from glyphfx.layout.aligning import align
-from glyphfx.layout.columns import whole
+from glyphfx.layout.aligning import align, left_edges
+from glyphfx.layout.columns import round_px
 from glyphfx.layout.fitting import Overflow, fit
 from glyphfx.layout.layout import Layout
-from glyphfx.layout.ordering import left_edges
-from glyphfx.layout.placing import baselines, end_rows, line_of, place_chars, place_glyphs
+from glyphfx.layout.placing import baselines, finish_rows, line_of, place_chars, place_glyphs
 from glyphfx.layout.prepared import Prepared
 from glyphfx.layout.rules import place_rules
 from glyphfx.limits import BOX_SIDE
@@ -39,18 +38,18 @@ def lay_out(
     text = Prepared(document, style)
     fitted = fit(text, width, height, overflow)
     size = fitted.width, max(fitted.heights) if height is None else height
-    measure, rows = align(text, fitted, size[1]), fitted.rows
+    advances, rows = align(text, fitted, size[1]), fitted.rows
 
-    x, y = left_edges(text, rows, measure.edges), baselines(text, rows, measure.scale)
+    x, y = left_edges(text, rows, advances.edges), baselines(text, rows, advances.scale)
     if style.pixel:
-        x = whole(x)
-    chars = place_chars(text, rows, measure, x, y)
-    glyphs = place_glyphs(text, measure.scale, x, y)
+        x = round_px(x)
+    chars = place_chars(text, rows, advances, x, y)
+    glyphs = place_glyphs(text, advances.scale, x, y)
     if unfinished := [row for row in rows if row.cut or row.suffix]:
-        glyphs = end_rows(text, unfinished, chars, glyphs)
-    rules = place_rules(text, rows, measure, chars, y)
+        glyphs = finish_rows(text, unfinished, chars, glyphs)
+    rules = place_rules(text, rows, advances, chars, y)
     lines = tuple([line_of(text, row) for row in rows])
-    return Layout(size, chars, glyphs, rules, lines, tuple(text.shaped.sources), measure.scale)
+    return Layout(size, chars, glyphs, rules, lines, tuple(text.shaped.sources), advances.scale)
 
 
 def _checked(name: str, check: Check, value: Any) -> Any:

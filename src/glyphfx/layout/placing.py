@@ -5,42 +5,41 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.layout.columns import Column, Floats, is_zero, pick, spread, whole
+from glyphfx.layout.columns import EPSILON, Column, Floats, is_zero, pick, round_px, spread
 from glyphfx.layout.layout import CHAR, GLYPH, Line
-from glyphfx.layout.measure import Measure
+from glyphfx.layout.measuring import Advances
 from glyphfx.layout.prepared import Prepared
-from glyphfx.layout.row import SLACK, Row
-from glyphfx.layout.segments import BLANK, HANGING, INK
-from glyphfx.layout.shaper import NO_INK, rows_of
-from glyphfx.layout.words import word_numbers
+from glyphfx.layout.row import Row
+from glyphfx.layout.segmentation import BLANK, HANGING, INK, word_numbers
+from glyphfx.layout.shaping import NO_INK, glyph_rows
 
 
 def baselines(text: Prepared, rows: Sequence[Row], scale: float) -> Column:
-    """Each character's own, with what tags raise it by."""
-    raised = [whole((item.setting.rise + item.setting.lift) * scale) for item in text.items]
+    """Each character's baseline: its line's, raised by `<voffset>`, `<sup>` and `<sub>`."""
+    raised = [round_px((item.attrs.rise + item.attrs.lift) * scale) for item in text.items]
     lines = spread([row.baseline for row in rows], [row.stop - row.first for row in rows])
     return lines - spread(raised, text.item_lengths)
 
 
 def place_chars(
-    text: Prepared, rows: Sequence[Row], measure: Measure, x: Floats, y: Column
+    text: Prepared, rows: Sequence[Row], advances: Advances, x: Floats, y: Column
 ) -> NDArray[np.void]:
-    segments, lengths, own = text.segments, text.item_lengths, np.arange(text.count)
+    graphemes, lengths, own = text.graphemes, text.item_lengths, np.arange(text.count)
     boxes = []
     for item in text.items:
-        size, metrics = item.setting.size * measure.scale, item.metrics
-        boxes.append((size, metrics.ascent * size, max((metrics.ascent + metrics.descent) * size, SLACK)))
+        size, metrics = item.attrs.size * advances.scale, item.metrics
+        boxes.append((size, metrics.ascent * size, max((metrics.ascent + metrics.descent) * size, EPSILON)))
     sizes, ascents, heights = zip(*boxes, strict=True)
 
     chars = np.zeros(text.count, CHAR)
     chars["x"], chars["y"] = x, y - spread(ascents, lengths)
-    chars["w"], chars["h"] = measure.widths, spread(heights, lengths)
+    chars["w"], chars["h"] = advances.widths, spread(heights, lengths)
     chars["size"] = spread(sizes, lengths)
-    chars["offset"] = own if segments.plain else segments.offsets[:-1]
+    chars["offset"] = own if graphemes.plain else graphemes.offsets[:-1]
     chars["unit"] = own if text.units is None else text.units
-    if segments.kinds.count(INK) < text.count or not segments.heads.isascii():
-        chars["blank"] = segments.of_kinds(BLANK)
-        chars["word"] = word_numbers(segments)
+    if graphemes.kinds.count(INK) < text.count or not graphemes.heads.isascii():
+        chars["blank"] = graphemes.of_kinds(BLANK)
+        chars["word"] = word_numbers(graphemes)
     formats = text.document.formats
     if len(formats) > 1:
         chars["run"] = spread(range(len(formats)), text.run_lengths)
@@ -61,13 +60,13 @@ def place_glyphs(text: Prepared, scale: float, x: Floats, y: Column) -> NDArray[
         for column in across, down, glyphs["size"]:
             column *= scale
     if text.style.pixel:
-        across[:], down[:] = whole(across), whole(down)
+        across[:], down[:] = round_px(across), round_px(down)
     across += x[anchors]
     down += pick(y, anchors)
     return glyphs
 
 
-def end_rows(
+def finish_rows(
     text: Prepared, rows: Sequence[Row], chars: NDArray[np.void], glyphs: NDArray[np.void]
 ) -> NDArray[np.void]:
     """Blank what was cut from these rows, and give the glyphs with their hyphens and ellipses."""
@@ -85,8 +84,12 @@ def end_rows(
         chars["blank"][char] = 0
         left = row.x + (0 if row.rtl else row.width - suffix.width)
         pens = left + np.arange(suffix.times) * suffix.width / suffix.times
-        new = np.frombuffer(bytearray(rows_of(suffix.face)[suffix.glyph] * suffix.times), GLYPH)
-        new["x"], new["y"], new["size"] = whole(pens) if text.style.pixel else pens, row.baseline, suffix.size
+        new = np.frombuffer(bytearray(glyph_rows(suffix.face)[suffix.glyph] * suffix.times), GLYPH)
+        new["x"], new["y"], new["size"] = (
+            round_px(pens) if text.style.pixel else pens,
+            row.baseline,
+            suffix.size,
+        )
         new["source"] = text.shaped.sources.setdefault(suffix.face, len(text.shaped.sources))
         new["char"] = char
         added.append(new[new["colored"] != NO_INK].tobytes())
@@ -95,8 +98,8 @@ def end_rows(
 
 
 def line_of(text: Prepared, row: Row) -> Line:
-    segments = text.segments
-    end = row.first + len(segments.kinds[row.first : row.end].rstrip(HANGING))
-    shown = segments.slice(row.first, end) + (row.suffix.text if row.suffix else "")
+    graphemes = text.graphemes
+    end = row.first + len(graphemes.kinds[row.first : row.end].rstrip(HANGING))
+    shown = graphemes.slice(row.first, end) + (row.suffix.text if row.suffix else "")
     box, cut = (row.x, row.top, row.width, row.height), (row.stop - row.end) * row.cut
     return Line(shown, box, row.baseline, row.first, row.stop, row.page, cut)

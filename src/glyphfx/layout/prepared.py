@@ -1,15 +1,13 @@
-"""All that can be known of a text before its box is: characters, directions, glyphs and widths."""
+"""The stages that do not depend on the box: characters, directions, glyphs and widths."""
 
 from bisect import bisect_right
 from itertools import pairwise
 
 from glyphfx.layout.bidi import directions
-from glyphfx.layout.items import Item, itemize
+from glyphfx.layout.itemizing import Item, itemize, shaping_attrs
 from glyphfx.layout.language import language_of
-from glyphfx.layout.segments import segment
-from glyphfx.layout.settings import settings
+from glyphfx.layout.segmentation import joined_units, split_graphemes
 from glyphfx.layout.shaping import shape
-from glyphfx.layout.words import joined_units
 from glyphfx.markup.document import Document, Format
 from glyphfx.style.style import Style
 
@@ -17,21 +15,21 @@ from glyphfx.style.style import Style
 class Prepared:
     def __init__(self, document: Document, style: Style) -> None:
         self.document, self.style = document, style
-        self.segments = segments = segment(document.text)
-        self.count = len(segments.heads)
+        self.graphemes = graphemes = split_graphemes(document.text)
+        self.count = len(graphemes.heads)
         self.language = language_of(document.text, style.language)
-        self.directions = directions(segments, document.isolates, style)
+        self.directions = directions(graphemes, document.isolates, style)
 
-        self.run_starts = list(map(segments.at, document.starts))
+        self.run_starts = list(map(graphemes.at, document.starts))
         self.run_lengths = [stop - first for first, stop in pairwise([*self.run_starts, self.count])]
-        found = settings(document, style, self.language)
-        self.items = itemize(document, segments, self.run_starts, found, self.directions)
+        attrs = shaping_attrs(document, style, self.language)
+        self.items = itemize(document, graphemes, self.run_starts, attrs, self.directions)
         self.item_starts = [item.first for item in self.items]
         self.item_lengths = [item.stop - item.first for item in self.items]
 
-        self.shaped = shape(self.items, segments, self.language)
-        self.units = joined_units(segments, self.shaped.clusters)
-        self.pages = set(map(segments.at, document.pages))
+        self.shaped = shape(self.items, graphemes, self.language)
+        self.units = joined_units(graphemes, self.shaped.clusters)
+        self.pages = set(map(graphemes.at, document.pages))
 
     def format_at(self, index: int) -> Format:
         return self.document.formats[bisect_right(self.run_starts, index) - 1]

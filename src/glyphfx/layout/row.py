@@ -4,26 +4,41 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from glyphfx.layout.suffix import Suffix
+from glyphfx.fonts.face import Face
+from glyphfx.layout.columns import round_px
+from glyphfx.layout.itemizing import ShapingAttrs
+from glyphfx.layout.measuring import Gap
 
-SLACK = 1e-6
-"""Lengths this close count as equal, so that a text fits the size it measured."""
+HYPHEN, ELLIPSIS = "-", "…"
 
 
-class Gap(NamedTuple):
-    """Room before a character, from a tab or a tag."""
+class Suffix(NamedTuple):
+    """The glyphs that layout adds to the end of a line: a hyphen or an ellipsis."""
 
-    index: int  # type: ignore[assignment]
+    text: str
+    face: Face
+    glyph: int
+    times: int
+    size: float
     width: float
-    column: bool
-    """What follows starts at a fixed place, so no reordering crosses it."""
+
+
+def suffix(text: str, attrs: ShapingAttrs, scale: float, pixel: bool) -> Suffix:
+    stack, size = attrs.stack, attrs.size * scale
+    # Three of the font's own full stops look better than another font's ellipsis.
+    dots = text == ELLIPSIS and not stack.primary_covers(text) and stack.primary_covers(".")
+    char, times = (".", 3) if dots else (text, 1)
+    face = stack.face_for(char)
+    glyph = face.hb.get_nominal_glyph(ord(char)) or 0
+    advance = face.hb.get_glyph_h_advance(glyph) * face.unit * size
+    return Suffix(text, face, glyph, times, size, times * (round_px(advance) if pixel else advance))
 
 
 @dataclass(slots=True)
 class Row:
     first: int
     end: int
-    """From here to `stop`, characters hang past the line's end, or are cut."""
+    """From `end` to `stop`, characters hang past the line's end, or are cut."""
     stop: int
     rtl: bool
     left: float
@@ -33,7 +48,7 @@ class Row:
     gaps: Sequence[Gap] = ()
     suffix: Suffix | None = None
     wrapped: bool = False
-    """Its paragraph goes on in the next row."""
+    """The paragraph goes on in the next row."""
     splits_word: bool = False
     cut: bool = False
 

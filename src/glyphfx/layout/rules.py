@@ -1,29 +1,31 @@
-"""Underlines, strikes and highlights, cut into one stretch for each character."""
+"""Underlines, strikes and highlights, cut into one segment for each character."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.layout.columns import Column, Floats, Indices, pick, spread, whole
+from glyphfx.layout.columns import Column, Floats, Indices, pick, round_px, spread
 from glyphfx.layout.layout import RULE
-from glyphfx.layout.measure import Measure
+from glyphfx.layout.measuring import Advances
 from glyphfx.layout.prepared import Prepared
 from glyphfx.layout.row import Row
-from glyphfx.layout.segments import TAB
+from glyphfx.layout.segmentation import TAB
 
 _NONE = np.zeros(0, RULE)
 
 
 def place_rules(
-    text: Prepared, rows: Sequence[Row], measure: Measure, chars: NDArray[np.void], baselines: Column
+    text: Prepared, rows: Sequence[Row], advances: Advances, chars: NDArray[np.void], baselines: Column
 ) -> NDArray[np.void]:
     formats = text.document.formats
     if not any([run.underline or run.strike or run.mark for run in formats]):  # noqa: C419 (quicker for so few)
         return _NONE
     counts = [row.stop - row.first for row in rows]
-    left = whole(chars["x"])
-    right = whole(np.minimum(chars["x"] + measure.steps, spread([row.x + row.width for row in rows], counts)))
+    left = round_px(chars["x"])
+    right = round_px(
+        np.minimum(chars["x"] + advances.steps, spread([row.x + row.width for row in rows], counts))
+    )
     shown = np.arange(text.count) < spread([row.end for row in rows], counts)
 
     parts = []
@@ -32,7 +34,7 @@ def place_rules(
         (at,) = ruled.nonzero()
         if len(at):
             part = np.zeros(len(at), RULE)
-            part["y"], part["h"] = _band(kind, text, chars, baselines, measure.scale, at)
+            part["y"], part["h"] = _band(kind, text, chars, baselines, advances.scale, at)
             lefts, rights = _bridged(text, rows, ruled, left.copy(), right.copy())
             part["x"], part["w"] = lefts[at], rights[at] - lefts[at]
             part["char"], part["mark"] = at, kind == "mark"
@@ -44,8 +46,8 @@ def place_rules(
 def _bridged(
     text: Prepared, rows: Sequence[Row], ruled: NDArray[np.bool_], left: Floats, right: Floats
 ) -> tuple[Floats, Floats]:
-    """A character's stretch goes on over a tab, a `<space>` inside the rule, and a hyphen or ellipsis."""
-    kinds = text.segments.kinds
+    """A character's segment goes on over a tab, a `<space>` inside the rule, and a hyphen or ellipsis."""
+    kinds = text.graphemes.kinds
     for row in rows:
         for after, width, column in row.gaps:
             before = after - 1
@@ -57,9 +59,9 @@ def _bridged(
                 left[before] = right[after]
         if row.suffix and row.first < row.end:
             if row.rtl:
-                left[row.first + left[row.first : row.end].argmin()] = whole(row.x)
+                left[row.first + left[row.first : row.end].argmin()] = round_px(row.x)
             else:
-                right[row.first + right[row.first : row.end].argmax()] = whole(row.x + row.width)
+                right[row.first + right[row.first : row.end].argmax()] = round_px(row.x + row.width)
     return left, right
 
 
@@ -72,24 +74,24 @@ def _band(
         return np.broadcast_to(pick(spread(values, text.item_lengths), at), len(at))
 
     def metric(name: str) -> Column:
-        em = [getattr(item.setting.stack.primary.metrics, name) for item in text.items]
+        em = [getattr(item.attrs.stack.primary.metrics, name) for item in text.items]
         return per_char(em) * chars["size"][at]
 
     baseline, lines = pick(baselines, at), chars["line"][at]
     if kind == "mark":
-        top = whole(-_greatest(-chars["y"][at], at, lines))
-        return top, np.maximum(whole(_greatest((chars["y"] + chars["h"])[at], at, lines)) - top, 1)
+        top = round_px(-_greatest(-chars["y"][at], at, lines))
+        return top, np.maximum(round_px(_greatest((chars["y"] + chars["h"])[at], at, lines)) - top, 1)
     offset, thickness = metric(f"{kind}_offset"), metric(f"{kind}_thickness")
     if kind == "underline":  # it runs straight through changes of size, and under <sup> and <sub>
-        rise = per_char([item.setting.rise * scale for item in text.items])
-        baseline = baseline + whole(rise + per_char([item.setting.lift * scale for item in text.items]))
-        baseline -= whole(rise)
+        rise = per_char([item.attrs.rise * scale for item in text.items])
+        baseline = baseline + round_px(rise + per_char([item.attrs.lift * scale for item in text.items]))
+        baseline -= round_px(rise)
         offset, thickness = _greatest(offset, at, lines), _greatest(thickness, at, lines)
-    return whole(baseline + offset), np.maximum(whole(thickness), 1)
+    return round_px(baseline + offset), np.maximum(round_px(thickness), 1)
 
 
 def _greatest(values: Floats, at: Indices, lines: NDArray[np.int32]) -> Floats:
-    """For each character, the greatest value in its unbroken stretch of a line."""
+    """For each character, the greatest value in its unbroken run within a line."""
     begins = np.ones(len(at), bool)
     begins[1:] = (at[1:] != at[:-1] + 1) | (lines[1:] != lines[:-1])
     greatest: Floats = np.maximum.reduceat(values, begins.nonzero()[0])[begins.cumsum() - 1]

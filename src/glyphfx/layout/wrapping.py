@@ -1,30 +1,66 @@
-"""Paragraphs become rows."""
+"""Line breaking: paragraphs become rows."""
 
 import re
 from bisect import bisect_right
+from itertools import accumulate
 from math import inf
 
-from glyphfx.layout.breaks import Breaks
-from glyphfx.layout.measure import Measure
-from glyphfx.layout.pen import Pen
+from icu4py.breakers import LineBreaker
+
+from glyphfx.layout.columns import EPSILON
+from glyphfx.layout.language import subtags
+from glyphfx.layout.measuring import Advances, LineMeasurer
 from glyphfx.layout.prepared import Prepared
-from glyphfx.layout.row import SLACK, Row
-from glyphfx.layout.segments import HANGING, NEWLINE, SOFT_HYPHEN
-from glyphfx.layout.suffix import ELLIPSIS, HYPHEN, Suffix, suffix
-from glyphfx.markup.document import Distance
+from glyphfx.layout.row import ELLIPSIS, HYPHEN, Row, Suffix, suffix
+from glyphfx.layout.segmentation import HANGING, NEWLINE, SOFT_HYPHEN
+from glyphfx.markup.document import LengthPercentage
 
-_HANGERS = re.compile(f"[{re.escape(HANGING)}]*+")
-_NO_INSETS = (Distance(),) * 4
+_TAILORED = ("ja", "ko", "zh")
+
+_HANGING_RUN = re.compile(f"[{re.escape(HANGING)}]*+")
+_NO_MARGINS = (LengthPercentage(),) * 4
 
 
-class Wrapper:
+class Breaks:
+    """Where a line may break, by Unicode's rules.
+
+    Breaks are found only for the paragraphs that do not fit, and kept while `"shrink"` tries its sizes.
+    """
+
+    def __init__(self, text: Prepared) -> None:
+        self._text = text
+        self._found: dict[int, list[int]] = {}
+
+    def of_paragraph(self, first: int, stop: int) -> list[int]:
+        """The characters that a line may start with, in order. The first is the paragraph's own."""
+        if first not in self._found:
+            self._found[first] = [first, *self._find(first, stop)]
+        return self._found[first]
+
+    def _find(self, first: int, stop: int) -> list[int]:
+        text = self._text
+        graphemes, language = text.graphemes, subtags(text.language)[0]
+        locale = f"{language if language in _TAILORED else 'en'}@lb=strict"
+        lengths = map(len, LineBreaker(graphemes.slice(first, stop), locale))
+        breaks = list(accumulate(lengths, initial=graphemes.offsets[first]))[1:-1]
+        if not graphemes.plain:
+            breaks = [index for index in map(graphemes.at, breaks) if index < stop]
+        if (clusters := text.shaped.clusters) is not None:
+            breaks = [index for index in breaks if clusters[index] == index]
+        runs = slice(bisect_right(text.run_starts, first) - 1, bisect_right(text.run_starts, stop))
+        if any(run.nobr for run in text.document.formats[runs]):
+            breaks = [at for at in breaks if not (text.format_at(at - 1).nobr and text.format_at(at).nobr)]
+        return breaks
+
+
+class LineWrapper:
     def __init__(
-        self, text: Prepared, measure: Measure, breaks: Breaks, width: float | None, basis: float
+        self, text: Prepared, advances: Advances, breaks: Breaks, width: float | None, basis: float
     ) -> None:
-        self._text, self._breaks, self._scale = text, breaks, measure.scale
-        self._kinds = text.segments.kinds
+        self._text, self._breaks, self._scale = text, breaks, advances.scale
+        self._kinds = text.graphemes.kinds
         self._width = inf if width is None else width
-        self._pen = Pen(text, measure, basis)
+        self._measurer = LineMeasurer(text, advances, basis)
 
     def rows(self, wrap: bool = True) -> list[Row]:
         """Without `wrap`, each paragraph is one row however long."""
@@ -41,18 +77,18 @@ class Wrapper:
         return rows
 
     def fits(self, row: Row) -> bool:
-        return row.left + row.width + row.right <= self._width + SLACK
+        return row.left + row.width + row.right <= self._width + EPSILON
 
     def cut(self, first: int, stop: int) -> Row:
         """A row with all that fits of its paragraph and an ellipsis, for the characters up to `stop`."""
         row, indent = self._begin(first, first == 0 or self._kinds[first - 1] == NEWLINE)
         last = self._kinds.find(NEWLINE, first, stop)
         room = self._width - row.left - row.right
-        end = self._pen.reach(first, stop if last < 0 else last, indent, room)
+        end = self._measurer.first_overflow(first, stop if last < 0 else last, indent, room)
         while True:  # the ellipsis has the size of the character before it, so it is measured at each step
             end = self._trim(first, max(self._cluster_start(end), first))
             row.suffix = self._suffix(ELLIPSIS, max(end - 1, first))
-            fitting = self._pen.reach(first, end, indent, room - row.suffix.width)
+            fitting = self._measurer.first_overflow(first, end, indent, room - row.suffix.width)
             if fitting == end:
                 break
             end = fitting
@@ -63,11 +99,11 @@ class Wrapper:
         """The row that starts at `first`, in the paragraph whose line break is at `last`."""
         row, indent = self._begin(first, first == paragraph)
         room = self._width - row.left - row.right
-        over = self._pen.reach(first, last, indent, room) if wrap and room < inf else last
-        stop = self._past_hangers(over, last) if over < last else last
+        over = self._measurer.first_overflow(first, last, indent, room) if wrap and room < inf else last
+        stop = self._skip_hanging(over, last) if over < last else last
         if stop < last:
             stop = self._break(row, over, self._breaks.of_paragraph(paragraph, last), stop, indent, room)
-            stop = self._past_hangers(stop, last) if row.splits_word else stop
+            stop = self._skip_hanging(stop, last) if row.splits_word else stop
         if stop < last:
             row.wrapped = True
             return self._finish(row, self._trim(first, stop), stop, indent)
@@ -84,7 +120,7 @@ class Wrapper:
             if self._kinds[stop - 1] != SOFT_HYPHEN:
                 return stop
             hyphen = self._suffix(HYPHEN, stop - 1)
-            if self._pen.reach(row.first, stop, indent, room - hyphen.width) >= stop - 1:
+            if self._measurer.first_overflow(row.first, stop, indent, room - hyphen.width) >= stop - 1:
                 row.suffix = hyphen
                 return stop
             number -= 1
@@ -97,16 +133,16 @@ class Wrapper:
     def _begin(self, first: int, opens_paragraph: bool) -> tuple[Row, float]:
         """An empty row within its margins, and its indent."""
         run, rtl = self._text.format_at(first), self._text.is_rtl(first)
-        insets = run.margin_left, run.margin_right, run.indent, run.line_indent
-        if insets == _NO_INSETS:
+        margins = run.margin_left, run.margin_right, run.indent, run.line_indent
+        if margins == _NO_MARGINS:
             return Row(first, first, first, rtl, 0.0, 0.0), 0.0
-        left, right, indent, line_indent = map(self._pen.length, insets)
+        left, right, indent, line_indent = map(self._measurer.length, margins)
         indent += line_indent * opens_paragraph
         return Row(first, first, first, rtl, left + indent * (not rtl), right + indent * rtl), indent
 
     def _finish(self, row: Row, end: int, stop: int, indent: float, trailing: bool = False) -> Row:
         row.end, row.stop = end, stop
-        row.width, row.gaps = self._pen.walk(row.first, end, indent, trailing)
+        row.width, row.gaps = self._measurer.width(row.first, end, indent, trailing)
         if row.suffix:
             row.width += row.suffix.width
         return row
@@ -114,8 +150,8 @@ class Wrapper:
     def _trim(self, first: int, stop: int) -> int:
         return first + len(self._kinds[first:stop].rstrip(HANGING))
 
-    def _past_hangers(self, index: int, last: int) -> int:
-        match = _HANGERS.match(self._kinds, index, last)
+    def _skip_hanging(self, index: int, last: int) -> int:
+        match = _HANGING_RUN.match(self._kinds, index, last)
         return match.end() if match else index
 
     def _cluster_start(self, index: int) -> int:
@@ -123,4 +159,4 @@ class Wrapper:
         return index if clusters is None or index == len(clusters) else int(clusters[index])
 
     def _suffix(self, char: str, after: int) -> Suffix:
-        return suffix(char, self._text.item_at(after).setting, self._scale, self._text.style.pixel)
+        return suffix(char, self._text.item_at(after).attrs, self._scale, self._text.style.pixel)

@@ -1,14 +1,23 @@
-"""The values inside tags. A bad one raises `StyleError`, to which the parser adds the position."""
+"""The values inside tags. A bad one raises `StyleError`, to which the parser adds the position.
+
+A name can mean only a preset or something that the style declares. Markup never names a file.
+"""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from pathlib import PurePath
 
 from glyphfx.errors import StyleError, did_you_mean
 from glyphfx.limits import TAG_NUMBER
-from glyphfx.markup.document import Distance
+from glyphfx.markup.document import LengthPercentage
 from glyphfx.markup.syntax import Arguments
+from glyphfx.style import presets
+from glyphfx.style.image import Image
+from glyphfx.style.style import Style
 
 _QUANTITY = re.compile(r"\s*+([+-]?(?:\d++\.?\d*+|\.\d++))\s*+([a-z%]*+)\s*+", re.IGNORECASE | re.ASCII)
+
+_DEFAULT_FONTS = Style().fonts
 
 
 def named(arguments: Arguments, names: Collection[str]) -> dict[str, str]:
@@ -45,9 +54,13 @@ def pixels(value: str, size: float) -> float:
     return fixed + share * size
 
 
-def distance(value: str, size: float) -> Distance:
+def distance(value: str, size: float) -> LengthPercentage:
     number, unit = quantity(value, ("px", "em", "%"), "a length such as 12, 12px, 1.5em or 50%")
-    return Distance(0.0, number / 100) if unit == "%" else Distance(number * size if unit == "em" else number)
+    return (
+        LengthPercentage(0.0, number / 100)
+        if unit == "%"
+        else LengthPercentage(number * size if unit == "em" else number)
+    )
 
 
 def seconds(value: str) -> float:
@@ -62,3 +75,55 @@ def speed(value: str) -> float:
     if number < 1 / TAG_NUMBER.most:
         raise StyleError("the speed must be above 0")
     return number
+
+
+def named_style(name: str, style: Style) -> Style:
+    if found := _find(name, style.styles):
+        return style.styles[found]
+    if found := _find(name, presets.PRESET_NAMES):
+        return presets.preset(found)
+    nearest = did_you_mean(name, [*style.styles, *presets.PRESET_NAMES])
+    raise StyleError(f"{name!r} is neither in the style's `styles` nor a preset{nearest}")
+
+
+def own_fonts(style: Style) -> tuple[str, ...]:
+    """A named style's fonts, if it sets any."""
+    return () if style.fonts == _DEFAULT_FONTS else style.fonts
+
+
+def declared_fonts(name: str, style: Style) -> tuple[str, ...] | None:
+    """The fonts that `<font=name>` means, or None where it has to be an installed family."""
+    wanted = name.casefold()
+    if wanted == "default":
+        return ()
+    for look in (style, *style.styles.values()):
+        for font in look.fonts:
+            if wanted in (font.casefold(), PurePath(font).stem.casefold(), PurePath(font).name.casefold()):
+                return (font,)
+    found = _find(name, style.styles)
+    return style.styles[found].fonts if found else None
+
+
+def named_sprite(arguments: Arguments, style: Style, look: Style) -> Image:
+    given = named(arguments, ("", "name", "index"))
+    sprites = style.sprites if look is style else {**style.sprites, **look.sprites}
+    # With a name or an index, the bare value is TextMeshPro's sprite asset. A style has only one.
+    key = given.get("name") or given.get("index") or given.get("")
+    if not key:
+        raise StyleError("it needs a name or an index, as in <sprite name=coin> or <sprite=0>")
+    names = list(sprites)
+    found = None if "index" in given else _find(key, names)
+    if found is None and "name" not in given and key.isdecimal() and int(key) < len(names):
+        found = names[int(key)]
+    if found is None:
+        raise StyleError(f"{key!r} is not among the style's {len(names)} sprites{did_you_mean(key, names)}")
+    image: Image = sprites[found]
+    return image
+
+
+def _find(name: str, names: Iterable[str]) -> str | None:
+    """The name as it was declared: an exact match, or else one in another letter case."""
+    if name in names:
+        return name
+    wanted = name.casefold()
+    return next((known for known in names if known.casefold() == wanted), None)

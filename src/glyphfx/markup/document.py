@@ -12,8 +12,8 @@ SPRITE = "\ufffc"
 """What stands in the text where a sprite is drawn."""
 
 
-class Distance(NamedTuple):
-    """Pixels, plus a share of something only layout knows: the box's width, or a line's own height."""
+class LengthPercentage(NamedTuple):
+    """Pixels, plus a share of what only layout knows: the box's width, or a line's own height."""
 
     pixels: float = 0.0
     share: float = 0.0
@@ -36,7 +36,7 @@ class Format(NamedTuple):
     weight: float = 400
     italic: bool = False
     case: Literal["upper", "lower", "smallcaps"] | None = None
-    """The text already has the upper or lower case."""
+    """For "upper" and "lower", `Document.text` has already been converted."""
     underline: bool = False
     strike: bool = False
     link: str | None = None
@@ -53,11 +53,11 @@ class Format(NamedTuple):
     nobr: bool = False
 
     align: Align | Literal["flush"] | None = None
-    line_height: Distance | None = None
-    indent: Distance = Distance()
-    line_indent: Distance = Distance()
-    margin_left: Distance = Distance()
-    margin_right: Distance = Distance()
+    line_height: LengthPercentage | None = None
+    indent: LengthPercentage = LengthPercentage()
+    line_indent: LengthPercentage = LengthPercentage()
+    margin_left: LengthPercentage = LengthPercentage()
+    margin_right: LengthPercentage = LengthPercentage()
 
 
 class EffectTag(NamedTuple):
@@ -88,11 +88,14 @@ class Cue(NamedTuple):
 
 
 class Move(NamedTuple):
-    """A move of the pen just before `text[offset]`: by a distance ("space"), to it ("pos"), or on to it."""
+    """A move of the pen just before `text[offset]`.
+
+    "space" moves by the distance, "pos" to it, and "indent" to it unless the pen is already past.
+    """
 
     kind: Literal["space", "pos", "indent"]
     offset: int
-    distance: Distance
+    distance: LengthPercentage
 
 
 class Document(NamedTuple):
@@ -102,7 +105,7 @@ class Document(NamedTuple):
     """Where each run begins. The first is 0, also in an empty text."""
     formats: tuple[Format, ...]
     effects: tuple[EffectTag, ...]
-    """In the order they open."""
+    """The effect tags, in the order they open."""
     cues: tuple[Cue, ...]
     moves: tuple[Move, ...] = ()
     sprites: tuple[tuple[int, Image], ...] = ()

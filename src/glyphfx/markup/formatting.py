@@ -6,8 +6,16 @@ from typing import Any, get_args
 
 from glyphfx.errors import StyleError, did_you_mean
 from glyphfx.limits import FONT_SIZE
-from glyphfx.markup.arguments import distance, named, only, pixels, quantity
-from glyphfx.markup.declared import declared_fonts, named_style, own_fonts
+from glyphfx.markup.arguments import (
+    declared_fonts,
+    distance,
+    named,
+    named_style,
+    only,
+    own_fonts,
+    pixels,
+    quantity,
+)
 from glyphfx.markup.document import Format
 from glyphfx.markup.syntax import Arguments
 from glyphfx.style.color import color
@@ -22,7 +30,7 @@ _ALIGNMENTS = {word: word for word in get_args(Align)} | {"justified": "justify"
 _HEX_BYTE = re.compile(r"#[0-9a-fA-F]{2}")
 
 
-def _switch(changes: Callable[[Format], Changes]) -> Reader:
+def _no_arguments(changes: Callable[[Format], Changes]) -> Reader:
     def read(arguments: Arguments, around: Format, style: Style) -> Changes:
         named(arguments, ())
         return changes(around)
@@ -38,8 +46,8 @@ def _value(field: str, check: Callable[[str], Any]) -> Reader:
     return lambda arguments, around, style: {field: check(only(arguments))}
 
 
-def _script(lift: float) -> Reader:
-    return _switch(
+def _sub_or_superscript(lift: float) -> Reader:
+    return _no_arguments(
         lambda around: {
             "size": max(around.size * _SCRIPT_SIZE, 0.01),
             "lift": around.lift + lift * around.size,
@@ -105,7 +113,7 @@ def _align(value: str) -> str:
     return str(_ALIGNMENTS[word])
 
 
-def _extent(measure: Callable[[str, float], Any]) -> Callable[[str, float], Any]:
+def _non_negative(measure: Callable[[str, float], Any]) -> Callable[[str, float], Any]:
     def check(value: str, size: float) -> Any:
         if pixels(value, size) < 0:
             raise StyleError("it cannot be negative")
@@ -119,17 +127,17 @@ def _bolder(around: Format) -> Changes:
 
 
 FORMATTING: dict[str, Reader] = {
-    "b": _switch(_bolder),
-    "i": _switch(lambda _: {"italic": True}),
-    "u": _switch(lambda _: {"underline": True}),
-    "s": _switch(lambda _: {"strike": True}),
-    "sup": _script(0.38),
-    "sub": _script(-0.14),
-    "uppercase": _switch(lambda _: {"case": "upper"}),
-    "allcaps": _switch(lambda _: {"case": "upper"}),
-    "lowercase": _switch(lambda _: {"case": "lower"}),
-    "smallcaps": _switch(lambda _: {"case": "smallcaps"}),
-    "nobr": _switch(lambda _: {"nobr": True}),
+    "b": _no_arguments(_bolder),
+    "i": _no_arguments(lambda _: {"italic": True}),
+    "u": _no_arguments(lambda _: {"underline": True}),
+    "s": _no_arguments(lambda _: {"strike": True}),
+    "sup": _sub_or_superscript(0.38),
+    "sub": _sub_or_superscript(-0.14),
+    "uppercase": _no_arguments(lambda _: {"case": "upper"}),
+    "allcaps": _no_arguments(lambda _: {"case": "upper"}),
+    "lowercase": _no_arguments(lambda _: {"case": "lower"}),
+    "smallcaps": _no_arguments(lambda _: {"case": "smallcaps"}),
+    "nobr": _no_arguments(lambda _: {"nobr": True}),
     "color": _value("fill", color),
     "alpha": _value("alpha", _alpha),
     "font-weight": _value("weight", _weight),
@@ -137,9 +145,9 @@ FORMATTING: dict[str, Reader] = {
     "link": _value("link", str),
     "rotate": _value("angle", lambda value: -quantity(value, ("deg",), "an angle in degrees")[0]),
     "cspace": _length("spacing", pixels),
-    "mspace": _length("pitch", _extent(pixels)),
+    "mspace": _length("pitch", _non_negative(pixels)),
     "voffset": _length("rise", pixels),
-    "line-height": _length("line_height", _extent(distance)),
+    "line-height": _length("line_height", _non_negative(distance)),
     "indent": _length("indent", distance),
     "line-indent": _length("line_indent", distance),
     "margin-left": _length("margin_left", distance),

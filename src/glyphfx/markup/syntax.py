@@ -1,4 +1,4 @@
-"""What looks like a tag. Every pattern here is possessive, so that reading stays linear."""
+"""How tags are written. Every pattern here is possessive, so that reading stays linear."""
 
 import re
 from functools import lru_cache
@@ -22,10 +22,10 @@ Arguments = tuple[tuple[str, str, str], ...]
 
 class Tag(NamedTuple):
     kind: EffectKind
-    """Which brackets it has; every tag in angle brackets is "running"."""
+    """Tells the brackets apart: every tag in angle brackets is "running"."""
     closing: bool
     name: str
-    """In lower case. It is empty in `</>`, and "?" in an event, whose name is that of its argument."""
+    """Lower case. It is empty in `</>`, and "?" in an event, whose own name is that of its argument."""
     arguments: Arguments | None
     """None where the words after the name are not parameters, as in "a<b and c>d"."""
 
@@ -62,3 +62,10 @@ def spell(kind: EffectKind, name: str, closing: bool = False) -> str:
     """A tag as it is written."""
     inside = "/" * closing + "#" * (kind == "hide") + name
     return f"<{inside}>" if kind == "running" else f"{{{inside}}}"
+
+
+def escape(text: object) -> str:
+    """Markup that shows `text` as it is, whatever it holds and whatever markup stands next to it."""
+    # Even harmless text is wrapped: f"<{escape(name)}>" must not become a tag when the name is "b".
+    inside = END_OF_NOPARSE.sub(lambda match: f"<</noparse><noparse>{match[0][1:]}", str(text))
+    return f"<noparse>{inside}</noparse>"

@@ -17,8 +17,7 @@ from glyphfx.errors import GlyphfxError, GlyphfxWarning, MarkupError
 from glyphfx.export.pixels import Pixels
 from glyphfx.export.timeline import timeline
 from glyphfx.limits import check_picture
-from glyphfx.markup.parser import parse
-from glyphfx.markup.placeholders import Placeholders
+from glyphfx.markup.parser import Placeholders, parse
 from glyphfx.markup.syntax import CANDIDATE
 from glyphfx.style.style import Style
 from glyphfx.text import Text

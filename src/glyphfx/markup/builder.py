@@ -1,29 +1,33 @@
-"""A `Document` being written: the text so far, and the tags that are still open."""
+"""Building a `Document`, as text is written and tags open and close."""
 
 import re
 from functools import lru_cache
 from typing import Any
 
 from glyphfx.limits import MARKUP_LENGTH, OPEN_TAGS
-from glyphfx.markup.document import Document, EffectKind, EffectTag, Format, Move
+from glyphfx.markup.arguments import named, only, seconds, speed
+from glyphfx.markup.document import Cue, Document, EffectKind, EffectTag, Format, Move
 from glyphfx.markup.formatting import Changes
 from glyphfx.markup.syntax import Arguments
-from glyphfx.markup.timing import Timing
 from glyphfx.style.image import Image
 from glyphfx.style.style import Style
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _SLOTS = {field: slot for slot, field in enumerate(Format._fields)}
 # Writers set these again and again without closing them, so they do not count as nesting.
-_SWITCHES = ("color", "alpha")
+_UNNESTED = ("color", "alpha")
+
+TIMING_TAGS = ("?", "waitfor", "waitinput", "speed", "notype")
 
 
-class Draft:
+class DocumentBuilder:
+    """The text so far, and the tags that are still open."""
+
     def __init__(self, style: Style) -> None:
         self.style = style
         self.format = self._plain = Format(style, style.size, None, 1.0, None, (), style.weight, style.italic)
         self.length = 0
-        self.timing = Timing()
+        self.cues = CueBuilder()
         self.moves: list[Move] = []
         self.sprites: list[tuple[int, Image]] = []
         self.pages: list[int] = []
@@ -60,7 +64,7 @@ class Draft:
             self.pages.append(self.length)
 
     def open_format(self, name: str, changes: Changes) -> None:
-        self._nest(name not in _SWITCHES)
+        self._nest(name not in _UNNESTED)
         self._open_formats.setdefault(name, []).append(changes)
         for field in changes:
             self._stacks.setdefault(field, []).append(changes)
@@ -70,7 +74,7 @@ class Draft:
         """Close the latest such tag, and say whether there was one."""
         if not (opened := self._open_formats.get(name)):
             return False
-        self._depth -= name not in _SWITCHES
+        self._depth -= name not in _UNNESTED
         fields = list(closed := opened.pop())
         closed.clear()
         self._change({field: self._outer(field) for field in fields})
@@ -102,7 +106,7 @@ class Draft:
             tuple(self._starts) or (0,),
             tuple(self._formats) or (self.format,),
             tuple(self._effects),
-            tuple(self.timing.cues),
+            tuple(self.cues.found),
             tuple(self.moves),
             tuple(self.sprites),
             tuple(self.pages),
@@ -137,3 +141,44 @@ def change_case(text: str, upper: bool, language: str | None) -> str:
 @lru_cache(maxsize=64)
 def _is_turkic(language: str | None) -> bool:
     return re.split("[-_]", (language or "").lower())[0] in ("tr", "az")
+
+
+class CueBuilder:
+    """Turns timing tags and events into cues."""
+
+    def __init__(self) -> None:
+        self.found: list[Cue] = []
+        self._speeds: list[float] = []
+        self._notypes = 0
+
+    def open(self, name: str, arguments: Arguments, offset: int) -> None:
+        if name == "?":
+            ((event, _, listed),) = arguments
+            args = tuple(arg.strip() for arg in listed.split(",")) if listed.strip() else ()
+            self.found.append(Cue("event", offset, 0.0, event, args))
+        elif name == "waitfor":
+            self.found.append(Cue("waitfor", offset, seconds(only(arguments))))
+        elif name == "speed":
+            self._speeds.append(speed(only(arguments)))
+            self.found.append(Cue("speed", offset, self._speeds[-1]))
+        elif name == "waitinput":
+            named(arguments, ())
+            self.found.append(Cue("waitinput", offset))
+        else:
+            named(arguments, ())
+            self._notypes += 1
+            if self._notypes == 1:
+                self.found.append(Cue("notype", offset, 1.0))
+
+    def close(self, name: str, offset: int) -> bool:
+        """Close the latest such tag, and say whether there was one."""
+        if name == "speed" and self._speeds:
+            self._speeds.pop()
+            self.found.append(Cue("speed", offset, self._speeds[-1] if self._speeds else 1.0))
+        elif name == "notype" and self._notypes:
+            self._notypes -= 1
+            if not self._notypes:
+                self.found.append(Cue("notype", offset, 0.0))
+        else:
+            return False
+        return True
