@@ -1,4 +1,5 @@
 import pickle
+import time
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from glyphfx.style.image import Image
 from glyphfx.style.layers import Copies, Outline, Shadow
 from glyphfx.style.paints import Gradient, Texture
 from glyphfx.style.style import Style
-from glyphfx.style.units import pixels
+from glyphfx.style.units import coordinate, pixels, read_quantity
 
 
 @pytest.mark.parametrize(
@@ -99,3 +100,34 @@ def test_an_image_is_the_same_from_every_source(tmp_path):
     assert all(np.array_equal(Image(source).pixels, array) for source in sources)
     with pytest.raises(MediaError, match=r"b\.png"):
         Image(tmp_path / "b.png")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("12", (12, "")),
+        (" -1.5 EM ", (-1.5, "em")),
+        ("+.5%", (0.5, "%")),
+        ("3.em", (3, "em")),
+        ("9" * 9, (999_999_999, "")),
+        *((bad, None) for bad in ("", ".", "-em", "1px", "1e3", "1.2.3", "1 2", "nan", "9" * 10)),
+    ],
+)
+def test_a_number_is_read_with_its_unit(text, expected):
+    assert read_quantity(text, ("em", "%")) == expected
+
+
+def test_each_kind_of_number_keeps_its_own_count_of_digits():
+    assert pixels("9" * 12, 1) == 999_999_999_999
+    for read, text in (pixels, "9" * 13), (coordinate, "9" * 10):
+        with pytest.raises(StyleError):
+            read(text, 1)
+    assert read_quantity("0.001", (), decimals=2) is None
+
+
+@pytest.mark.parametrize("filler", [" ", "1", "e"])
+def test_a_long_number_is_refused_in_linear_time(filler):
+    start = time.process_time()
+    with pytest.raises(StyleError):
+        pixels("1" + filler * 200_000 + "!", 1)
+    assert time.process_time() - start < 1

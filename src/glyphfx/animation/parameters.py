@@ -1,20 +1,19 @@
 """An effect's parameters. A default says what kind each is: "0.15em", "0.3s", "23deg", 2, True or a word."""
 
 import math
-import re
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from glyphfx.animation.easing import easing_name
 from glyphfx.animation.rest_pose import Column, read_only
+from glyphfx.style.units import read_quantity
 
 Pixels: TypeAlias = Any
 """Declared as a string in px or em; arrives as an array of pixels."""
 Measure: TypeAlias = Any
 """Declared as a string with any other unit; arrives as a float in that unit."""
 
-_QUANTITY = re.compile(r"\s*([+-]?(?:\d{1,9}(?:\.\d{0,30})?|\.\d{1,30}))\s*([a-z%°]*)\s*", re.IGNORECASE)
 _FAMILIES: list[dict[str, float]] = [
     {"px": 1, "em": 1},
     {"s": 1, "ms": 0.001},
@@ -24,6 +23,7 @@ _FAMILIES: list[dict[str, float]] = [
     dict.fromkeys(("", "px", "s", "deg", "hz"), 1),
 ]
 _UNITS = {unit: family for family in reversed(_FAMILIES) for unit in family}
+_DECIMALS = 30  # effects divide by their arguments, so none may be vanishingly small
 _ON, _OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 
 
@@ -49,8 +49,8 @@ class Parameter(NamedTuple):
         """The default's unit: "" for a plain number, and None for a word or a switch."""
         if not isinstance(self.default, str):
             return None if isinstance(self.default, bool) else ""
-        match = _QUANTITY.fullmatch(self.default)
-        return match[2].lower() if match and match[2] and match[2].lower() in _UNITS else None
+        _, unit = read_quantity(self.default, _UNITS, decimals=_DECIMALS) or (0, "")
+        return unit or None
 
     def initial(self) -> Any:
         plain = self.unit in (None, "") and self.name != "ease"
@@ -60,13 +60,12 @@ class Parameter(NamedTuple):
         """The value that a tag gives this parameter, or a `ValueError`."""
         if (own := self.unit) is None:
             return self._read_word(operator, written)
-        match, family = _QUANTITY.fullmatch(written), _UNITS[own]
-        unit = match[2].lower() if match else ""
-        if not match or (unit and (operator == "*" or unit not in family)):
+        family = _UNITS[own]
+        if not (quantity := read_quantity(written, () if operator == "*" else family, decimals=_DECIMALS)):
             units = f", alone or in {' or '.join(family)}" if own and operator == "=" else ""
             raise ValueError(f"expected a number{units}, got {written!r}")
-        amount = float(match[1])
-        usual = float(str(self.default).lower().replace(own, ""))
+        amount, unit = quantity
+        usual, _ = read_quantity(str(self.default), family) or (float(self.default), "")
         if operator == "*" or (multiplies and own and usual and not unit):
             amount, unit = amount * usual, own
         if own in ("px", "em"):

@@ -3,7 +3,7 @@
 A name can mean only a preset or something that the style declares. Markup never names a file.
 """
 
-import re
+import math
 from collections.abc import Collection, Iterable
 from pathlib import PurePath
 
@@ -14,8 +14,7 @@ from glyphfx.markup.syntax import Arguments
 from glyphfx.style import presets
 from glyphfx.style.image import Image
 from glyphfx.style.style import Style
-
-_QUANTITY = re.compile(r"\s*+([+-]?(?:\d++\.?\d*+|\.\d++))\s*+([a-z%]*+)\s*+", re.IGNORECASE | re.ASCII)
+from glyphfx.style.units import read_quantity
 
 _DEFAULT_FONTS = Style().fonts
 
@@ -41,11 +40,10 @@ def only(arguments: Arguments) -> str:
 
 def quantity(value: str, units: Collection[str], what: str) -> tuple[float, str]:
     """A number and its unit, which is one of `units` or empty."""
-    match = _QUANTITY.fullmatch(value)
-    if not match or (match[2] and match[2].lower() not in units):
+    if not (found := read_quantity(value, units, digits=math.inf)):
         raise StyleError(f"{value!r} is not {what}")
-    TAG_NUMBER.check(abs(number := float(match[1])))
-    return number, match[2].lower()
+    TAG_NUMBER.check(abs(found[0]))
+    return found
 
 
 def pixels(value: str, size: float) -> float:

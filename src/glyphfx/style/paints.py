@@ -1,6 +1,5 @@
 """What a layer is filled with."""
 
-import re
 from collections.abc import Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from glyphfx.errors import StyleError
 from glyphfx.style.color import RGBA, Color, color, rgba
 from glyphfx.style.image import ImageLike, image
-from glyphfx.style.units import Length, extent
+from glyphfx.style.units import Length, extent, read_quantity
 from glyphfx.style.value import Value, each, flag, number, one_of, optional
 
 Span = Literal["text", "line", "word", "char"]
@@ -18,8 +17,6 @@ if TYPE_CHECKING:
     Stop = Color | tuple[Color, float] | tuple[float, Color]
 else:
     Stop = Color
-
-_PLACED = re.compile(r"(.*\S) +([+-]?(?:\d{1,9}(?:\.\d*)?|\.\d+))%")
 
 
 class Gradient(Value, frozen=True, tag="gradient"):
@@ -106,5 +103,6 @@ def _stop(value: Any) -> str:
 
 
 def _split_stop(stop: str) -> tuple[float | None, RGBA]:
-    match = _PLACED.fullmatch(stop.strip())
-    return (float(match[2]) / 100, rgba(match[1])) if match else (None, rgba(stop))
+    shade, _, last_word = stop.strip().rpartition(" ")
+    position, unit = read_quantity(last_word, ("%",)) or (0, "")
+    return (position / 100, rgba(shade.rstrip())) if shade and unit else (None, rgba(stop))
