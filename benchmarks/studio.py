@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 import glyphfx
-from glyphfx.studio.document import Document
 from glyphfx.studio.server import serving
+from glyphfx.studio.style_file import StyleFile
 from tests.studio.chromium import chromium, settle, studio_page
 
 EDITS = 30
@@ -90,7 +90,7 @@ def main():
         for name, (style, markup, density) in SCENES.items():
             (path := Path(folder, "style.toml")).write_text(style)
             options = {"reduced_motion": "reduce", "device_scale_factor": density}
-            with serving(Document(path)) as guard, studio_page(browser, guard.address, **options) as page:
+            with serving(StyleFile(path)) as guard, studio_page(browser, guard.address, **options) as page:
                 page.wait_for_function(
                     "() => [...document.images].slice(0, 12).every((each) => each.complete)"
                 )

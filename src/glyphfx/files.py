@@ -15,7 +15,7 @@ PathLike = str | os.PathLike[str]
 
 
 def file_path(role: str, path: Any) -> PathLike:
-    """Refuse anything else, such as an open file."""
+    """Check that an argument is a path, and not an open file, for example."""
     if not isinstance(path, str | os.PathLike):
         raise MediaError(f"{role} must be a path, not {type(path).__name__}")
     if "\0" in str(path):
@@ -53,28 +53,29 @@ def decode(data: bytes, name: str, encoding: str = "utf-8", *, error: type[Glyph
 @contextmanager
 def whole_file(path: PathLike) -> Iterator[Path]:
     """A temporary path to write to. It becomes `path` only if the block ends without an exception."""
-    with _Drafts() as drafts:
-        draft = drafts.add(path, b"")
+    with _PendingFiles() as pending:
+        temporary = pending.add(path, b"")
         try:
-            yield Path(draft).absolute()
+            yield Path(temporary).absolute()
         except OSError as fault:
             raise _unwritable(path, fault) from None
 
 
 def write_whole(path: PathLike, data: bytes) -> None:
-    with _Drafts() as drafts:
-        drafts.add(path, data)
+    """Write a file atomically."""
+    with _PendingFiles() as pending:
+        pending.add(path, data)
 
 
 def write_together(files: Iterable[tuple[PathLike, bytes]], inputs: Sequence[PathLike] = ()) -> None:
-    """None takes its name until all are written, and none may be one of `inputs`."""
-    with _Drafts() as drafts:
+    """Write several files. None takes its name until all are written, and none may be one of `inputs`."""
+    with _PendingFiles() as pending:
         for path, data in files:
             refuse_overwrite(path, inputs)
-            drafts.add(path, data)
+            pending.add(path, data)
 
 
-class _Drafts:
+class _PendingFiles:
     """Hidden files that take their names, the first one last, when the block ends without an exception.
 
     Missing folders are made. A file that is replaced keeps its permissions, and a link stays a link.
@@ -91,34 +92,34 @@ class _Drafts:
             folder = os.path.dirname(target)
             if folder and not os.path.exists(folder):
                 os.makedirs(folder, exist_ok=True)
-            draft = os.path.join(folder, f".glyphfx-{os.urandom(8).hex()}.part")
-            self._pending.append((draft, target, mode))
-            with open(draft, "xb") as file:
+            temporary = os.path.join(folder, f".glyphfx-{os.urandom(8).hex()}.part")
+            self._pending.append((temporary, target, mode))
+            with open(temporary, "xb") as file:
                 file.write(data)
         except (OSError, ValueError) as fault:
             raise _unwritable(path, fault) from None
-        return draft
+        return temporary
 
     def __exit__(self, failure: object, *_: object) -> None:
         try:
             if not failure:
-                self._publish()
+                self._commit()
         except (KeyboardInterrupt, SystemExit):  # too late to turn back, and half a set is worse than all
             self._pending = [each for each in self._pending if os.path.exists(each[0])]
-            self._publish()
+            self._commit()
             raise
         finally:
-            for draft, _target, _mode in self._pending:
+            for temporary, _target, _mode in self._pending:
                 with suppress(OSError):
-                    os.unlink(draft)
+                    os.unlink(temporary)
 
-    def _publish(self) -> None:
+    def _commit(self) -> None:
         while self._pending:
-            draft, target, mode = self._pending[-1]
+            temporary, target, mode = self._pending[-1]
             try:
                 if mode is not None:
-                    os.chmod(draft, mode)
-                os.replace(draft, target)
+                    os.chmod(temporary, mode)
+                os.replace(temporary, target)
             except OSError as fault:
                 raise _unwritable(target, fault) from None
             self._pending.pop()

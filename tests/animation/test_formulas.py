@@ -254,9 +254,9 @@ def test_easings():
 def test_intensity_scales_motion(rest):
     assert_allclose(shifts("<wave><shake>", 0.4, intensity=0.5), shifts("<wave><shake>", 0.4) / 2)
     assert_allclose(angles(text("<swing>", intensity=2).pose(0.5).corners)[0], 46)
-    calm = text("<wave><rot><incr><glitch><blink>{size}{drop}{diagexp}", intensity=0)
-    assert_allclose(calm.pose(0.1).corners, rest, atol=1e-9)
-    assert (calm.pose(0.6).opacity == 1).all()
+    muted = text("<wave><rot><incr><glitch><blink>{size}{drop}{diagexp}", intensity=0)
+    assert_allclose(muted.pose(0.1).corners, rest, atol=1e-9)
+    assert (muted.pose(0.6).opacity == 1).all()
     assert text("<wave>", intensity=0).animation.playback().duration == 0
 
 

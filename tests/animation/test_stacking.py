@@ -60,8 +60,8 @@ def test_amplitude_follows_each_characters_size():
 
 def test_default_effects_yield_to_tags_of_their_kind():
     assert_allclose(moved("a<shake>b</>{fade}c", effects="<wave>"), moved("<wave>a</><shake>b</><wave>c"))
-    calm = Style(styles={"loud": Style(effects="<shake>")})
-    text = Text("a<style=loud>b</style>c", calm)
+    plain = Style(styles={"loud": Style(effects="<shake>")})
+    text = Text("a<style=loud>b</style>c", plain)
     assert (text.pose(0).corners != text.pose(0.05).corners).any(axis=(1, 2)).tolist() == [False, True, False]
     with pytest.raises(StyleError, match=r"Style\.effects.*'big'"):
         Text("a", effects="<wave a=big>")
@@ -147,21 +147,21 @@ def test_next_to_no_text(markup):
 def test_batches_and_ranges_change_nothing(seed):
     rng = random.Random(seed)
     markups = [random_markup(rng) for _ in range(3)] + ["plain", ""]
-    moments = []
+    samples = []
     for _ in range(14):
         markup = rng.choice(["", "lead "]) + rng.choice(markups)
         typing = rng.choice([None, Typing(hide_at=0.5)])
-        script = Text(
+        animation = Text(
             markup, Style(), size=rng.choice([20, 33]), typing=typing, seed=rng.randrange(9)
         ).animation
         first, stop = rng.choice([(0, None), (2, None), (1, 4), (3, 3)])
-        moments.append(
-            TimeSample(script, rng.choice([None, -1, rng.random(), rng.random()]), None, first, stop)
+        samples.append(
+            TimeSample(animation, rng.choice([None, -1, rng.random(), rng.random()]), None, first, stop)
         )
-    poses = pose_all(moments)
+    poses = pose_all(samples)
     assert poses.corners.flags.c_contiguous and poses.opacity.dtype == np.float32
-    for moment, start in zip(moments, poses.starts, strict=True):
-        alone, part = pose(TimeSample(moment.animation, moment.time)), slice(moment.first, moment.stop)
+    for sample, start in zip(samples, poses.starts, strict=True):
+        alone, part = pose(TimeSample(sample.animation, sample.time)), slice(sample.first, sample.stop)
         rows = slice(start, start + len(alone.opacity[part]))
         assert_allclose(poses.corners[rows], alone.corners[part], atol=1e-9)
         assert_allclose(poses.opacity[rows], alone.opacity[part], atol=1e-6)

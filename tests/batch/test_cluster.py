@@ -26,9 +26,9 @@ PATIENCE = 300  # seconds: a limit on a hang, never waited out
 # Loaded into one worker: it finishes a chunk, then stalls inside the next until it is killed.
 STALL = """
 import pathlib, time
-from glyphfx.batch.parcel import Parcel
+from glyphfx.batch.bundle import JobBundle
 
-draw, calls = globals().get("draw", Parcel.draw), []  # Dask runs this file twice
+draw, calls = globals().get("draw", JobBundle.draw), []  # Dask runs this file twice
 
 def stalling(*arguments):
     calls.append(None)
@@ -37,21 +37,21 @@ def stalling(*arguments):
         time.sleep(3600)
     return draw(*arguments)
 
-Parcel.draw = stalling
+JobBundle.draw = stalling
 """
 # Loaded into the other: it waits for that, so it cannot finish the job alone first.
 HOLD = """
 import pathlib, time
-from glyphfx.batch.parcel import Parcel
+from glyphfx.batch.bundle import JobBundle
 
-draw = globals().get("draw", Parcel.draw)
+draw = globals().get("draw", JobBundle.draw)
 
 def holding(*arguments):
     while not pathlib.Path("stalled").exists():
         time.sleep(0.02)
     return draw(*arguments)
 
-Parcel.draw = holding
+JobBundle.draw = holding
 """
 
 

@@ -8,8 +8,8 @@ import pytest
 
 pytest.importorskip("starlette", reason="the [studio] extra is not installed")
 
-from glyphfx.studio.document import Document
 from glyphfx.studio.server import serving
+from glyphfx.studio.style_file import StyleFile
 
 
 class Reply(NamedTuple):
@@ -27,10 +27,10 @@ class Client:
     def __init__(self, path, guard):
         self.path, self.guard, self.address = path, guard, guard.address
 
-    def ask(self, name, draft=None, headers=(), root=None):
+    def ask(self, name, state=None, headers=(), root=None):
         address = urlsplit(self.address)
         connection = HTTPConnection(address.hostname, address.port, timeout=120)
-        body = json.dumps(draft) if isinstance(draft, dict) else draft
+        body = json.dumps(state) if isinstance(state, dict) else state
         try:
             connection.request(
                 "GET" if body is None else "POST", (root or address.path) + name, body, dict(headers)
@@ -55,6 +55,6 @@ def start(tmp_path):
         def start(content='base = "default"\nsize = 40\n', **options):
             if content is not None:
                 path.write_bytes(content if isinstance(content, bytes) else content.encode())
-            return Client(path, stack.enter_context(serving(Document(path, **options))))
+            return Client(path, stack.enter_context(serving(StyleFile(path, **options))))
 
         yield start

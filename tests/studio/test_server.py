@@ -23,7 +23,7 @@ from glyphfx.export.formats import FORMATS
 from glyphfx.limits import STUDIO_REQUEST
 from glyphfx.markup.parser import TAG_NAMES
 from glyphfx.studio import snippets
-from glyphfx.studio.take import Draft, Take
+from glyphfx.studio.preview import PageState, PreviewRequest
 
 FONT = Path(glyphfx.__file__).parent / "fonts/bundled/Inter.var.ttf"
 AWKWARD = """-"It's" $(x) `y` \\n <b>\U0001f600</b>\n''' <var=who>"""
@@ -40,11 +40,11 @@ def messages(reply):
 
 
 def test_the_preview_is_the_librarys_picture(start):
-    studio, draft = start(), {"markup": "<wave>Hello there", "changes": {"fill": "red"}, "width": 120}
-    text = Text(draft["markup"], size=40, fill="red", width=120)
-    assert np.array_equal(pixels(studio.ask("api/draw", draft)), text.render())
-    assert np.array_equal(pixels(studio.ask("api/draw?frame=15", draft)), text.render(0.25))
-    run = studio.ask("api/frames?frame=59&count=3", draft).body  # the loop has 60
+    studio, state = start(), {"markup": "<wave>Hello there", "changes": {"fill": "red"}, "width": 120}
+    text = Text(state["markup"], size=40, fill="red", width=120)
+    assert np.array_equal(pixels(studio.ask("api/draw", state)), text.render())
+    assert np.array_equal(pixels(studio.ask("api/draw?frame=15", state)), text.render(0.25))
+    run = studio.ask("api/frames?frame=59&count=3", state).body  # the loop has 60
     frames = [text.render(t).tobytes() for t in (59 / 60, 0, 1 / 60)]
     assert run in [b"".join(frames[:count]) for count in (1, 2, 3)]
 
@@ -82,7 +82,7 @@ def test_every_tag_and_preset_on_offer_draws(start):
 
 
 @pytest.mark.parametrize(
-    ("draft", "cause"),
+    ("state", "cause"),
     [
         ({"markup": "x" * 2_000_001}, "the markup's length"),
         ({"markup": "x", "changes": {"size": 1e9}}, "the font size"),
@@ -94,9 +94,9 @@ def test_every_tag_and_preset_on_offer_draws(start):
         ({"markup": "x", "width": -1}, "width"),
     ],
 )
-def test_a_bad_draft_is_explained_and_the_server_carries_on(start, draft, cause):
+def test_a_bad_request_is_explained_and_the_server_carries_on(start, state, cause):
     studio = start()
-    assert cause in messages(studio.ask("api/draw", draft))
+    assert cause in messages(studio.ask("api/draw", state))
     assert pixels(studio.ask("api/draw", {"markup": "x"})).any()
 
 
@@ -266,11 +266,11 @@ def test_the_copied_code_draws_the_same_picture(start, tmp_path, monkeypatch):
         'styles = {a = "caption"}\nlayers = [{type = "shadow", outline = {width = 2}}]\n'
     )
     monkeypatch.chdir(tmp_path)
-    draft = {"markup": AWKWARD + "<sprite=r>", "width": 150, "values": {"who": "'; <b>"}}
-    code, shown = studio.ask("api/code", draft).json(), pixels(studio.ask("api/draw", draft))
+    state = {"markup": AWKWARD + "<sprite=r>", "width": 150, "values": {"who": "'; <b>"}}
+    code, shown = studio.ask("api/code", state).json(), pixels(studio.ask("api/draw", state))
 
     exec(code["python"], made := {})
-    assert made["text"].markup == draft["markup"]
+    assert made["text"].markup == state["markup"]
     assert np.array_equal(made["text"].render(), shown)
     assert made["style"].styles == Style.load(studio.path).styles
 
@@ -296,8 +296,8 @@ def test_the_copied_code_brings_a_users_effect_along(start, tmp_path, monkeypatc
 
 
 def test_powershell_gets_its_own_quoting():
-    take = Take(Draft(markup="It's $x ’"), Style())
-    command = snippets.command(take, "a b.toml", "utf-8", "text.png", powershell=True)
+    request = PreviewRequest(PageState(markup="It's $x ’"), Style())
+    command = snippets.command(request, "a b.toml", "utf-8", "text.png", powershell=True)
     assert command == "glyphfx render 'It''s $x ’’' --style 'a b.toml' -o 'text.png'"
 
 

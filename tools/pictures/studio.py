@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 from PIL import Image
 
-from glyphfx.studio.document import Document
 from glyphfx.studio.server import serving
+from glyphfx.studio.style_file import StyleFile
 from tools.pictures import PICTURES, ROOT
 
 PICTURE = PICTURES / "studio.webp"
@@ -20,7 +20,7 @@ def main():
     with TemporaryDirectory() as folder, chdir(folder):
         Path("loot.toml").write_text('base = "gold"\nsize = 72\nalign = "center"\n')
         with (
-            serving(Document("loot.toml")) as guard,
+            serving(StyleFile("loot.toml")) as guard,
             tools["chromium"]() as browser,
             tools["studio_page"](browser, guard.address, reduced_motion="reduce") as page,
         ):

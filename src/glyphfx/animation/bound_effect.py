@@ -1,6 +1,7 @@
 """An effect bound to the checked arguments of a tag."""
 
 import warnings
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +14,9 @@ from glyphfx.animation.parameters import EffectLength
 from glyphfx.animation.registry import Effect, known_effects
 from glyphfx.animation.rest_pose import RestPose
 from glyphfx.errors import GlyphfxWarning, MarkupError, did_you_mean
-from glyphfx.markup.document import EffectTag
+from glyphfx.markup.document import Document, EffectTag
+from glyphfx.markup.parser import parse
+from glyphfx.style.style import Style
 
 
 class BoundEffect:
@@ -81,6 +84,20 @@ def bind_tag(tag: EffectTag, markup: str) -> BoundEffect:
         return bind(effect, tag.arguments)
     except ValueError as error:
         raise MarkupError(f"{effect.tag}: {error}", markup, tag.position) from None
+
+
+def check_markup(
+    markup: str, style: Style, values: Mapping[str, object]
+) -> tuple[Document, list[MarkupError]]:
+    """Parse on past every fault, and give them all in order, with those in effects' arguments."""
+    faults: list[MarkupError] = []
+    document = parse(markup, style, values=values, effects=known_effects(), on_fault=faults.append)
+    for tag in document.effects:
+        try:
+            bind_tag(tag, markup)
+        except MarkupError as fault:
+            faults.append(fault)
+    return document, sorted(faults, key=lambda fault: fault.position)
 
 
 @lru_cache(maxsize=1024)

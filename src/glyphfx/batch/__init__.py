@@ -1,1 +1,1 @@
-"""A table in, a file for each row out: table -> names -> run, on this machine's cores or on a cluster."""
+"""A table in, a file for each row out: table -> plan -> run, on this machine's cores or on a cluster."""

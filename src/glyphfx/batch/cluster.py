@@ -8,9 +8,8 @@ from concurrent.futures import CancelledError
 from itertools import islice
 from typing import Any
 
-from glyphfx.batch.job import Job, Task, chunks
-from glyphfx.batch.parcel import Parcel
-from glyphfx.batch.steps import Outcome
+from glyphfx.batch.bundle import JobBundle
+from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
 from glyphfx.files import import_extra, write_whole
 
@@ -25,7 +24,7 @@ def load_dask() -> Any:
 def run_on_cluster(
     job: Job, tasks: Sequence[Task], chunk: int, address: str
 ) -> Generator[Outcome, None, None]:
-    dask, parcel = load_dask(), Parcel(job, tasks)
+    dask, bundle = load_dask(), JobBundle(job, tasks)
     for log in ("distributed", "distributed.client"):
         logging.getLogger(log).setLevel(logging.CRITICAL)  # each fault is reported below, in one line
     try:
@@ -34,7 +33,7 @@ def run_on_cluster(
         raise GlyphfxError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            yield from _run(dask, client, parcel, tasks, chunk)
+            yield from _run(dask, client, bundle, tasks, chunk)
         except ImportError as error:
             raise GlyphfxError(f"each worker needs this version of glyphfx and its extras: {error}") from None
         except (CancelledError, OSError, RuntimeError) as error:
@@ -43,22 +42,22 @@ def run_on_cluster(
             ) from None
 
 
-def _run(dask: Any, client: Any, parcel: Parcel, tasks: Sequence[Task], chunk: int) -> Iterator[Outcome]:
+def _run(dask: Any, client: Any, bundle: JobBundle, tasks: Sequence[Task], chunk: int) -> Iterator[Outcome]:
     threads = client.nthreads()
     if not threads:
         warnings.warn("the scheduler has no workers yet; waiting for one", GlyphfxWarning, stacklevel=1)
     elif max(threads.values()) > 1:
         advice = "a worker draws one row at a time; `dask worker --nworkers -1 --nthreads 1` uses every core"
         warnings.warn(advice, GlyphfxWarning, stacklevel=1)
-    # As a task, and not scattered, the parcel outlives any worker that holds it.
+    # As a task, and not scattered, the bundle outlives any worker that holds it.
     with warnings.catch_warnings(action="ignore"):  # of its size
-        shared = client.submit(pickle.loads, pickle.dumps(parcel), pure=False)
+        shared = client.submit(pickle.loads, pickle.dumps(bundle), pure=False)
     waiting, finished = iter(chunks(tasks, max(len(threads), 1), chunk)), dask.as_completed(loop=client.loop)
     sent: dict[Any, Sequence[Task]] = {}
     while True:
         room = _IN_FLIGHT * max(len(client.nthreads()), 2) - len(sent)  # workers come and go
         for part in islice(waiting, max(room, 0)):
-            future = client.submit(_draw, shared, _Sealed(part), pure=False)
+            future = client.submit(_draw, shared, _OpaqueRows(part), pure=False)
             sent[future] = part
             finished.add(future)
         if not sent:
@@ -66,23 +65,23 @@ def _run(dask: Any, client: Any, parcel: Parcel, tasks: Sequence[Task], chunk: i
         for future in finished.next_batch():
             part = sent.pop(future)
             try:
-                yield from map(_keep, part, future.result())
+                yield from map(_write_result, part, future.result())
             except dask.KilledWorker:
                 yield from (Outcome(task.row, "each worker that was given it died") for task in part)
 
 
-class _Sealed:
+class _OpaqueRows:
     """Dask searches lists, tuples and dicts for its own keys, but not this."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         self.rows = [(task.row, task.cells, task.path.suffix) for task in tasks]
 
 
-def _draw(parcel: Parcel, sealed: _Sealed) -> list[tuple[Outcome, bytes]]:
-    return parcel.draw(sealed.rows, load_dask().get_worker().local_directory)
+def _draw(bundle: JobBundle, opaque: _OpaqueRows) -> list[tuple[Outcome, bytes]]:
+    return bundle.draw(opaque.rows, load_dask().get_worker().local_directory)
 
 
-def _keep(task: Task, result: tuple[Outcome, bytes]) -> Outcome:
+def _write_result(task: Task, result: tuple[Outcome, bytes]) -> Outcome:
     outcome, data = result
     try:
         if not outcome.fault:

@@ -1,15 +1,14 @@
 """What all rows share, and how one becomes a file, in whichever process."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
 from glyphfx.animation.registry import known_effects
-from glyphfx.batch.steps import Outcome, Steps, in_step
-from glyphfx.errors import MediaError
+from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
 from glyphfx.export.background import as_background, scenery
 from glyphfx.export.formats import Format, format_of
 from glyphfx.export.save import still
@@ -20,11 +19,20 @@ from glyphfx.style.image import Image
 from glyphfx.style.style import Style
 from glyphfx.text import Text
 
+Steps = Iterator[None]
+"""A row's work, which yields between its steps."""
+
 
 class Task(NamedTuple):
     row: int
     cells: dict[str, str]
     path: Path
+
+
+class Outcome(NamedTuple):
+    row: int
+    fault: str | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,12 +42,12 @@ class Job:
     style: Style
     from_column: bool = False
     values: Mapping[str, str] = field(default_factory=dict)
-    """For the `<var>` names that are not columns."""
+    """Values for the `<var>` names that are not columns."""
     text_options: Mapping[str, Any] = field(default_factory=dict)
     save_options: Mapping[str, Any] = field(default_factory=dict)
 
     def columns(self) -> list[str]:
-        """Those that the text needs."""
+        """The columns that the text needs."""
         if self.from_column:
             return [self.markup]
         names = Placeholders()
@@ -55,7 +63,7 @@ class Job:
         return format.plays or any(self.save_options.get(name) is not None for name in ("fps", "duration"))
 
     def write(self, tasks: Sequence[Task]) -> list[Outcome]:
-        return in_step({task.row: self._steps(task) for task in tasks})
+        return interleave({task.row: self._steps(task) for task in tasks})
 
     def _steps(self, task: Task) -> Steps:
         text = self.text(task.cells)
@@ -72,7 +80,7 @@ class Job:
         yield
         write_whole(task.path, data)
 
-    def rehearse(self, suffix: str) -> int:
+    def dry_run(self, suffix: str) -> int:
         """Raise, once, what would be wrong with every row, and give a sample file's size.
 
         It also loads the fonts and the kernels.
@@ -95,3 +103,25 @@ def chunks(tasks: Sequence[Task], workers: int, most: int) -> list[Sequence[Task
     """Large enough to be worth sending, and small enough that the workers end together."""
     size = max(1, min(most, len(tasks) // (8 * workers)))
     return [tasks[start : start + size] for start in range(0, len(tasks), size)]
+
+
+def interleave(rows: Mapping[int, Steps]) -> list[Outcome]:
+    """Every row takes one step before any takes the next.
+
+    A step's code then stays in the processor's caches, which saves a quarter of the time for small pictures.
+    """
+    faults: dict[int, str] = {}
+    notes: dict[int, list[str]] = {row: [] for row in rows}
+    unfinished = dict(rows)
+    with warnings.catch_warnings(record=True, action="always", category=GlyphfxWarning) as caught:
+        while unfinished:
+            for row, steps in list(unfinished.items()):
+                try:
+                    next(steps)
+                except StopIteration:
+                    del unfinished[row]
+                except GlyphfxError as error:
+                    faults[row] = str(error)
+                while caught:
+                    notes[row].append(str(caught.pop(0).message))
+    return [Outcome(row, faults.get(row), tuple(notes[row])) for row in rows]

@@ -8,21 +8,22 @@ import threading
 from collections.abc import Generator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
-from glyphfx.batch.job import Job, Task, chunks
-from glyphfx.batch.steps import Outcome
+from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError
 from glyphfx.settings import configure
 
 _job: Job
-"""In a worker."""
+"""The job of a worker process."""
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """The number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_here(job: Job, tasks: Sequence[Task], chunk: int, processes: int) -> Generator[Outcome, None, None]:
+def run_locally(
+    job: Job, tasks: Sequence[Task], chunk: int, processes: int
+) -> Generator[Outcome, None, None]:
     processes = min(processes, len(tasks), 61 if sys.platform == "win32" else processes)  # Windows' limit
     if processes <= 1:
         for part in chunks(tasks, 1, chunk):
@@ -31,7 +32,7 @@ def run_here(job: Job, tasks: Sequence[Task], chunk: int, processes: int) -> Gen
     # A forked worker starts with the kernels and fonts loaded, but forking is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processes, context, _begin, (job,)) as pool:
+    with ProcessPoolExecutor(processes, context, _init_worker, (job,)) as pool:
         try:
             for future in [pool.submit(_write, part) for part in chunks(tasks, processes, chunk)]:
                 yield from future.result()
@@ -45,7 +46,7 @@ def run_here(job: Job, tasks: Sequence[Task], chunk: int, processes: int) -> Gen
             raise
 
 
-def _begin(job: Job) -> None:
+def _init_worker(job: Job) -> None:
     global _job
     _job = job
     configure(threads=1)
@@ -63,7 +64,7 @@ def _end_with_parent() -> None:
 
 
 def _write(tasks: Sequence[Task]) -> list[Outcome]:
-    """Told to stop, it leaves by an exception, which removes the unfinished file."""
+    """Write in a worker. On SIGTERM it leaves by an exception, which removes the unfinished file."""
     try:
         signal.signal(signal.SIGTERM, _stop)
         outcomes = _job.write(tasks)

@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 from glyphfx.batch.cluster import load_dask, run_on_cluster
 from glyphfx.batch.job import Job
-from glyphfx.batch.names import Template
-from glyphfx.batch.plan import plan
-from glyphfx.batch.pool import cores, run_here
+from glyphfx.batch.plan import PathTemplate, plan
+from glyphfx.batch.pool import cores, run_locally
 from glyphfx.batch.table import read_table
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export.animation import Progress
@@ -42,7 +41,7 @@ def run_batch(
     """What is wrong with the whole batch raises. What is wrong with a row goes to `on_fault`."""
     if scheduler:
         load_dask()
-    template = Template(output)
+    template = PathTemplate(output)
     if not (columns := list(dict.fromkeys([*job.columns(), *template.columns]))):
         raise MediaError("neither the text nor the output names a column; write <var=NAME> in the text")
     rows, job = read_table(table, columns, encoding), job.with_background_ready()
@@ -50,7 +49,7 @@ def run_batch(
     tasks, bad, finished = plan(rows, template, inputs, resume)
     chunk = 1
     if tasks:
-        sample_size = job.rehearse(template.suffix)
+        sample_size = job.dry_run(template.suffix)
         if not job.moves(template.format):
             chunk = min(1 + _BYTES_A_CHUNK // sample_size, _STILLS_A_CHUNK)
         _make_folder(template.folder)
@@ -58,7 +57,7 @@ def run_batch(
     if scheduler and tasks:
         outcomes = run_on_cluster(job, tasks, chunk, scheduler)
     else:
-        outcomes = run_here(job, tasks, chunk, processes or cores())
+        outcomes = run_locally(job, tasks, chunk, processes or cores())
     written, warned = 0, set()
     with closing(outcomes):
         for done, outcome in enumerate(heapq.merge(bad, outcomes, key=lambda outcome: outcome.row), 1):

@@ -22,7 +22,7 @@ _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 class Row(NamedTuple):
     number: int
-    """As a spreadsheet numbers it; in JSON Lines, its line."""
+    """The row's number in a spreadsheet, or its line in JSON Lines."""
     cells: dict[str, str]
     fault: str | None = None
 
@@ -63,7 +63,7 @@ def _csv_rows(text: str, columns: Collection[str]) -> Iterator[Row]:
 
 
 def _records(lines: Sequence[str], separator: str) -> Iterator[list[str] | None]:
-    """None for a record that cannot be read. It costs one line: a stray quote must not swallow the rest."""
+    """Each record, or None for a bad one. That skips one line, so a stray quote cannot swallow the rest."""
     start = 0
     while start < len(lines):
         rest = map(lines.__getitem__, range(first := start, len(lines)))

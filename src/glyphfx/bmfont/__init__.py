@@ -1,1 +1,1 @@
-"""A style as an AngelCode BMFont: letters -> cutter and kerning -> pages -> descriptor."""
+"""A style as an AngelCode BMFont: letters -> sprites and kerning -> pages and a descriptor."""

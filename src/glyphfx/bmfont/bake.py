@@ -5,15 +5,15 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from glyphfx.bmfont.cutter import Cutter, Sprite
 from glyphfx.bmfont.descriptor import WRITERS, Descriptor, Fields
 from glyphfx.bmfont.kerning import kerning
 from glyphfx.bmfont.letters import Letter, letter_style, letters_of
-from glyphfx.bmfont.pages import Pages
-from glyphfx.errors import MediaError
+from glyphfx.bmfont.sprites import Sprite, SpriteRenderer
+from glyphfx.errors import LimitError, MediaError
 from glyphfx.export.animation import Progress, ahead
 from glyphfx.export.inputs import image_paths
-from glyphfx.export.shelves import GAP
+from glyphfx.export.pixels import Pixels, bleed
+from glyphfx.export.shelves import GAP, Shelves
 from glyphfx.export.stills import png
 from glyphfx.files import PathLike, write_together
 from glyphfx.layout.columns import round_px
@@ -21,6 +21,30 @@ from glyphfx.limits import BAKED_AREA, check_picture
 from glyphfx.style.style import Style
 
 _UNQUOTABLE = re.compile(r'["\x00-\x1f\ud800-\udfff]')  # the format has no escapes
+
+
+class Pages:
+    """Sprites packed on pages of one size, whose sides are powers of two.
+
+    There is one page, the smallest that holds everything; or else several of the largest size.
+    """
+
+    def __init__(self, sprites: Sequence[Pixels], largest: int) -> None:
+        needed = max(max(sprite.shape[:2]) for sprite in sprites) + 2 * GAP
+        if needed > largest:
+            raise LimitError(f"a character needs a page of {needed} px, not {largest}; raise --page-size")
+        self.width = min(_power_of_two(needed), largest)
+        while (shelves := Shelves(sprites, self.width, self.width)).pages > 1 and self.width < largest:
+            self.width = min(2 * self.width, largest)
+        self._shelves, self.places, self.count = shelves, shelves.places, shelves.pages
+        self.height = min(_power_of_two(max(shelves.bottom, GAP)), self.width)
+
+    def picture(self, number: int) -> Pixels:
+        return bleed(self._shelves.picture(self.width, self.height, number))
+
+
+def _power_of_two(least: int) -> int:
+    return 1 << (least - 1).bit_length()
 
 
 class Baked(NamedTuple):
@@ -39,7 +63,7 @@ def bake_font(
     inputs: Sequence[PathLike],
     progress: Progress,
 ) -> Baked:
-    """No file takes its name until all are written."""
+    """Write the descriptor and its pages. No file takes its name until all are written."""
     if not (describe := WRITERS.get(path.suffix.lower())):
         raise MediaError(f"cannot write {path}: a BMFont's name ends in {' or '.join(WRITERS)}")
     if _UNQUOTABLE.search(path.name):
@@ -48,15 +72,15 @@ def bake_font(
     style = letter_style(style, sample)
     letters = letters_of(sample, style)
     BAKED_AREA.check(sum(letter.text.ink_box[2] * letter.text.ink_box[3] for letter in letters))
-    cutter, cut = Cutter(letters, style, split), []
+    renderer, rendered = SpriteRenderer(letters, style, split), []
     for letter in letters:
-        cut.append(cutter.cut(letter))
-        progress(len(cut), len(letters))
+        rendered.append(renderer.render(letter))
+        progress(len(rendered), len(letters))
     pairs = kerning(letters, sample, style.language)
 
     files: dict[Path, bytes] = {}
     for target, sprites in zip(
-        (path, path.with_stem(f"{path.stem}_back")), zip(*cut, strict=True), strict=False
+        (path, path.with_stem(f"{path.stem}_back")), zip(*rendered, strict=True), strict=False
     ):
         pages = Pages([sprite.pixels for sprite in sprites], page_size)
         digits = len(str(pages.count - 1))

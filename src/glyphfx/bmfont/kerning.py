@@ -16,10 +16,10 @@ from glyphfx.layout.itemizing import COMMON_SCRIPTS, Item
 from glyphfx.layout.segmentation import Graphemes
 from glyphfx.layout.shaping import shape_item
 
-ALPHABET = 600
-"""The commonest letters, which are tried in every pairing. Others are tried as the sample pairs them."""
-_WORD_SIGN = re.compile("[\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff]")  # Han and hangul
-_APART = "\uffff"  # no font has it, so nothing is kerned across it
+ALL_PAIRS = 600
+"""This many of the commonest letters are tried in every pairing; others only as the sample pairs them."""
+_CJK = re.compile("[\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff]")  # Han and hangul
+_SEPARATOR = "\uffff"  # no font has it, so nothing is kerned across it
 _BATCH = 4096
 
 Pair = tuple[Letter, Letter]
@@ -41,7 +41,7 @@ def _shaped_together(letters: Sequence[Letter], sample: str) -> Iterator[tuple[l
     spacing = {
         each.char: each for each in letters if each.advance and unicodedata.category(each.char)[0] != "M"
     }
-    alphabet = [char for char in spacing if not _WORD_SIGN.match(char)][:ALPHABET]
+    alphabet = [char for char in spacing if not _CJK.match(char)][:ALL_PAIRS]
     shared = {char for char in spacing if script(char) in COMMON_SCRIPTS}
     groups: dict[object, list[Pair]] = defaultdict(list)
     items = {}
@@ -59,10 +59,12 @@ def _shaped_together(letters: Sequence[Letter], sample: str) -> Iterator[tuple[l
 def _kerns(pairs: Sequence[Pair], item: Item, language: str | None) -> Iterator[tuple[Letter, Letter, float]]:
     """Each kerned pair's left and right letter, and how much farther apart they lie than when alone."""
     chars = list({letter.char for pair in pairs for letter in pair})
-    alone = _shape(_APART.join(chars), item, language)[::2]
+    alone = _shape(_SEPARATOR.join(chars), item, language)[::2]
     place = {char: index for index, char in enumerate(chars)}
     apart = alone[[(place[a.char], place[b.char]) for a, b in pairs], :]
-    joined = _shape("".join([a.char + b.char + _APART for a, b in pairs]), item, language).reshape(-1, 3, 3)
+    joined = _shape("".join([a.char + b.char + _SEPARATOR for a, b in pairs]), item, language).reshape(
+        -1, 3, 3
+    )
     glyph, advance, offset = (joined[:, :2] - apart).T
     left, right = (1, 0) if item.rtl else (0, 1)
     kerns = np.where(glyph.any(axis=0), 0, advance[left] + offset[right] - offset[left])

@@ -18,14 +18,14 @@ from glyphfx.style.units import pixels
 from glyphfx.text import Text
 
 _UNBAKED = ("Cc", "Cs", "Zl", "Zp")  # controls and line breaks
-_IN_CONTEXT = dict.fromkeys(("liga", "clig", "dlig", "calt"), 0)  # a BMFont has one shape for a character
+_NO_CONTEXTUAL_FORMS = dict.fromkeys(("liga", "clig", "dlig", "calt"), 0)  # one shape for a character
 
 
 class Letter(NamedTuple):
     char: str
     text: Text
     item: Item
-    """Its face and script."""
+    """Gives the letter's face and script."""
     advance: float
 
 
@@ -42,7 +42,7 @@ def letters_of(sample: str, style: Style) -> list[Letter]:
 
 
 def letter_style(style: Style, sample: str) -> Style:
-    """What is left of a style for characters that stand still and know nothing of their neighbours."""
+    """A style without what a BMFont cannot hold: motion, and all that depends on a character's neighbours."""
     layers = [_letter_layer(layer) for layer in style.layers if not isinstance(layer, Plate)]
     if len(layers) < len(style.layers):
         message = "a plate lies behind a whole text, so it is left out; use the engine's nine-slice panel"
@@ -54,7 +54,7 @@ def letter_style(style: Style, sample: str) -> Style:
         typing=None,
         align="left",
         direction="ltr",
-        features={**style.features, **_IN_CONTEXT},
+        features={**style.features, **_NO_CONTEXTUAL_FORMS},
         language=language_of(sample, style.language),
     )
 
@@ -80,7 +80,7 @@ def _letter_layer(layer: Layer) -> Layer:
 
 
 def _letter_paint(paint: Paint) -> Paint:
-    """Only what is the same all along a line can go on spanning it."""
+    """Only a vertical gradient is the same all along a line; any other paint has to span each character."""
     if isinstance(paint, Gradient) and paint.kind == "linear" and paint.angle % 180 == 0:
         return paint
     return paint.replace(span="char") if isinstance(paint, Gradient | Texture) else paint

@@ -1,1 +1,1 @@
-"""Subtitle files become pages of timed words: reading -> words -> paging -> card."""
+"""Subtitle files become pages of timed words: reading -> words -> paging -> caption_page."""

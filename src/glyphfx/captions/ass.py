@@ -2,7 +2,7 @@
 
 import re
 
-from glyphfx.captions.subtitle import CLOCK, Draft, Place, Subtitle, seconds
+from glyphfx.captions.subtitle import CLOCK, Place, Subtitle, SubtitleBuilder, seconds
 from glyphfx.errors import MediaError
 
 EVENTS = re.compile(r"^[ \t]*+\[events\]\s*+(?:[a-z]++:|[;\[]|\Z)", re.IGNORECASE | re.MULTILINE)
@@ -32,47 +32,49 @@ def read(text: str, markup: bool) -> list[Subtitle]:
         elif kind in ("style", "dialogue"):
             row = dict(zip(fields, map(str.strip, rest.split(",", len(fields) - 1)), strict=False))
             if kind == "dialogue":
-                subtitles.append(_subtitle(row, places, Draft(markup), f"line {number}"))
+                subtitles.append(_subtitle(row, places, SubtitleBuilder(markup), f"line {number}"))
             elif re.fullmatch(r"\d{1,2}", alignment := row.get("alignment", "")):
                 places[row.get("name", "")] = _place(int(alignment), keypad="+" in section)
     return subtitles
 
 
-def obey(codes: str, draft: Draft) -> None:
-    """What stands in one pair of braces. SRT files borrow these too."""
+def apply_codes(codes: str, builder: SubtitleBuilder) -> None:
+    """Apply the override codes in one pair of braces. SRT files borrow these too."""
     for code in _CODE.finditer(_ANIMATION.sub("", codes)):
         if code["switch"]:
             amount = int(code["on"] or 0)
-            draft.switch(code["switch"], amount == 1 or amount > 500)  # \b also takes a weight
+            builder.switch(code["switch"], amount == 1 or amount > 500)  # \b also takes a weight
         elif code["color"]:
             bgr = code["bgr"] and code["bgr"].zfill(6)
-            draft.colors[-1:] = [bgr and f"#{bgr[-2:]}{bgr[-4:-2]}{bgr[-6:-4]}"]
+            builder.colors[-1:] = [bgr and f"#{bgr[-2:]}{bgr[-4:-2]}{bgr[-6:-4]}"]
         elif code["reset"]:
-            draft.switches, draft.colors = set(), []
+            builder.switches, builder.colors = set(), []
         else:
-            draft.place = _place(int(code["keypad"] or code["legacy"]), keypad=bool(code["keypad"]))
+            builder.place = _place(int(code["keypad"] or code["legacy"]), keypad=bool(code["keypad"]))
 
 
-def _subtitle(row: dict[str, str], places: dict[str, Place], draft: Draft, where: str) -> Subtitle:
+def _subtitle(
+    row: dict[str, str], places: dict[str, Place], builder: SubtitleBuilder, where: str
+) -> Subtitle:
     if "text" not in row or not all(re.fullmatch(CLOCK, row.get(key, "")) for key in ("start", "end")):
         raise MediaError(f"{where}: a Dialogue needs the fields of its Format, with times such as 0:00:01.50")
-    start = sung = seconds(row["start"])
-    draft.place, drawing = places.get(row.get("style", ""), "bottom"), False
+    start = karaoke_time = seconds(row["start"])
+    builder.place, drawing = places.get(row.get("style", ""), "bottom"), False
     for index, part in enumerate(_BLOCK.split(row["text"])):
         if index % 2 == 0:
             text = part.replace("\\N", "\n").replace("\\n", " ").replace("\\h", "\xa0")
-            draft.write("" if drawing else text)
-        elif draft.markup and "\\" not in part:
-            draft.write(f"{{{part}}}")  # an appearance such as {pop}, where otherwise it is a comment
+            builder.write("" if drawing else text)
+        elif builder.markup and "\\" not in part:
+            builder.write(f"{{{part}}}")  # an appearance such as {pop}, where otherwise it is a comment
         else:
-            obey(part, draft)
+            apply_codes(part, builder)
             drawing = found[-1] != "0" if (found := _DRAWING.findall(part)) else drawing
             for centiseconds in _KARAOKE.findall(part):
-                draft.mark(sung)
-                sung += float(centiseconds) / 100
-    if sung > start:
-        draft.mark(sung)
-    return draft.finish(start, seconds(row["end"]), where)
+                builder.mark(karaoke_time)
+                karaoke_time += float(centiseconds) / 100
+    if karaoke_time > start:
+        builder.mark(karaoke_time)
+    return builder.finish(start, seconds(row["end"]), where)
 
 
 def _place(alignment: int, keypad: bool) -> Place:

@@ -8,22 +8,21 @@ from glyphfx.animation.chars import Chars
 from glyphfx.animation.easing import EASINGS
 from glyphfx.animation.program import Step
 from glyphfx.animation.registry import Effect
+from glyphfx.layout.columns import Floats
 from glyphfx.layout.layout import Layout
 from glyphfx.style.captions import Captions
 
 UPCOMING, ACTIVE, SPOKEN = range(3)
 _OVERLAP = 0.06  # em; how far a word may grow into its neighbour's side bearing
 
-Floats = NDArray[np.float64]
-
 
 class Emphasis:
-    """`owners` has each character's word, and `edges` when each word becomes active and then spoken."""
+    """`word_of` has each character's word, and `edges` when each word becomes active and then spoken."""
 
     def __init__(
-        self, layout: Layout, owners: NDArray[np.intp], edges: Floats, rules: Captions, room: float
+        self, layout: Layout, word_of: NDArray[np.intp], edges: Floats, rules: Captions, room: float
     ) -> None:
-        self._owners, self._edges, self._transition = owners, edges, rules.transition
+        self._word_of, self._edges, self._transition = word_of, edges, rules.transition
         looks = rules.upcoming, rules.active, rules.spoken
         self._scales, self._pops, self._opacities = np.array([(k.scale, k.pop, k.opacity) for k in looks]).T
         self._eases = bool(self._transition and (np.ptp(self._scales) or self._pops[1:].any()))
@@ -31,14 +30,14 @@ class Emphasis:
         chars = layout.chars
         inked = chars["blank"] == 0
         lows, highs = np.full((len(edges), 2), np.inf), np.full((len(edges), 2), -np.inf)
-        np.minimum.at(lows, owners[inked], np.c_[chars["x"], chars["y"]][inked])
-        np.maximum.at(highs, owners[inked], np.c_[chars["x"] + chars["w"], chars["y"] + chars["h"]][inked])
+        np.minimum.at(lows, word_of[inked], np.c_[chars["x"], chars["y"]][inked])
+        np.maximum.at(highs, word_of[inked], np.c_[chars["x"] + chars["w"], chars["y"] + chars["h"]][inked])
         lows, highs = np.nan_to_num(lows, posinf=0), np.nan_to_num(highs, neginf=0)
         self.centers: NDArray[np.complex128] = ((lows + highs) / 2) @ (1, 1j)
         self.halves: Floats = np.maximum((highs - lows) / 2, 1e-3)
 
         # A word grows only into the room beside it, so that it covers no neighbour and stays in the frame.
-        lines = chars["line"][owners.searchsorted(np.arange(len(edges))).clip(max=len(owners) - 1)]
+        lines = chars["line"][word_of.searchsorted(np.arange(len(edges))).clip(max=len(word_of) - 1)]
         gaps = np.maximum(lows[:, None, 0] - highs[None, :, 0], lows[None, :, 0] - highs[:, None, 0])
         beside = (lines[:, None] == lines) & ~np.eye(len(edges), dtype=bool)
         free = np.where(beside, gaps.clip(0) * 0.6 + _OVERLAP * chars["size"].max(), np.inf).min(axis=1)
@@ -72,7 +71,7 @@ class Emphasis:
 
     def _apply(self, chars: Chars) -> None:
         time = float(chars.time[0])
-        owners = self._owners[chars.index]
-        centers, scales = self.centers[owners, None], self.scales(time)[owners, None]
+        word_of = self._word_of[chars.index]
+        centers, scales = self.centers[word_of, None], self.scales(time)[word_of, None]
         chars.points += (chars.points - centers) * (scales - 1)
-        chars.fade(self._opacities[self.states(time)[owners]])
+        chars.fade(self._opacities[self.states(time)[word_of]])

@@ -22,8 +22,8 @@ from glyphfx.style.captions import Captions
 from glyphfx.style.style import Style
 
 SHORTEST_PAGE = 0.1
-"""Seconds. Words that a file gives no time to are still shown."""
-_SILENCE, _BREATH, _LINGER = 0.8, 0.25, 0.3  # seconds
+"""The least seconds that a page lasts, so that words with no time of their own are still shown."""
+_SILENCE, _SHORT_PAUSE, _LINGER = 0.8, 0.25, 0.3  # seconds
 
 
 class Page(NamedTuple):
@@ -32,13 +32,13 @@ class Page(NamedTuple):
     words: list[Word]
     """A word's `gap` is a line break where it starts a line."""
     document: Document
-    """Of the whole cue."""
+    """The document of the whole cue."""
     style: Style
     height: float
 
 
 class _CueError(MarkupError):
-    """Its reason names the line of the file. Its position is in markup that nobody wrote."""
+    """Shows only its reason, which names the file's line, since its position is in generated markup."""
 
     def __str__(self) -> str:
         return self.reason
@@ -55,23 +55,23 @@ def paginate(
         if not (words := timed_words(document, subtitle.start, subtitle.end)):
             return []
         document = document._replace(cues=tuple(cue for cue in document.cues if cue.kind != "event"))
-        style = _directed(style, document.text)
-        ruler = _Ruler(document, words, style, rules, width)
+        style = _with_direction(style, document.text)
+        wrapper = _WordWrapper(document, words, style, rules, width)
     except MarkupError as error:
         raise _CueError(f"{subtitle.where}: {error.reason}", markup, error.position) from None
     except GlyphfxError as error:
         raise type(error)(f"{subtitle.where}: {error}") from None
 
-    spans = list(pairwise(_page_breaks(words, ruler, rules)))
+    spans = list(pairwise(_page_breaks(words, wrapper, rules)))
     pages = []
     for (first, stop), (start, end) in zip(spans, _times(words, spans, subtitle, earliest), strict=True):
-        breaks = ruler.even_lines(first, stop)
+        breaks = wrapper.even_lines(first, stop)
         own = [words[at]._replace(gap="\n") if at in breaks else words[at] for at in range(first, stop)]
-        pages.append(Page(start, end, own, document, style, (len(breaks) + 1) * ruler.line_height))
+        pages.append(Page(start, end, own, document, style, (len(breaks) + 1) * wrapper.line_height))
     return pages
 
 
-def _directed(style: Style, text: str) -> Style:
+def _with_direction(style: Style, text: str) -> Style:
     """A page that happens to start with a foreign word still runs the way its cue does."""
     if style.direction != "auto" or text.isascii():
         return style
@@ -83,8 +83,8 @@ def _directed(style: Style, text: str) -> Style:
     )
 
 
-class _Ruler:
-    """It breaks runs of words into lines, having measured them once on one line."""
+class _WordWrapper:
+    """Breaks runs of words into lines, having measured them once on one line."""
 
     def __init__(self, document: Document, words: list[Word], style: Style, rules: Captions, width: float):
         part, firsts = excerpt(document, [w._replace(gap=w.gap and " ") for w in words], rules.word_spacing)
@@ -113,15 +113,15 @@ class _Ruler:
         return best
 
 
-def _page_breaks(words: list[Word], ruler: _Ruler, rules: Captions) -> list[int]:
+def _page_breaks(words: list[Word], wrapper: _WordWrapper, rules: Captions) -> list[int]:
     """The cheapest cuts: few pages, of even length, that end where the speech does."""
-    pauses = [0.0, *(_pause(before, after) for before, after in pairwise(words))]
+    pauses = [0.0, *(_join_cost(before, after) for before, after in pairwise(words))]
     shares, crossed = ([0.0, *accumulate(each)] for each in ([word.share for word in words], pauses))
     costs, origins = [0.0] + [math.inf] * len(words), [0] * (len(words) + 1)
     for stop in range(1, len(words) + 1):
         for first in reversed(range(stop)):
             share = (shares[stop] - shares[first]) / rules.max_words
-            if stop - first > 1 and (share > 1.001 or len(ruler.lines(first, stop)) >= rules.max_lines):
+            if stop - first > 1 and (share > 1.001 or len(wrapper.lines(first, stop)) >= rules.max_lines):
                 break
             cost = costs[first] + 1 + share**2 + crossed[stop] - crossed[first + 1]
             if cost < costs[stop] - 1e-9:
@@ -132,19 +132,19 @@ def _page_breaks(words: list[Word], ruler: _Ruler, rules: Captions) -> list[int]
     return breaks[::-1]
 
 
-def _pause(before: Word, after: Word) -> float:
+def _join_cost(before: Word, after: Word) -> float:
     """What it costs to keep two words on one page. A page itself costs 1."""
     silence, tail = after.start - before.end, before.text[-8:]
     if silence > _SILENCE:
         return 100
     if after.gap == "\n":
         return 0.6
-    if SENTENCE_END.search(tail) and not (after.text[0].islower() or _is_title(before.text)):
+    if SENTENCE_END.search(tail) and not (after.text[0].islower() or _is_abbreviation(before.text)):
         return 1.2
-    return 0.45 if CLAUSE_END.search(tail) or silence > _BREATH else 0
+    return 0.45 if CLAUSE_END.search(tail) or silence > _SHORT_PAUSE else 0
 
 
-def _is_title(word: str) -> bool:
+def _is_abbreviation(word: str) -> bool:
     return word.lower() in ("mr.", "mrs.", "ms.", "dr.", "st.", "prof.") or (
         len(word) == 2 and word.isupper()
     )

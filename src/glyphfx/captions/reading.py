@@ -1,4 +1,4 @@
-"""Any subtitle file, told by what it holds rather than by its name."""
+"""Any subtitle file, recognised by its content rather than its name."""
 
 import os
 from itertools import pairwise
@@ -11,7 +11,7 @@ from glyphfx.errors import MediaError
 from glyphfx.export.movie import CODECS
 from glyphfx.files import read_text
 
-_NUDGE = 0.3  # seconds; a shorter overlap is loose timing, not two people speaking
+_SLIGHT_OVERLAP = 0.3  # seconds; a shorter overlap is loose timing, not two people speaking
 
 
 def read_subtitles(source: Any, encoding: str = "utf-8", markup: bool = False) -> list[Subtitle]:
@@ -40,7 +40,7 @@ def parse_subtitles(text: str, markup: bool = False) -> list[Subtitle]:
 
 
 def _tidy(subtitles: list[Subtitle]) -> list[Subtitle]:
-    """Without empty cues and doubles, which ASS layers for effect, and without needless overlaps."""
+    """Sort, and remove empty cues, duplicates (which ASS layers for effect) and needless overlaps."""
     distinct = {subtitle[:4]: subtitle for subtitle in subtitles if subtitle.markup}
     subtitles = sorted(distinct.values(), key=lambda subtitle: subtitle.start)
     pairs = [
@@ -51,6 +51,6 @@ def _tidy(subtitles: list[Subtitle]) -> list[Subtitle]:
     # Some converters of automatic captions keep every line up while the next is spoken.
     lingering = len(pairs) >= max(3, len(subtitles) * 2 / 3)
     for index, this, following in pairs:
-        if lingering or this.end - following.start < _NUDGE:
+        if lingering or this.end - following.start < _SLIGHT_OVERLAP:
             subtitles[index] = this._replace(end=following.start)
     return subtitles

@@ -5,14 +5,14 @@ import re
 from typing import NamedTuple
 
 from glyphfx.captions import ass
-from glyphfx.captions.subtitle import CLOCK, Draft, Place, Subtitle, seconds
+from glyphfx.captions.subtitle import CLOCK, Place, Subtitle, SubtitleBuilder, seconds
 from glyphfx.errors import MediaError
 
 TIMING = re.compile(rf"\s*+({CLOCK})\s*+[-–—]{{1,3}} ?>\s*+({CLOCK})(?:\s(.*))?")
 _ALMOST_TIMING = re.compile(
     r"\s*+\d++:\d.{0,30}-->|.{0,30}-->\s*+\d++:\d|\s*+(?:[\d:]{5,12}[,.]\d{3}\W*+){2}$"  # or no arrow at all
 )
-_ASIDE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+_COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _TAG = re.compile(
     rf"<(?P<time>{CLOCK})>|\{{(?P<codes>\\[^{{}}]*+)\}}"
     r"|<(?P<closing>/?) ?(?P<name>[bius]|font|br|c|v|lang|ruby|rt)(?P<rest>[\s./][^<>]*+)?>",
@@ -41,19 +41,19 @@ def read(text: str, markup: bool) -> list[Subtitle]:
     head, blocks = _split(text)
     if vtt:
         for block in blocks:
-            _drop_asides(block.lines, followed=block is not blocks[-1])
+            _drop_comments(block.lines, followed=block is not blocks[-1])
     else:
         _drop_counters(head, blocks)
-    _unroll(blocks)
+    _drop_rolling_repeats(blocks)
     classes = _classes("\n".join(head)) if vtt else None
-    return [_subtitle(block, Draft(markup), classes) for block in blocks]
+    return [_subtitle(block, SubtitleBuilder(markup), classes) for block in blocks]
 
 
 def _split(text: str) -> tuple[list[str], list[_Block]]:
     """Only a line of times starts a cue, so a blank line inside one loses nothing."""
     head: list[str] = []
     blocks: list[_Block] = []
-    for number, line in enumerate(text.replace("\ufeff", "").split("\n"), 1):  # joined files keep their marks
+    for number, line in enumerate(text.replace("\ufeff", "").split("\n"), 1):  # joined files keep their BOMs
         if timing := TIMING.fullmatch(line):
             blocks.append(_Block(seconds(timing[1]), seconds(timing[2]), timing[3] or "", number, []))
         elif _ALMOST_TIMING.match(line):
@@ -63,16 +63,16 @@ def _split(text: str) -> tuple[list[str], list[_Block]]:
     return head, blocks
 
 
-def _last_inked(lines: list[str]) -> int:
+def _last_nonblank(lines: list[str]) -> int:
     return next((at for at in reversed(range(len(lines))) if lines[at].strip()), -1)
 
 
 def _drop_counters(head: list[str], blocks: list[_Block]) -> None:
     """The number before a line of times is a counter, unless it can only be the last cue's text."""
-    numbered = (at := _last_inked(head)) >= 0 and head[at].strip().isdecimal()
+    numbered = (at := _last_nonblank(head)) >= 0 and head[at].strip().isdecimal()
     for count, block in enumerate(blocks, 1):
         lines = block.lines
-        if (at := _last_inked(lines)) < 0 or not (number := lines[at].strip()).isdecimal():
+        if (at := _last_nonblank(lines)) < 0 or not (number := lines[at].strip()).isdecimal():
             continue
         apart, adjoins = at > 0 and not lines[at - 1].strip(), at == len(lines) - 1
         expected = numbered and number == str(count + 1)
@@ -84,31 +84,31 @@ def _drop_counters(head: list[str], blocks: list[_Block]) -> None:
             del lines[at:]
 
 
-def _drop_asides(lines: list[str], followed: bool) -> None:
-    """The next cue's identifier, and comments."""
+def _drop_comments(lines: list[str], followed: bool) -> None:
+    """Remove WebVTT's comments and other blocks, and the next cue's identifier."""
     if followed and len(lines) > 1 and lines[-1].strip() and not lines[-2].strip():
         lines.pop()
-    kept, aside, fresh = [], False, False
+    kept, in_comment, fresh = [], False, False
     for line in lines:
-        aside = bool(line.strip()) and (aside or (fresh and bool(_ASIDE.match(line))))
+        in_comment = bool(line.strip()) and (in_comment or (fresh and bool(_COMMENT.match(line))))
         fresh = not line.strip()
-        if not aside:
+        if not in_comment:
             kept.append(line)
     lines[:] = kept
 
 
-def _unroll(blocks: list[_Block]) -> None:
+def _drop_rolling_repeats(blocks: list[_Block]) -> None:
     """Automatic captions show each line again above the next. Keep only its first showing."""
     plain = [[text for line in block.lines if (text := _TAG.sub("", line).split())] for block in blocks]
     repeats, previous, until = [], None, 0.0
     for block, lines in zip(blocks, plain, strict=True):
-        again = lines and lines[0] == previous and not _is_timed(block.lines[_first_inked(block.lines)])
+        again = lines and lines[0] == previous and not _is_timed(block.lines[_first_nonblank(block.lines)])
         if again and (block.start - until < _BREAK or _rolls(block)):
             repeats.append((block, len(lines)))
         previous, until = lines[-1] if lines else previous, block.end
     if any(_rolls(block) for block, _ in repeats):
         for block, count in repeats:
-            first = _first_inked(block.lines)
+            first = _first_nonblank(block.lines)
             # New words stand on the lower line, so a lone line under a blank one was said again.
             if count > 1 or first == 0 or block.end - block.start < _FLASH:
                 del block.lines[first]
@@ -119,7 +119,7 @@ def _rolls(block: _Block) -> bool:
     return block.end - block.start < _FLASH or any(map(_is_timed, block.lines))
 
 
-def _first_inked(lines: list[str]) -> int:
+def _first_nonblank(lines: list[str]) -> int:
     return next(at for at, line in enumerate(lines) if _TAG.sub("", line).strip())
 
 
@@ -132,22 +132,22 @@ def _classes(head: str) -> dict[str, str]:
     return _CLASSES | {name: found[1] for name, found in rules if found}
 
 
-def _subtitle(block: _Block, draft: Draft, classes: dict[str, str] | None) -> Subtitle:
+def _subtitle(block: _Block, builder: SubtitleBuilder, classes: dict[str, str] | None) -> Subtitle:
     """`classes` are WebVTT's colours, and None in SRT."""
     text = "\n".join(line.strip() for line in block.lines if line.strip()).replace("\\N", "\n")
     unescape = str if classes is None else html.unescape
-    draft.place, done = _place(block.settings), 0
+    builder.place, done = _place(block.settings), 0
     for tag in _TAG.finditer(text):
-        draft.write(unescape(text[done : tag.start()]))
+        builder.write(unescape(text[done : tag.start()]))
         done = tag.end()
         if tag["time"]:
-            draft.mark(seconds(tag["time"]))
+            builder.mark(seconds(tag["time"]))
         elif tag["codes"]:
-            ass.obey(tag["codes"], draft)
-        elif not (_is_tag(tag, classes is not None) and _obey(tag, draft, classes)):
-            draft.write(tag[0])
-    draft.write(unescape(text[done:]))
-    return draft.finish(block.start, block.end, f"line {block.line}")
+            ass.apply_codes(tag["codes"], builder)
+        elif not (_is_tag(tag, classes is not None) and _apply_tag(tag, builder, classes)):
+            builder.write(tag[0])
+    builder.write(unescape(text[done:]))
+    return builder.finish(block.start, block.end, f"line {block.line}")
 
 
 def _is_tag(tag: re.Match[str], vtt: bool) -> bool:
@@ -158,24 +158,24 @@ def _is_tag(tag: re.Match[str], vtt: bool) -> bool:
     return bool(_ARGUMENTS.get(name, _CLASS_NAMES).fullmatch(rest))
 
 
-def _obey(tag: re.Match[str], draft: Draft, classes: dict[str, str] | None) -> bool:
-    """False where the tag is left for the markup."""
+def _apply_tag(tag: re.Match[str], builder: SubtitleBuilder, classes: dict[str, str] | None) -> bool:
+    """Apply a tag, or give False where it is left for the markup."""
     name, closing, rest = tag["name"].lower(), bool(tag["closing"]), tag["rest"] or ""
     if name in ("b", "i", "u", "s"):
-        draft.switch(name, not closing)
+        builder.switch(name, not closing)
     elif name == "br":
-        draft.write("\n")
+        builder.write("\n")
     elif name == "rt":
-        draft.write(")" if closing else "(")
+        builder.write(")" if closing else "(")
     elif name in ("font", "c") and closing:
-        if not draft.colors:
-            return not draft.markup  # it may close the markup's own <font=Name>
-        draft.colors.pop()
+        if not builder.colors:
+            return not builder.markup  # it may close the markup's own <font=Name>
+        builder.colors.pop()
     elif name == "font":
-        draft.open_color(found[1] if (found := _COLOR.search(rest)) else None)
+        builder.open_color(found[1] if (found := _COLOR.search(rest)) else None)
     elif name == "c":
         known = classes or _CLASSES
-        draft.open_color(next((known[each] for each in rest.split(".")[::-1] if each in known), None))
+        builder.open_color(next((known[each] for each in rest.split(".")[::-1] if each in known), None))
     return True
 
 

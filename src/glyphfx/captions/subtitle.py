@@ -21,10 +21,10 @@ class Subtitle(NamedTuple):
     markup: str
     place: Place
     where: str
-    """Such as "line 12", for messages."""
+    """The cue's place in its file, such as "line 12", for messages."""
 
 
-class Draft:
+class SubtitleBuilder:
     """A cue's markup being written. With `markup`, tags in its text take effect; without, they show."""
 
     def __init__(self, markup: bool) -> None:
@@ -48,7 +48,7 @@ class Draft:
         self.switches = self.switches | {name} if on else self.switches - {name}
 
     def open_color(self, written: str | None) -> None:
-        """One that is missing or is no colour leaves the colour as it was, as in a player."""
+        """A missing or invalid colour leaves the current one in force, as in a player."""
         fill = self.colors[-1] if self.colors else None
         if written:
             with suppress(StyleError):

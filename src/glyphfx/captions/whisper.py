@@ -10,12 +10,12 @@ from typing import Any
 
 import msgspec
 
-from glyphfx.captions.subtitle import Draft, Subtitle
+from glyphfx.captions.subtitle import Subtitle, SubtitleBuilder
 from glyphfx.errors import MediaError
 from glyphfx.markup.syntax import CANDIDATE
 
 START = re.compile(r'\s*+(?:\{\s*+["}]|\[\s*+[{\]])')
-_BRIDGE = 0.5  # seconds; a caption stays up through a shorter gap, so that it does not blink
+_SHORTEST_GAP = 0.5  # seconds; a caption stays up through a shorter gap, so that it does not blink
 _LONGEST_DIFF = 2000  # letters; comparing takes quadratic time
 
 
@@ -59,9 +59,11 @@ def from_data(data: Any, markup: bool) -> list[Subtitle]:
         top = _Entry()
     segments = [segment for segment in _segments(top) if segment.said.strip() or segment.words]
     _adopt_corrected_words(segments, top.text or "")
-    subtitles = [_subtitle(each, Draft(markup), f"segment {n}") for n, each in enumerate(segments, 1)]
+    subtitles = [
+        _subtitle(each, SubtitleBuilder(markup), f"segment {n}") for n, each in enumerate(segments, 1)
+    ]
     for index, (this, following) in enumerate(pairwise(subtitles.copy())):
-        if this.start < following.start and abs(following.start - this.end) < _BRIDGE:
+        if this.start < following.start and abs(following.start - this.end) < _SHORTEST_GAP:
             subtitles[index] = this._replace(end=following.start)
     return subtitles
 
@@ -94,7 +96,10 @@ def _segments(top: _Entry) -> list[_Entry]:
 
 
 def _adopt_corrected_words(segments: list[_Entry], whole: str) -> None:
-    """Whisper writes all three times. If a segment still agrees with the whole, its words were edited."""
+    """Whisper writes its text three times: whole, by segment and by word.
+
+    Where a segment agrees with the whole but not with its words, the words were edited, and they win.
+    """
     original = "".join(_spelling(whole))
     at = 0
     for segment in segments:
@@ -107,7 +112,7 @@ def _adopt_corrected_words(segments: list[_Entry], whole: str) -> None:
             segment.text = None
 
 
-def _subtitle(segment: _Entry, draft: Draft, where: str) -> Subtitle:
+def _subtitle(segment: _Entry, builder: SubtitleBuilder, where: str) -> Subtitle:
     words = segment.words or []
     times = [time for word in words for time in word.times]
     if len(segment.times) < 2 and not times:
@@ -116,12 +121,12 @@ def _subtitle(segment: _Entry, draft: Draft, where: str) -> Subtitle:
     text = segment.said if segment.said.strip() else _joined(words)
     done = 0
     for offset, time in _marks(text, words):
-        draft.write(text[done:offset])
-        draft.mark(time)
+        builder.write(text[done:offset])
+        builder.mark(time)
         done = offset
-    draft.write(text[done:])
+    builder.write(text[done:])
     start, end = segment.times if len(segment.times) == 2 else (min(times), max(times))
-    return draft.finish(min([start, *times]), max([end, *times]), where)
+    return builder.finish(min([start, *times]), max([end, *times]), where)
 
 
 def _joined(words: list[_Entry]) -> str:

@@ -26,9 +26,9 @@ _PER_WORD, _PER_SYLLABLE, _PER_CLAUSE, _PER_SENTENCE = 2, 2.5, 2, 4
 class Word(NamedTuple):
     text: str
     first: int
-    """Where it starts in the cue's text."""
+    """Where the word starts in the cue's text."""
     gap: str
-    """What stands before it: nothing, a space or a line break."""
+    """What stands before the word: nothing, a space or a line break."""
     start: float = 0
     end: float = 0
 
@@ -38,7 +38,7 @@ class Word(NamedTuple):
 
     @property
     def share(self) -> float:
-        """How much of `max_words` it uses. Chinese and Japanese words of one or two characters are slight."""
+        """How much of `max_words` it uses. Chinese and Japanese words of one or two characters use less."""
         return min(len(self.text) * 0.35, 1) if not self.gap and _HAN.match(self.text) else 1
 
 
@@ -62,7 +62,7 @@ def split_words(text: str) -> list[Word]:
         first, stop = ink.start(), high - next(n for n, c in enumerate(text[low:high][::-1]) if _INK.match(c))
         lettered = any(char.isalnum() or char == SPRITE for char in text[first:stop])
         same_line = bool(spans) and "\n" not in text[spans[-1][1] : first]
-        if same_line and (bare or not lettered or _is_ending(text, *spans[-1], first, stop)):
+        if same_line and (bare or not lettered or _is_japanese_suffix(text, *spans[-1], first, stop)):
             spans[-1], bare = (spans[-1][0], stop), bare and not lettered
         else:
             spans.append((first, stop))
@@ -75,41 +75,41 @@ def timed_words(document: Document, start: float, end: float) -> list[Word]:
     """Between the times that are known, each word gets a part that follows its length."""
     if not (words := split_words(document.text)):
         return []
-    effort = np.concatenate([[0], np.cumsum(_efforts(document.text, words))])
+    spoken = np.concatenate([[0], np.cumsum(_speech_lengths(document.text, words))])
     marks = [(cue.offset, _time(cue.args)) for cue in document.cues if cue.name == MARK]
-    places = np.array([0, *(effort[offset] for offset, _ in marks), effort[-1]])
+    places = np.array([0, *(spoken[offset] for offset, _ in marks), spoken[-1]])
     times = np.fmax.accumulate(np.clip([start, *(time for _, time in marks), end], start, end))
     # A pause is two marks at one place: a word starts at the later, and the word before ends at the earlier.
-    starts = np.interp(effort[[word.first for word in words]] + 1e-7, places, times)
-    ends = np.interp(effort[[word.stop for word in words]] - 1e-7, places, times)
+    starts = np.interp(spoken[[word.first for word in words]] + 1e-7, places, times)
+    ends = np.interp(spoken[[word.stop for word in words]] - 1e-7, places, times)
     return [
         word._replace(start=round(start, 4), end=round(end, 4))
         for word, start, end in zip(words, starts.tolist(), ends.tolist(), strict=True)
     ]
 
 
-def _efforts(text: str, words: list[Word]) -> list[float]:
+def _speech_lengths(text: str, words: list[Word]) -> list[float]:
     """How long each character takes to say. Only letters count, since marks may stand outside punctuation."""
-    efforts = [0.0] * len(text)
+    lengths = [0.0] * len(text)
     for word in words:
         letters = [at for at in range(word.first, word.stop) if text[at].isalnum()] or [word.first]
         for at in letters:
-            efforts[at] = _PER_SYLLABLE if _HAN.match(text, at) else 1
+            lengths[at] = _PER_SYLLABLE if _HAN.match(text, at) else 1
         tail = word.text[-8:]
         pause = _PER_SENTENCE if SENTENCE_END.search(tail) else _PER_CLAUSE if CLAUSE_END.search(tail) else 0
-        efforts[letters[-1]] += _PER_WORD + pause
-    return efforts
+        lengths[letters[-1]] += _PER_WORD + pause
+    return lengths
 
 
 def _time(arguments: tuple[str, ...]) -> float:
     try:
         return float(arguments[0])
-    except (IndexError, ValueError):  # only someone's own markup can do this
+    except (IndexError, ValueError):  # only a mark written in the user's own markup can be bad
         return np.nan
 
 
-def _is_ending(text: str, word_first: int, word_stop: int, first: int, stop: int) -> bool:
-    """A Japanese particle or inflection, which the dictionary parts from its word but no reader does."""
+def _is_japanese_suffix(text: str, word_first: int, word_stop: int, first: int, stop: int) -> bool:
+    """Whether this is a particle or inflection, which the dictionary splits off but a reader does not."""
     return (
         word_stop == first
         and stop - word_first <= _LONGEST_PHRASE

@@ -31,7 +31,7 @@ def bake(
     if not (files or chars):
         raise click.UsageError("give a text file, or --chars")
     sample = "\n".join([*(read_text(path, options["encoding"]) for path in files), chars])
-    inputs, style = [*files, options["style"]], shared.take_style(options)
+    inputs, style = [*files, options["style"]], shared.pop_style(options)
     with progress_bar(output.name) as progress:
         baked = bake_font(
             sample, style, output, split=split_layers, page_size=page_size, inputs=inputs, progress=progress

@@ -43,8 +43,8 @@ def batch(
         raise click.UsageError("give either --text or --markup")
     encoding, style, arguments = (
         options["encoding"],
-        shared.take_style(options),
-        shared.take_text_arguments(options),
+        shared.pop_style(options),
+        shared.pop_text_arguments(options),
     )
     job = Job(text or column or "", style, column is not None, arguments.pop("values"), arguments, options)
     with progress_bar(table.name) as progress:

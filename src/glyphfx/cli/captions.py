@@ -37,7 +37,9 @@ def captions(files: tuple[str, ...], output: Path, **options: Any) -> None:
     if len(files) not in (1, 2):
         raise click.UsageError("give a video and its subtitles, or the subtitles alone")
     refuse_overwrite(output, [options["style"], *options["font"]])
-    style = shared.take_changes(options, caption_style(Style.load(options.pop("style"), options["encoding"])))
+    style = shared.pop_style_changes(
+        options, caption_style(Style.load(options.pop("style"), options["encoding"]))
+    )
     changes = {name: value for name in ("max_words", "pos") if (value := options.pop(name)) is not None}
     style = style.replace(captions=(style.captions or Captions()).replace(**changes))
     video, options["encoder"] = files[0] if len(files) == 2 else None, dict(options["encoder"])

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import click
 
-from glyphfx.animation.bound_effect import bind_tag
-from glyphfx.animation.registry import known_effects
+from glyphfx.animation.bound_effect import check_markup
 from glyphfx.cli.options import effects_option, encoding_option
-from glyphfx.errors import GlyphfxError, LimitError, MarkupError
+from glyphfx.errors import GlyphfxError, LimitError
 from glyphfx.files import read_text
 from glyphfx.layout.itemizing import unknown_fonts
-from glyphfx.markup.parser import Placeholders, parse
+from glyphfx.markup.parser import Placeholders
 from glyphfx.style.style import Style
 
 
@@ -22,11 +21,11 @@ from glyphfx.style.style import Style
 @encoding_option
 def check(files: tuple[Path, ...], style: str, encoding: str) -> None:
     """Report mistyped tags and bad values, with line and column."""
-    look = Style.load(style, encoding)
+    loaded = Style.load(style, encoding)
     count = 0
     for path in files:
         try:
-            reports = [f"{path}:{fault}" for fault in _file_faults(read_text(path, encoding), look)]
+            reports = [f"{path}:{fault}" for fault in _file_faults(read_text(path, encoding), loaded)]
         except GlyphfxError as error:  # the other files are still worth checking
             reports = [str(error)]
         for report in reports:
@@ -49,13 +48,7 @@ def _file_faults(text: str, style: Style) -> Iterator[str]:
 
 
 def _faults(markup: str, style: Style, lines_above: int) -> list[str]:
-    faults: list[MarkupError] = []
-    document = parse(markup, style, values=Placeholders(), effects=known_effects(), on_fault=faults.append)
-    for tag in document.effects:
-        try:
-            bind_tag(tag, markup)
-        except MarkupError as fault:
-            faults.append(fault)
+    document, faults = check_markup(markup, style, Placeholders())
     faults += unknown_fonts(document)
     faults.sort(key=lambda fault: fault.position)
     return [f"{fault.line + lines_above}:{fault.column}: {fault.reason}" for fault in faults]

@@ -39,7 +39,7 @@ def gallery(
         raise MediaError(f"cannot write {output}: a gallery is a PNG, WebP or JPEG")
     samples, labels = [], []
     for name in styles or PRESET_NAMES:
-        style = shared.take_changes({"font": font, "size": size}, Style.load(name, encoding))
+        style = shared.pop_style_changes({"font": font, "size": size}, Style.load(name, encoding))
         refuse_overwrite(output, [name, *image_paths(style)])
         labels.append(Text(escape(Path(name).stem), Style(size=13, weight=500, fill="#85859a")))
         samples.append(Text(markup, style))

@@ -65,7 +65,7 @@ encoder_option = click.option(
 
 
 def style_options(default: str = "default") -> Callable[[Command], Command]:
-    """The options that `take_style` turns into a style."""
+    """The options that `pop_style` turns into a style."""
     return group(
         click.option("--style", default=default, metavar="NAME|FILE", help="A preset or a TOML file."),
         click.option("--font", multiple=True, metavar="NAME|FILE", help="Repeat it for fallback fonts."),
@@ -77,22 +77,22 @@ def style_options(default: str = "default") -> Callable[[Command], Command]:
     )
 
 
-def take_style(options: dict[str, Any]) -> Style:
+def pop_style(options: dict[str, Any]) -> Style:
     """Remove the style's and the typewriter's options from `options`, and give the style they describe."""
-    return take_changes(options, Style.load(options.pop("style"), options.pop("encoding")))
+    return pop_style_changes(options, Style.load(options.pop("style"), options.pop("encoding")))
 
 
-def take_changes(options: dict[str, Any], style: Style) -> Style:
-    """The same, for a style that is already loaded."""
-    changes = _take_given(options, "font", "size", "weight", "fill", "align")
-    if typing := _take_given(options, "cps", "hide_at"):
+def pop_style_changes(options: dict[str, Any], style: Style) -> Style:
+    """As `pop_style`, for a style that is already loaded."""
+    changes = _pop_given(options, "font", "size", "weight", "fill", "align")
+    if typing := _pop_given(options, "cps", "hide_at"):
         changes["typing"] = (style.typing or Typing(by="char" if "cps" in typing else "all")).replace(
             **typing
         )
     return style.replace(**changes)
 
 
-def _take_given(options: dict[str, Any], *names: str) -> dict[str, Any]:
+def _pop_given(options: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := options.pop(name, None)) not in (None, ())}
 
 
@@ -111,10 +111,10 @@ text_options = group(
 )
 
 
-def take_text_arguments(options: dict[str, Any]) -> dict[str, Any]:
+def pop_text_arguments(options: dict[str, Any]) -> dict[str, Any]:
     """Remove `text_options` from `options`, and give them as keyword arguments for `Text`."""
     values = dict(options.pop("values"))
-    return {"values": values, **_take_given(options, "width", "height", "overflow", "seed", "strict")}
+    return {"values": values, **_pop_given(options, "width", "height", "overflow", "seed", "strict")}
 
 
 # These have the names of the arguments of `Text.save`.

@@ -36,7 +36,7 @@ def render(markup: str | None, file: str | None, output: Path, **options: Any) -
     if options["sheet"] and output.name:
         refuse_overwrite(output.with_suffix(".json"), [file, options["style"]])
     markup = _markup(markup, file, options["encoding"])
-    text = Text(markup, shared.take_style(options), **shared.take_text_arguments(options))
+    text = Text(markup, shared.pop_style(options), **shared.pop_text_arguments(options))
     video, start, encoder = options.pop("over"), options.pop("start"), dict(options.pop("encoder"))
     if video is None and (start is not None or encoder):
         raise click.UsageError("--start and --encoder go with --over")
@@ -66,5 +66,5 @@ def _markup(markup: str | None, file: str | None, encoding: str) -> str:
         decode(sys.stdin.buffer.read(), "the input", encoding) if file == "-" else read_text(file, encoding)
     )
     lines = text.split("\n")
-    inked = [number for number, line in enumerate(lines) if line.strip()] or [0]
-    return "\n".join(lines[inked[0] : inked[-1] + 1])  # editors leave blank lines around the text
+    nonblank = [number for number, line in enumerate(lines) if line.strip()] or [0]
+    return "\n".join(lines[nonblank[0] : nonblank[-1] + 1])  # editors leave blank lines around the text

@@ -41,13 +41,13 @@ def studio(
     """
     for module in "starlette", "uvicorn", "tomlkit":
         import_extra(module, "studio", "the studio")
-    from glyphfx.studio.document import Document
     from glyphfx.studio.server import serving
+    from glyphfx.studio.style_file import StyleFile
     from glyphfx.text import warm_up
 
-    document = Document(style, folders, encoding)
+    style_file = StyleFile(style, folders, encoding)
     warm_up()
-    with serving(document, port) as guard, suppress(KeyboardInterrupt):
+    with serving(style_file, port) as guard, suppress(KeyboardInterrupt):
         click.echo(f"Editing {style} at {guard.address}\nPress Ctrl-C to stop.")
         if not no_browser:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=(guard.launch_address,), daemon=True).start()

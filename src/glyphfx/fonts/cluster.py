@@ -17,7 +17,7 @@ _INVISIBLE = re.compile(
     "\ufe00-\ufe0f\ufeff\ufff0-\ufff8\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 # HarfBuzz makes these from a font's ordinary space and hyphen.
-_STAND_INS = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ") | {0x2011: "\u2010"}
+_SUBSTITUTES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ") | {0x2011: "\u2010"}
 # Characters that are pictures unless told otherwise: Emoji_Presentation, and the keycap and pictographs.
 _EMOJI = re.compile(
     "[\u20e3\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2614\u2615\u2648-\u2653\u267f\u2693\u26a1"
@@ -48,7 +48,7 @@ def is_covered(text: str, has: Callable[[int], object]) -> bool:
     """Whether a font that `has` some code points can show the text, composed or taken apart."""
 
     def shows(char: str) -> bool:
-        parts = unicodedata.normalize("NFD", char).translate(_STAND_INS)
+        parts = unicodedata.normalize("NFD", char).translate(_SUBSTITUTES)
         return bool(has(ord(char))) or (parts != char and all(has(ord(part)) for part in parts))
 
     return all(map(shows, text)) or all(map(shows, unicodedata.normalize("NFC", text)))
@@ -57,7 +57,7 @@ def is_covered(text: str, has: Callable[[int], object]) -> bool:
 def first_characters(text: str) -> set[int]:
     """A quick test: a font with none of these does not cover the text."""
     spellings = text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)
-    return {ord(each[0]) for each in (*spellings, spellings[2].translate(_STAND_INS))}
+    return {ord(each[0]) for each in (*spellings, spellings[2].translate(_SUBSTITUTES))}
 
 
 def is_joined(cluster: str, face: Face) -> bool:

@@ -8,8 +8,7 @@ import uharfbuzz as hb
 from numpy.typing import NDArray
 
 from glyphfx.fonts.source import Bitmap
-
-Box = tuple[float, float, float, float]
+from glyphfx.geometry import Edges
 
 LARGEST_SIDE = 4096
 
@@ -31,7 +30,7 @@ def premultiplied(image: Any) -> NDArray[np.uint8]:
     return np.array(image.convert("RGBA").convert("RGBa"))
 
 
-def decode(data: bytes, box: Box) -> Bitmap:
+def decode(data: bytes, box: Edges) -> Bitmap:
     """Raises ValueError for a picture that cannot be read."""
     from PIL import Image
 
@@ -44,7 +43,7 @@ def decode(data: bytes, box: Box) -> Bitmap:
         raise ValueError("it is not a whole PNG") from error
 
 
-def paint(font: Any, glyph: int, box: Box, size: float) -> Bitmap:
+def paint(font: Any, glyph: int, box: Edges, size: float) -> Bitmap:
     """Paint the glyph on pixels that cover `box` exactly. Parts in the text's own colour are white."""
     left, top, right, bottom = box
     size = min(size, LARGEST_SIDE / max(right - left, bottom - top))

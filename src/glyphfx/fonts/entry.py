@@ -22,7 +22,7 @@ def simplified(name: str) -> str:
 
 
 class Entry:
-    """One member of one file."""
+    """One font in a file. A collection has several, its members."""
 
     def __init__(self, path: Path, index: int, member: Any) -> None:
         self.path, self.index = path, index
@@ -41,12 +41,12 @@ class Entry:
 
     @cached_property
     def characters(self) -> Any:
-        """The set of its code points."""
+        """The set of the font's code points."""
         return self._member().unicodes
 
     @cached_property
     def names(self) -> dict[str, dict[str, float]]:
-        """Its other names, such as "Noto Sans Bold" and translations, with the axes that each one sets."""
+        """Other names, such as "Noto Sans Bold" and translations, with the axes that each one sets."""
         member = self._member()
         style = member.get_name(TYPOGRAPHIC_STYLE) or member.get_name(STYLE) or ""
         names = [
@@ -61,7 +61,7 @@ class Entry:
         }
 
     def _member(self) -> Any:
-        members = _glance(self.path)
+        members = _map_members(self.path)
         return members[self.index] if self.index < len(members) else hb.Face(hb.Blob(b""))
 
 
@@ -69,14 +69,16 @@ def entries(path: Path) -> list[Entry]:
     """The fonts in a file that was found rather than asked for: none, if it cannot be read."""
     try:
         return [
-            Entry(path, index, member) for index, member in enumerate(_glance(path)) if member.glyph_count
+            Entry(path, index, member)
+            for index, member in enumerate(_map_members(path))
+            if member.glyph_count
         ]
     except FontError:
         return []
 
 
-def _glance(path: Path) -> list[Any]:
-    """A file's members, mapped rather than read. Let go of them soon: rewriting a mapped file is fatal."""
+def _map_members(path: Path) -> list[Any]:
+    """A file's members, mapped rather than read. Drop them soon: rewriting a mapped file is fatal."""
     try:
         if path.suffix.lower() in WEB_SUFFIXES:
             return font_file(path).members

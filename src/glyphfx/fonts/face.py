@@ -14,6 +14,7 @@ from glyphfx.fonts import color, outline
 from glyphfx.fonts.file import FontFile, damaged
 from glyphfx.fonts.metrics import read_metrics
 from glyphfx.fonts.source import Bitmap, Contours
+from glyphfx.geometry import Edges
 from glyphfx.limits import GLYPH_REACH
 
 Ink = tuple[float, float, float, float, bool]
@@ -28,7 +29,7 @@ UNDRAWABLE |= dict.fromkeys(["EBDT", "bdat"], "monochrome bitmaps")
 
 
 class Face:
-    """Get one from `face`. It never changes, so threads can share it."""
+    """Made and cached by `face()`. A face never changes, so threads can share it."""
 
     def __init__(self, file: FontFile, index: int, axes: Axes, embolden: bool, slant: bool) -> None:
         member = file.members[index]
@@ -74,7 +75,7 @@ class Face:
         read = outline.drawn if self._free_of_overlaps else outline.merged
         return outline.contours(read(self.hb, glyph) if glyph else outline.missing_box(self.hb), self.unit)
 
-    def _bitmap(self, glyph: int, box: color.Box, size: float) -> Bitmap:
+    def _bitmap(self, glyph: int, box: Edges, size: float) -> Bitmap:
         try:
             if color.is_painted(self.hb.face, glyph):
                 return color.paint(self.hb, glyph, box, size)

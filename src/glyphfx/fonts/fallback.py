@@ -11,7 +11,7 @@ from functools import lru_cache
 
 from glyphfx.fonts.cluster import first_characters, is_covered
 from glyphfx.fonts.entry import Entry
-from glyphfx.fonts.family import Look, nearest_first
+from glyphfx.fonts.family import FontQuery, nearest_first
 from glyphfx.fonts.installed import Catalog, bundled, installed
 
 # The families that draw Han characters as each language writes them.
@@ -24,7 +24,7 @@ _HAN_FORMS = {
 }
 _HAN_LANGUAGE_OF_SCRIPT = {"hiragana": "ja", "katakana": "ja", "hangul": "ko", "bopomofo": "zh-hant"}
 # The everyday text faces of Linux, Windows and macOS.
-_EVERYDAY = re.compile(
+_COMMON = re.compile(
     r"noto (sans|color)|source han sans|segoe ui|nirmala|leelawadee|yahei|jhenghei|yu gothic|malgun|ebrima"
     r"|pingfang|hiragino sans|apple sd|apple color|geeza|thonburi|kohinoor|helvetica|arial"
 )
@@ -32,7 +32,9 @@ _SPECIAL = re.compile(r"\b(mono|display|math|looped|unjoined|rashi|kufi|nastaliq
 _HIDDEN = re.compile(r"^\.|last ?resort|adobe blank")  # these claim characters that they do not draw
 
 
-def candidates(text: str, look: Look, language: str | None, color: bool, serif: bool) -> Iterator[Entry]:
+def candidates(
+    text: str, query: FontQuery, language: str | None, color: bool, serif: bool
+) -> Iterator[Entry]:
     """The fonts that have all of `text`, at most one from each family."""
     first = text[0]
     if unicodedata.category(first) == "Co":  # a private character means something else in every font
@@ -43,7 +45,7 @@ def candidates(text: str, look: Look, language: str | None, color: bool, serif: 
     starts = first_characters(text)
     for members in _ranked(installed(), script, han if wide and not color else None, color, serif):
         if likely := [entry for entry in members for start in starts if start in entry.characters]:
-            for entry in nearest_first(likely, look):
+            for entry in nearest_first(likely, query):
                 if is_covered(text, entry.characters.__contains__):
                     yield entry
                     break
@@ -87,7 +89,7 @@ def _ranked(catalog: Catalog, script: str, han: str | None, color: bool, serif: 
             script not in name.split(),
             is_serif(name) != serif,
             name != "inter",
-            not _EVERYDAY.search(name),
+            not _COMMON.search(name),
             "cjk" in name,  # their symbols are full-width, and the files are large
             len(name),
             name,

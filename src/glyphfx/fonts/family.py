@@ -10,8 +10,8 @@ from glyphfx.fonts.file import damaged, font_file
 REGULAR, BOLD = 400, 600  # text counts as bold from semibold up
 
 
-class Look(NamedTuple):
-    """The member that a style asks for."""
+class FontQuery(NamedTuple):
+    """The weight, slant, axes and width that a style asks of a family."""
 
     weight: float
     italic: bool
@@ -19,31 +19,36 @@ class Look(NamedTuple):
     width: float = 100
 
 
-def nearest_first(members: Iterable[Entry], look: Look) -> list[Entry]:
-    """By width, then slant, then weight, as CSS matches fonts. Equals keep their order."""
+def nearest_first(members: Iterable[Entry], query: FontQuery) -> list[Entry]:
+    """Sort by width, then slant, then weight, as CSS matches fonts. Equals keep their order."""
 
     def distance(entry: Entry) -> tuple[float, bool, int, float]:
-        width = _nearest(entry, "wdth", look.width, entry.width)
-        weight = _nearest(entry, "wght", look.weight, entry.weight)
-        slants = entry.italic == look.italic or bool(_slant_axis(entry, look.italic))
-        return abs(width - look.width), not slants, _side(weight, look.weight), abs(weight - look.weight)
+        width = _nearest(entry, "wdth", query.width, entry.width)
+        weight = _nearest(entry, "wght", query.weight, entry.weight)
+        slants = entry.italic == query.italic or bool(_slant_axis(entry, query.italic))
+        return (
+            abs(width - query.width),
+            not slants,
+            _weight_tier(weight, query.weight),
+            abs(weight - query.weight),
+        )
 
     return sorted(members, key=distance)
 
 
-def open_face(entry: Entry, look: Look) -> Face:
+def open_face(entry: Entry, query: FontQuery) -> Face:
     file = font_file(entry.path)
     if entry.index >= len(file.members):
         raise damaged(entry.path, "it has changed since it was found")
-    slant_axis = _slant_axis(entry, look.italic)
-    wanted = {"wght": look.weight, "wdth": look.width, **slant_axis, **look.axes}
+    slant_axis = _slant_axis(entry, query.italic)
+    wanted = {"wght": query.weight, "wdth": query.width, **slant_axis, **query.axes}
     axes = {tag: _nearest(entry, tag, wanted[tag], 0) for tag in sorted(wanted.keys() & entry.axes.keys())}
 
-    weight = _nearest(entry, "wght", look.weight, entry.weight)
+    weight = _nearest(entry, "wght", query.weight, entry.weight)
     member = file.members[entry.index]
     pictures = member.has_color_png or (entry.has_color and ord("A") not in member.unicodes)
-    embolden = weight < BOLD <= look.weight and not entry.has_color
-    slant = look.italic and not (entry.italic or slant_axis or pictures)
+    embolden = weight < BOLD <= query.weight and not entry.has_color
+    slant = query.italic and not (entry.italic or slant_axis or pictures)
     return face(file, entry.index, tuple(axes.items()), embolden, slant)
 
 
@@ -62,7 +67,7 @@ def _slant_axis(entry: Entry, italic: bool) -> dict[str, float]:
     return {}
 
 
-def _side(weight: float, wanted: float) -> int:
+def _weight_tier(weight: float, wanted: float) -> int:
     """Light text prefers lighter faces and bold text bolder ones; regular text first looks up to 500."""
     if wanted > 500:
         return weight < wanted

@@ -1,4 +1,4 @@
-"""A font file, read whole and checked, so that nothing later done to the file can reach the text."""
+"""A font file, read whole and checked, so that later changes to the file cannot affect a text."""
 
 import hashlib
 import io
@@ -26,7 +26,7 @@ class FontFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         data = _read(path)
-        self.digest = hashlib.sha256(data).digest()  # processors have instructions for this one
+        self.digest = hashlib.sha256(data).digest()  # processors accelerate SHA-256
         if data[:4] in WOFF:
             data = _unpack_woff(data, path)
         _check_tables(data, path)

@@ -8,35 +8,35 @@ from typing import NamedTuple
 
 from glyphfx.errors import FontError
 from glyphfx.fonts.entry import Entry, entries, simplified
-from glyphfx.fonts.family import REGULAR, Look, nearest_first
+from glyphfx.fonts.family import REGULAR, FontQuery, nearest_first
 from glyphfx.fonts.file import FontFile, font_file, stamp
 from glyphfx.fonts.installed import BUNDLED, catalogs, installed, installed_families
 from glyphfx.style.files import FONT_SUFFIXES, is_font_path
 
-PLAIN = Look(REGULAR, False, {})
+PLAIN = FontQuery(REGULAR, False, {})
 
 
-class Found(NamedTuple):
+class ResolvedFont(NamedTuple):
     """A font as it was named. Its weight and slant are the starting point for bold and italic."""
 
     entry: Entry
-    look: Look
+    query: FontQuery
     family: list[Entry] | None
-    """None for a font given by path, whose family is the files beside it."""
+    """The family's members; None for a font given by path, whose family is the files beside it."""
     file: FontFile | None = None
     """Keeps a file that has been read from being read again."""
 
-    def styled(self, weight: float, italic: bool, axes: Mapping[str, float]) -> Look:
+    def styled(self, weight: float, italic: bool, axes: Mapping[str, float]) -> FontQuery:
         """The default weight leaves the font as it is; bold never lightens it, nor light darkens it."""
-        own = self.look
+        own = self.query
         weight = own.weight if weight == REGULAR else (max if weight > REGULAR else min)(weight, own.weight)
-        return Look(weight, italic or own.italic, {**own.axes, **axes}, own.width)
+        return FontQuery(weight, italic or own.italic, {**own.axes, **axes}, own.width)
 
     def members(self) -> list[Entry]:
-        return [self.entry, *(_beside(self.entry) if self.family is None else self.family)]
+        return [self.entry, *(_siblings(self.entry) if self.family is None else self.family)]
 
 
-def find(font: str) -> Found:
+def find(font: str) -> ResolvedFont:
     return _by_path(font) if is_font_path(font) else _by_name(font)
 
 
@@ -52,32 +52,32 @@ def split_member(font: str) -> tuple[str, str]:
     return (path, member) if path.lower().endswith(FONT_SUFFIXES) and not stamp(font) else (font, "")
 
 
-def _by_name(name: str) -> Found:
+def _by_name(name: str) -> ResolvedFont:
     for catalog in catalogs():
         if family := catalog.family(name):
-            return Found(nearest_first(family, PLAIN)[0], PLAIN, family)
+            return ResolvedFont(nearest_first(family, PLAIN)[0], PLAIN, family)
         if named := catalog.member(name):
             entry = nearest_first(named[0], PLAIN)[0]
-            return Found(entry, _own_look(entry, named[1]), catalog.family(entry.family))
+            return ResolvedFont(entry, _own_query(entry, named[1]), catalog.family(entry.family))
     if stamp(name):  # a file with no extension
         return _by_path(name)
     folders = ", ".join(map(str, installed().folders)) or "no other folder"
     raise FontError(
         f"no font is named {name!r} (looked among the bundled fonts and in {folders})"
-        + _near(name, installed_families())
+        + _suggestion(name, installed_families())
     )
 
 
-def _by_path(font: str) -> Found:
+def _by_path(font: str) -> ResolvedFont:
     name, member = split_member(font)
     file = font_file(_locate(name))
     members = [Entry(file.path, index, face) for index, face in enumerate(file.members)]
     if not member:
-        return Found(members[0], _own_look(members[0], {}), None, file)
+        return ResolvedFont(members[0], _own_query(members[0], {}), None, file)
     for entry in nearest_first(members, PLAIN):
         for known, axes in {str(entry.index): {}, entry.family: {}, **entry.names}.items():
             if simplified(known) == simplified(member):
-                return Found(entry, _own_look(entry, axes), None, file)
+                return ResolvedFont(entry, _own_query(entry, axes), None, file)
     listing = ", ".join(f"#{entry.index} {next(iter(entry.names))}" for entry in members)
     raise FontError(f"the font {file.path} has no member {member!r}; it holds {listing}")
 
@@ -93,12 +93,12 @@ def _locate(name: str) -> Path:
             if entry.path.name.casefold() == name.casefold():
                 return entry.path
     neighbors = [other.name for other in _font_files_in(path.parent)]
-    raise FontError(f"there is no font file {name!r} ({looked}){_near(path.name, neighbors)}")
+    raise FontError(f"there is no font file {name!r} ({looked}){_suggestion(path.name, neighbors)}")
 
 
-def _own_look(entry: Entry, axes: Mapping[str, float]) -> Look:
+def _own_query(entry: Entry, axes: Mapping[str, float]) -> FontQuery:
     """A variable font's default is often its thinnest weight, so unless a name says more it is regular."""
-    return Look(
+    return FontQuery(
         weight=axes.get("wght", REGULAR if "wght" in entry.axes else entry.weight),
         italic=entry.italic or bool(axes.get("ital") or axes.get("slnt")),
         axes={tag: value for tag, value in axes.items() if tag not in ("wght", "wdth", "ital", "slnt")},
@@ -106,7 +106,7 @@ def _own_look(entry: Entry, axes: Mapping[str, float]) -> Look:
     )
 
 
-def _beside(entry: Entry) -> list[Entry]:
+def _siblings(entry: Entry) -> list[Entry]:
     """The same family in the same folder and format, from files whose names start alike."""
     start, suffix = entry.path.name[:3].casefold(), entry.path.suffix.lower()
     return [
@@ -125,7 +125,7 @@ def _font_files_in(folder: Path) -> list[Path]:
         return []
 
 
-def _near(name: str, known: Iterable[str]) -> str:
+def _suggestion(name: str, known: Iterable[str]) -> str:
     by_key = {simplified(each): each for each in known}
     nearest = [repr(by_key[key]) for key in get_close_matches(simplified(name), by_key)]
     return f"; did you mean {' or '.join(nearest)}?" if nearest else ""

@@ -49,12 +49,12 @@ def bundled() -> Catalog:
 
 
 def installed() -> Catalog:
-    """Read once, when first needed."""
+    """The machine's fonts, read once, when first needed."""
     return _installed(os.environ.get(FOLDERS_VARIABLE))
 
 
 def catalogs() -> Iterator[Catalog]:
-    """In order of precedence; the machine's fonts are not read unless the search gets to them."""
+    """The catalogs by precedence. The machine's fonts are not read unless the search gets to them."""
     yield bundled()
     yield installed()
 

@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 import uharfbuzz as hb
 
 _SAMPLE = 128
-_STACKING = "นນកကཀ"  # Thai, Lao, Khmer, Myanmar and Tibetan use their tallest glyphs in everyday words
+_STACKING_SCRIPTS = (
+    "นນកကཀ"  # Thai, Lao, Khmer, Myanmar and Tibetan use their tallest glyphs in everyday words
+)
 _OVERHANG = 0.05  # em by which a fallback's ink may pass the line's edge before the line grows
 
 
 class Metrics(NamedTuple):
-    """In em. Offsets run down from the baseline to a rule's top edge, so `strike_offset` is negative."""
+    """Heights in em. Offsets run down from the baseline to a rule's top, so `strike_offset` is negative."""
 
     ascent: float
     descent: float
@@ -65,7 +67,7 @@ def fallback_metrics(main: Metrics, font: Any, stated: Metrics) -> Metrics:
     boxes = [box for box in sample if box and box.height]
     if not boxes:
         return stated
-    stacks = any(font.get_nominal_glyph(ord(letter)) for letter in _STACKING)
+    stacks = any(font.get_nominal_glyph(ord(letter)) for letter in _STACKING_SCRIPTS)
     usual, overhang = (-1, 0) if stacks else (len(boxes) * 9 // 10, _OVERHANG)
     above = sorted(box.y_bearing for box in boxes)[usual] / em - overhang
     below = sorted(-box.y_bearing - box.height for box in boxes)[usual] / em - overhang

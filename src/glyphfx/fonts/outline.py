@@ -67,7 +67,7 @@ def drawn(font: Any, glyph: int) -> Outline:
 
 def merged(font: Any, glyph: int) -> Outline:
     """The edge of the area that the glyph fills."""
-    return _simplified(_path(font, glyph)) or drawn(font, glyph)  # the same area, with edges inside it
+    return _simplified(_path(font, glyph)) or drawn(font, glyph)  # if merging fails, overlaps remain
 
 
 def union(shapes: list[Contours]) -> Contours | None:

@@ -5,6 +5,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.geometry import Edges
+
 MOVE, LINE, QUAD, CUBIC, CLOSE = 0, 1, 2, 4, 5  # Skia's verbs; they take 1, 1, 2, 3 and 0 points
 
 
@@ -30,8 +32,8 @@ class Joint(NamedTuple):
 class Bitmap(NamedTuple):
     pixels: NDArray[np.uint8]
     """(H, W, 4) RGBA, premultiplied."""
-    box: tuple[float, float, float, float]
-    """The left, top, right and bottom that the pixels cover."""
+    box: Edges
+    """The area that the pixels cover."""
 
 
 class Source(Protocol):

@@ -15,7 +15,7 @@ from glyphfx.fonts.entry import Entry
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.family import nearest_first, open_face
 from glyphfx.fonts.file import stamp
-from glyphfx.fonts.find import Found, find, split_member
+from glyphfx.fonts.find import ResolvedFont, find, split_member
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE
 from glyphfx.fonts.metrics import Metrics, fallback_metrics
 from glyphfx.style.files import is_font_path
@@ -24,7 +24,7 @@ MOST_CLUSTERS = 50_000
 
 
 class FontStack:
-    """Get one from `font_stack`."""
+    """Made and cached by `font_stack()`."""
 
     def __init__(
         self,
@@ -39,7 +39,7 @@ class FontStack:
         faces = (face for font in found for face in _open(font, found, weight, italic, axes))
         self.faces = tuple(dict.fromkeys(faces))
         self.primary = self.faces[0]
-        self._look = found[0].styled(weight, italic, axes)._replace(axes=axes, width=100)
+        self._query = found[0].styled(weight, italic, axes)._replace(axes=axes, width=100)
         self._serif = fallback.is_serif(found[0].entry.family)
         self._system_fonts, self._language = system_fonts, language
         self._chosen: dict[str, Face] = {}
@@ -82,16 +82,16 @@ class FontStack:
         text = visible(cluster)
         if not text:
             return self.primary
-        faces = self._offers(cluster, text)
+        faces = self._candidates(cluster, text)
         face = next(faces, None)
         if face and len(text) > 1 and presentation(cluster) in ("emoji", "color"):
             return next((each for each in chain([face], faces) if is_joined(cluster, each)), face)
         if face is None:  # keep the base readable, and draw boxes for the rest
-            face = next(self._offers(cluster, text[0]), self.primary)
+            face = next(self._candidates(cluster, text[0]), self.primary)
             self._report([char for char in text if not _has(face, char)])
         return face
 
-    def _offers(self, cluster: str, text: str) -> Iterator[Face]:
+    def _candidates(self, cluster: str, text: str) -> Iterator[Face]:
         """The faces that have all of `text`, best first. Installed ones are opened only when reached."""
         wanted = presentation(cluster)
         color = wanted in ("emoji", "color")
@@ -101,7 +101,7 @@ class FontStack:
             suited += [face for face in own if not face.has_color and face.path.parent != BUNDLED]
         yield from suited
         if self._system_fonts:
-            for entry in fallback.candidates(text, self._look, self._language, color, self._serif):
+            for entry in fallback.candidates(text, self._query, self._language, color, self._serif):
                 if entry.has_color != color:
                     yield from own
                 if face := self._fallback(entry):
@@ -109,11 +109,11 @@ class FontStack:
         yield from own
 
     def _fallback(self, entry: Entry) -> Face | None:
-        """None for an installed font that cannot be drawn: nobody asked for it, so it is passed over."""
+        """An installed font's face. Nobody asked for it, so one that cannot be drawn just gives None."""
         if entry not in self._fallbacks:
             face = None
             with suppress(FontError, LimitError):
-                face = open_face(entry, self._look)
+                face = open_face(entry, self._query)
             self._fallbacks[entry] = face
         return self._fallbacks[entry]
 
@@ -134,7 +134,7 @@ def font_stack(
     system_fonts: bool,
     language: str | None,
 ) -> FontStack:
-    """Cached for as long as the files that `fonts` gives by path stay the same."""
+    """A stack, cached for as long as the files that `fonts` gives by path stay the same."""
     state = (
         os.environ.get(FOLDERS_VARIABLE),
         *[stamp(split_member(font)[0]) for font in fonts if is_font_path(font)],
@@ -156,15 +156,15 @@ def _stack(
 
 
 def _open(
-    font: Found, listed: list[Found], weight: float, italic: bool, axes: Mapping[str, float]
+    font: ResolvedFont, listed: list[ResolvedFont], weight: float, italic: bool, axes: Mapping[str, float]
 ) -> Iterator[Face]:
     """The family's best member, and behind it the one that was named, which may have more characters."""
-    look = font.styled(weight, italic, axes)
-    if (look.weight, look.italic) != (font.look.weight, font.look.italic):
+    query = font.styled(weight, italic, axes)
+    if (query.weight, query.italic) != (font.query.weight, font.query.italic):
         relatives = [other.entry for other in listed if other.entry.family == font.entry.family]
-        best = nearest_first([font.entry, *relatives, *font.members()], look)[0]
-        yield open_face(best, look)
-    yield open_face(font.entry, look)
+        best = nearest_first([font.entry, *relatives, *font.members()], query)[0]
+        yield open_face(best, query)
+    yield open_face(font.entry, query)
 
 
 def _has(face: Face, text: str) -> bool:

@@ -6,6 +6,7 @@ from unicodedata import bidirectional
 
 import numpy as np
 
+from glyphfx.geometry import Point
 from glyphfx.layout.layout import Layout, Line
 from glyphfx.markup.document import Document
 
@@ -41,7 +42,7 @@ def _contains(line: Line, x: float, y: float) -> bool:
     return top <= y < top + height and left <= x < left + width
 
 
-def caret(document: Document, layout: Layout, page_first: int, shown: int) -> tuple[float, float]:
+def caret(document: Document, layout: Layout, page_first: int, shown: int) -> Point:
     """The baseline point after the page's last typed character; after a line break, on the next line."""
     chars, text = layout.chars, document.text
     if not len(chars):

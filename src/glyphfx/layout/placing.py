@@ -85,11 +85,8 @@ def finish_rows(
         left = row.x + (0 if row.rtl else row.width - suffix.width)
         pens = left + np.arange(suffix.times) * suffix.width / suffix.times
         new = np.frombuffer(bytearray(glyph_rows(suffix.face)[suffix.glyph] * suffix.times), GLYPH)
-        new["x"], new["y"], new["size"] = (
-            round_px(pens) if text.style.pixel else pens,
-            row.baseline,
-            suffix.size,
-        )
+        new["x"] = round_px(pens) if text.style.pixel else pens
+        new["y"], new["size"] = row.baseline, suffix.size
         new["source"] = text.shaped.sources.setdefault(suffix.face, len(text.shaped.sources))
         new["char"] = char
         added.append(new[new["colored"] != NO_INK].tobytes())

@@ -13,19 +13,9 @@ from numpy.typing import NDArray
 
 from glyphfx.layout.columns import Indices
 
-_REMEMBERED = 0x20000  # code points beyond this are rare, and would let the table grow tenfold
-
 # The kinds of character, each a letter so that string methods and patterns can search a text's kinds.
-INK, SPACE, TAB, NEWLINE, ZERO_SPACE, NO_BREAK, SOFT_HYPHEN, INVISIBLE = (
-    "x",
-    " ",
-    "t",
-    "n",
-    "z",
-    "_",
-    "-",
-    "0",
-)
+INK, SPACE, TAB, NEWLINE = "x", " ", "t", "n"
+ZERO_SPACE, NO_BREAK, SOFT_HYPHEN, INVISIBLE = "z", "_", "-", "0"
 HANGING = SPACE + TAB + NEWLINE + ZERO_SPACE + SOFT_HYPHEN + INVISIBLE
 """At the end of a line, these take no room."""
 BLANK = HANGING + NO_BREAK
@@ -42,7 +32,7 @@ _MAY_COMBINE = re.compile(
     "[^\x00-\x0c\x0e-\u02ff\u0370-\u0482\u05d0-\u05ea\u0621-\u064a\u1e00-\u1fff\u2010-\u2027\u3000-\u3029"
     "\u3041-\u3096\u30a0-\u30ff\u4e00-\u9fff\uac00-\ud7a3\uff01-\uff9d\ufffc]"
 )
-_DOTTED_CIRCLE = "\u25cc"  # the dotted circle: stands in for a space that carries an accent
+_DOTTED_CIRCLE = "\u25cc"  # stands in for a space that carries an accent
 
 _BETWEEN_WORDS = SPACE + TAB + NEWLINE + ZERO_SPACE + NO_BREAK
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no spaces between words.
@@ -55,6 +45,8 @@ _JOINED = re.compile(
     "\ufb50-\ufdfb\ufe70-\ufefc\U00010d00-\U00010d23\U0001e900-\U0001e943]){2,}+"
 )
 
+_MOST_CACHED = 0x20000  # code points beyond this are rare, and would let a `LazyTranslation` grow tenfold
+
 
 class LazyTranslation(dict[int, str]):
     """A table for `str.translate` that fills itself, so that a whole text is classified in one call."""
@@ -64,7 +56,7 @@ class LazyTranslation(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         found = self._rule(chr(code))
-        if code < _REMEMBERED:
+        if code < _MOST_CACHED:
             self[code] = found
         return found
 

@@ -14,7 +14,7 @@ from glyphfx.fonts.installed import installed_families
 from glyphfx.markup.formatting import FORMATTING
 from glyphfx.markup.parser import TAG_NAMES
 from glyphfx.markup.syntax import spell
-from glyphfx.studio.take import FPS
+from glyphfx.studio.preview import FPS
 from glyphfx.style.presets import PRESET_NAMES, preset
 from glyphfx.style.saving import to_table
 from glyphfx.style.schema import style_schema
@@ -48,13 +48,13 @@ _THUMBNAIL = 104, 288, 4
 
 
 def catalog() -> dict[str, Any]:
-    looks = [name for name in PRESET_NAMES if not preset(name).captions]  # the page shows no captions
+    names = [name for name in PRESET_NAMES if not preset(name).captions]  # the page shows no captions
     return {
         "schema": style_schema(),
         "effects": [_effect(each) for each in catalogue()],
         "easings": list(EASINGS),
         "tags": [_tag(name) for name in [*FORMATTING, *sorted(TAG_NAMES - {*FORMATTING})]],
-        "presets": {name: to_table(preset(name), Path.cwd()) for name in looks},
+        "presets": {name: to_table(preset(name), Path.cwd()) for name in names},
         "families": installed_families(),
         "formats": _formats(),
         "fps": FPS,

@@ -55,7 +55,7 @@ class Folder:
         }
 
     def _names(self) -> Iterator[str]:
-        """Nearest first, so that a huge tree loses only its depths."""
+        """Every file's name, breadth first, so that a huge tree loses only its depths."""
         folders = [root for root in self.roots if root.drive == self.path.drive]
         for folder in folders:
             for path in _children(folder):

@@ -7,7 +7,7 @@ from tomlkit.exceptions import TOMLKitError
 from tomlkit.items import AoT, InlineTable, Table
 
 from glyphfx.errors import StyleError
-from glyphfx.style.parsing import parse_toml
+from glyphfx.style.files import parse_toml
 
 
 def rewrite(text: str, table: dict[str, Any]) -> str:
@@ -40,12 +40,12 @@ def _update(node: Any, old: dict[str, Any], new: dict[str, Any]) -> None:
 
 
 def _is_whole_table(item: Any) -> bool:
-    """Unlike one of dotted keys or in several pieces, which tomlkit cannot safely edit in place."""
+    """False for a table made of dotted keys or written in pieces, which tomlkit cannot safely edit."""
     return isinstance(item, InlineTable) or (isinstance(item, Table) and not item.is_super_table())
 
 
 def _update_list(node: Any, key: str, old: list[Any], new: list[Any]) -> None:
-    """Layers. Those that are only moved or edited take their comments along."""
+    """Update a list of tables, such as layers. One that is only moved or edited keeps its comments."""
     items, spelled_out = list(node[key]), isinstance(node[key], AoT)
     sources = _sources(old, new)
     for value, source in zip(new, sources, strict=True):

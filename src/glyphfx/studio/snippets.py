@@ -1,4 +1,4 @@
-"""A take as Python and as a command line."""
+"""A preview as Python and as a command line."""
 
 import os
 import re
@@ -10,7 +10,7 @@ from typing import Any
 from msgspec.structs import fields
 
 import glyphfx
-from glyphfx.studio.take import Take
+from glyphfx.studio.preview import PreviewRequest
 from glyphfx.style.files import EMBEDDED_PNG, is_font_path
 from glyphfx.style.image import Image
 from glyphfx.style.saving import plain, to_table
@@ -20,14 +20,14 @@ from glyphfx.style.value import Value
 _LINE = 88
 
 
-def python(take: Take, output: str) -> str:
+def python(request: PreviewRequest, output: str) -> str:
     """A program that needs no style file. Its paths start from the working directory."""
     writer = _Writer()
-    style = writer.source(take.style, "")
-    options = {"width": take.draft.width, "values": take.values}
-    arguments = [_string(take.draft.markup), "style"]
+    style = writer.source(request.style, "")
+    options = {"width": request.state.width, "values": request.values}
+    arguments = [_string(request.state.markup), "style"]
     arguments += [f"{name}={writer.source(value, '    ')}" for name, value in options.items() if value]
-    if scripts := [f"run_path({_string(script)})" for script in take.scripts()]:
+    if scripts := [f"run_path({_string(script)})" for script in request.scripts()]:
         writer.imports["runpy"] = {"run_path"}
     imports = [
         f"from {module} import {', '.join(sorted(names))}" for module, names in sorted(writer.imports.items())
@@ -39,23 +39,23 @@ def python(take: Take, output: str) -> str:
 
 
 def command(
-    take: Take, style_file: str, encoding: str, output: str, powershell: bool = os.name == "nt"
+    request: PreviewRequest, style_file: str, encoding: str, output: str, powershell: bool = os.name == "nt"
 ) -> str:
-    """It reads the style from the file, as it is saved."""
+    """A `glyphfx render` command. It reads the style from the file, as that is saved."""
     words = ["--style", style_file, "-o", output]
     words += ["--encoding", encoding] if encoding != "utf-8" else []
-    words += ["--width", f"{take.draft.width:.10g}"] if take.draft.width else []
-    for script in take.scripts():
+    words += ["--width", f"{request.state.width:.10g}"] if request.state.width else []
+    for script in request.scripts():
         words += ["--effects", script]
-    for name, value in take.values.items():
+    for name, value in request.values.items():
         words += ["--var", f"{name}={value}"]
-    markup = take.draft.markup
+    markup = request.state.markup
     words = [*words, "--", markup] if markup.startswith("-") else [markup, *words]
     return " ".join(map(_powershell if powershell else shlex.quote, ["glyphfx", "render", *words]))
 
 
 def _powershell(word: str) -> str:
-    """It takes curly quotes for straight ones."""
+    """Quote a word for PowerShell, which treats curly quotes as straight ones."""
     return word if re.fullmatch(r"-{0,2}[a-z]+", word) else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
 
 

@@ -18,7 +18,7 @@ class WordLook(Value, frozen=True, kw_only=True):
 
     fill: Paint | None = None
     layers: Sequence[Layer] = ()
-    """If there are any, they replace the style's."""
+    """Any layers here replace the style's."""
     plate: Plate | None = None
     opacity: float = 1
     scale: float = 1
@@ -46,7 +46,7 @@ class Captions(Value, frozen=True, kw_only=True):
     max_words: int = 4
     max_lines: int = 2
     pos: tuple[Length, Length] | None = None
-    """Of a page's centre, in pixels or percentages. Without it, pages stand low in the safe area."""
+    """A page's centre, in pixels or percentages. Without it, pages stand low in the safe area."""
     width: Length = "76%"
     word_spacing: Length = 0
     uppercase: bool = False

@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -15,7 +16,6 @@ from glyphfx.files import PathLike, read_text
 from glyphfx.limits import STYLE_COUNT, STYLE_DEPTH
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.image import Image
-from glyphfx.style.parsing import parse_toml
 from glyphfx.style.presets import PRESET_NAMES, preset_path
 from glyphfx.style.style import Style
 from glyphfx.style.value import Value
@@ -72,10 +72,10 @@ class StyleReader:
         table = dict(table)
         base = Style()
         if "base" in table:
-            base = self._at("base", _string(table.pop("base"), "base"), Style, folder)
+            base = self._value_at("base", _string(table.pop("base"), "base"), Style, folder)
         if "font" in table:
             table["font"] = self._fonts(table["font"], folder)
-        style = self._over(base, table, folder, ["base"])
+        style = self._override(base, table, folder, ["base"])
         self._depth -= 1
         return style
 
@@ -101,12 +101,12 @@ class StyleReader:
 
         return [located(name) for name in font] if isinstance(font, list) else located(font)
 
-    def _over(self, base: V, table: dict[str, Any], folder: Path, other_keys: list[str]) -> V:
+    def _override(self, base: V, table: dict[str, Any], folder: Path, other_keys: list[str]) -> V:
         """`[captions]` and its looks change the base's key by key. Any other table replaces the base's."""
         for key, value in table.items():
             if isinstance(value, dict) and isinstance(own := getattr(base, key, None), Captions | WordLook):
                 try:
-                    table[key] = self._over(own, dict(value), folder, [])
+                    table[key] = self._override(own, dict(value), folder, [])
                 except GlyphfxError as error:
                     raise type(error)(f"{key}: {error}") from None
         return base.replace(**self._settings(type(base), table, folder, other_keys))
@@ -122,11 +122,11 @@ class StyleReader:
         return {
             key: None
             if value is False and known[key].default is None
-            else self._at(key, value, known[key].type, folder)
+            else self._value_at(key, value, known[key].type, folder)
             for key, value in table.items()
         }
 
-    def _at(self, key: str, data: Any, annotation: Any, folder: Path) -> Any:
+    def _value_at(self, key: str, data: Any, annotation: Any, folder: Path) -> Any:
         try:
             return self._value(data, annotation, folder)
         except GlyphfxError as error:
@@ -139,11 +139,11 @@ class StyleReader:
             return self.style(data, folder) if isinstance(data, dict) else self._named_style(data, folder)
         inner = get_args(annotation)
         if get_origin(annotation) is Mapping and isinstance(data, dict):
-            return {key: self._at(key, value, inner[1], folder) for key, value in data.items()}
+            return {key: self._value_at(key, value, inner[1], folder) for key, value in data.items()}
         if len(inner) == 1 and isinstance(data, dict):
             raise StyleError("expected a list; a list of tables takes double brackets, as in [[layers]]")
         if len(inner) == 1 and isinstance(data, list):
-            return [self._at(f"[{i}]", item, inner[0], folder) for i, item in enumerate(data)]
+            return [self._value_at(f"[{i}]", item, inner[0], folder) for i, item in enumerate(data)]
         if isinstance(data, dict) and (kinds := value_classes(annotation)):
             return self._build(kinds, dict(data), folder)
         return data
@@ -195,3 +195,23 @@ def _fields(kind: type[Value]) -> dict[str, FieldInfo]:
 def value_classes(annotation: Any) -> list[type[Value]]:
     options = get_args(annotation) or [annotation]
     return [option for option in options if isinstance(option, type) and issubclass(option, Value)]
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    try:
+        _check_data(table := tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise StyleError(f"not valid TOML: {error}") from None
+    return table
+
+
+def _check_data(data: Any, depth: int = 0) -> None:
+    """Refuse what tomllib lets through, but no path or message could hold."""
+    if depth > 4 * STYLE_DEPTH.most:
+        raise ValueError("it is nested too deeply")
+    if isinstance(data, int) and not -(2**63) <= data < 2**63:
+        raise ValueError("an integer has more than 64 bits")
+    if isinstance(data, str) and "\0" in data:
+        raise ValueError("a string holds a NUL character")
+    for item in data.values() if isinstance(data, dict) else data if isinstance(data, list) else ():
+        _check_data(item, depth + 1)

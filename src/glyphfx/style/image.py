@@ -27,7 +27,7 @@ class Image:
         is_file = self.path or isinstance(source, io.BytesIO)
         picture = _read(self.path or source) if is_file else _as_pillow(source)
         self.grey = len(picture.getbands()) == 1 and picture.mode != "P" and not picture.has_transparency_data
-        """It had one channel."""
+        """Whether the source had just one channel."""
         self.pixels: NDArray[np.uint8] = np.array(picture.convert("RGBA"))
         self.pixels.flags.writeable = False
         self.height, self.width = self.pixels.shape[:2]

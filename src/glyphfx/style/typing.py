@@ -22,7 +22,7 @@ class Typing(Value, frozen=True):
     """How long `<waitinput>` and a page's end last where no `Typewriter` waits for a key."""
     hide: HideOrder = "forward"
     hide_cps: float | None = None
-    """Without it, hiding runs at `cps`, or as much faster as it needs to cross the text in a second."""
+    """The speed of hiding. By default it is `cps`, or faster if that would not cross the text in a second."""
 
     def __post_init__(self) -> None:
         self._check(

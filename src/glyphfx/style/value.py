@@ -30,14 +30,14 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaul
             force_setattr(self, name, checked(f"{type(self).__name__}.{name}", check, getattr(self, name)))
 
 
-class Table(dict[str, T]):
+class FrozenDict(dict[str, T]):
     """A dict that cannot change, and so can be hashed."""
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Table, (dict(self),)
+        return FrozenDict, (dict(self),)
 
     def _refuse(self, *_: Any, **__: Any) -> NoReturn:
         raise TypeError("a style cannot change; use replace()")
@@ -131,9 +131,9 @@ def one_or_pair(check: Check) -> Check:
 
 
 def table(check: Check) -> Check:
-    def check_all(values: Any) -> Table[Any]:
+    def check_all(values: Any) -> FrozenDict[Any]:
         if not isinstance(values, Mapping):
             raise StyleError(f"expected a dict, got {values!r}")
-        return Table({instance(str)(name): check(value) for name, value in values.items()})
+        return FrozenDict({instance(str)(name): check(value) for name, value in values.items()})
 
     return check_all

@@ -1,6 +1,6 @@
 // Colours, and a gradient's stops.
 
-import { part, remover, round, row, slider } from "./controls.js";
+import { remover, round, row, slider, subfield } from "./controls.js";
 import { h, iconButton } from "./dom.js";
 
 const probe = new OffscreenCanvas(1, 1).getContext("2d");
@@ -106,9 +106,9 @@ export function stopsEditor(field) {
   };
   const select = (stop) => {
     current = stop;
-    const color = part(field, "color", stop.color, (value) => ((stop.color = value), commit()), "Stop");
+    const color = subfield(field, "color", stop.color, (value) => ((stop.color = value), commit()), "Stop");
     const move = (value) => ((stop.at = Number(value) || 0), commit());
-    const place = part(field, "at", round(stop.at), move, "Position");
+    const place = subfield(field, "at", round(stop.at), move, "Position");
     details.replaceChildren(row(color, colorPicker(color)), row(place, slider(place, [0, 100, 1])));
     paint();
   };

@@ -9,7 +9,7 @@ export const row = ({ id, label, hint }, ...controls) =>
   h("div", { class: "row" }, h("label", { htmlFor: id, title: hint }, label), ...controls);
 
 /** A part of a field, such as the x of an offset. */
-export const part = (field, name, value, change, label = `${field.label} ${name}`) => ({
+export const subfield = (field, name, value, change, label = `${field.label} ${name}`) => ({
   id: `${field.id}.${name}`,
   label,
   value,
@@ -39,7 +39,7 @@ export function slider(field, [min, max, step], { position = Number, slid = Numb
   return [range, box];
 }
 
-/** What is not a number goes to the engine as it is, which says what is wrong with it. */
+/** Text that is not a number is sent as it is, so that the engine can say what is wrong with it. */
 export const numeric = (text) => (Number.isFinite(Number(text)) ? Number(text) : text);
 
 export const toggle = ({ id, value, change }) =>

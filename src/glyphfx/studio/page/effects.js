@@ -5,11 +5,11 @@ import {
   adder,
   choice,
   fold,
-  part,
   remover,
   round,
   row,
   slider,
+  subfield,
   textBox,
   toggle,
   unfold,
@@ -55,8 +55,8 @@ export function effectsEditor(field) {
 
   const card = (tag, i) => {
     const { effect, given } = tag;
-    const twins = tags.slice(0, i).filter((other) => other.effect === effect).length;
-    const id = idOf(effect) + (twins || "");
+    const repeats = tags.slice(0, i).filter((other) => other.effect === effect).length;
+    const id = idOf(effect) + (repeats || "");
     const parameterRow = (parameter) => {
       const change = (value, reshaped) => {
         if (value === null || value === parameter.default) delete given[parameter.name];
@@ -66,7 +66,7 @@ export function effectsEditor(field) {
       };
       const value = given[parameter.name]?.replace(/^=/, "") ?? parameter.default;
       const label = LABELS[parameter.name] ?? words(parameter.name);
-      const one = { ...part({ id }, parameter.name, value, change, label), hint: parameter.name };
+      const one = { ...subfield({ id }, parameter.name, value, change, label), hint: parameter.name };
       return row(one, parameterControl(one, parameter));
     };
     const name = effect ? words(effect.name) : tag.written;

@@ -2,7 +2,7 @@
 
 import { catalog } from "./api.js";
 import { colorPicker, stopsEditor } from "./colors.js";
-import { choice, numeric, part, remover, round, row, slider, textBox, toggle } from "./controls.js";
+import { choice, numeric, remover, round, row, slider, subfield, textBox, toggle } from "./controls.js";
 import { h, words } from "./dom.js";
 import { effectsEditor } from "./effects.js";
 import { get, same, set, store } from "./store.js";
@@ -75,7 +75,7 @@ function length(field, schema) {
 function pair(field, schema, control) {
   let both = Array.isArray(field.value) ? field.value : [field.value, field.value];
   const change = (i) => (value, reshaped) => field.change((both = both.with(i, value ?? 0)), reshaped);
-  return ["x", "y"].map((axis, i) => control(part(field, axis, both[i], change(i)), schema));
+  return ["x", "y"].map((axis, i) => control(subfield(field, axis, both[i], change(i)), schema));
 }
 
 function optional(field, shape) {
@@ -105,7 +105,7 @@ function paint(field, schema) {
       text: `${words(typeOf(kind))} (no image in the folder)`,
     });
   }
-  const solid = part(field, "color", color, field.change, "Color");
+  const solid = subfield(field, "color", color, field.change, "Color");
   return [row(field, menu), shape ? rowsOf(shape, field.path) : row(solid, colorPicker(solid))];
 }
 
@@ -115,7 +115,7 @@ function fonts(field) {
   const offered = [...store.file.fonts, ...catalog.families];
   const put = (names, reshaped) => field.change((list = names).length === 1 ? list[0] : list, reshaped);
   const rows = list.map((font, i) => {
-    const one = part(field, i, font, (name) => put(list.with(i, name)), i ? "Fallback" : field.label);
+    const one = subfield(field, i, font, (name) => put(list.with(i, name)), i ? "Fallback" : field.label);
     const drop = i > 0 && remover(font, `${field.id}:add`, () => put(list.toSpliced(i, 1), true));
     return row(one, choice(one, offered, String), drop);
   });
@@ -131,7 +131,7 @@ function table(field, schema) {
     field.change(value === null ? others : { ...get(field.path), [name]: value }, reshaped);
   };
   const entries = Object.entries(field.value).map(([name, value]) => {
-    const entry = part(field, name, value, (to) => put(name, isImage ? to : numeric(to ?? 0)), name);
+    const entry = subfield(field, name, value, (to) => put(name, isImage ? to : numeric(to ?? 0)), name);
     const drop = remover(name, field.id, () => put(name, null, true));
     return row(entry, isImage ? imageChoice(entry) : textBox(entry), drop);
   });

@@ -17,7 +17,7 @@ const OPEN = {
 };
 const PARAGRAPH = ["align", "line_height", "direction", "language"];
 const NOT_SHOWN = ["base", "styles", "captions"]; // they stay in the file as they are
-const YOURS = ["font", "size", "features"]; // a preset that says nothing of these leaves them alone
+const KEPT = ["font", "size", "features"]; // a preset that says nothing of these leaves them alone
 
 export function buildInspector() {
   const placed = [...Object.values(OPEN).flat(), ...PARAGRAPH, ...NOT_SHOWN];
@@ -34,11 +34,11 @@ export function buildInspector() {
   if (focused) $(focused)?.focus({ preventScroll: true });
 }
 
-/** A preset sets all that any preset has an opinion on, so that nothing of the last one lingers. */
+/** A preset resets every setting that any preset gives, so that nothing of the last one lingers. */
 export function buildPresets() {
   const all = Object.keys(Object.assign({}, ...Object.values(catalog.presets)));
   const button = ([name, preset]) => {
-    const keys = all.filter((key) => !NOT_SHOWN.includes(key) && (key in preset || !YOURS.includes(key)));
+    const keys = all.filter((key) => !NOT_SHOWN.includes(key) && (key in preset || !KEPT.includes(key)));
     const changes = Object.fromEntries(keys.map((key) => [key, preset[key]]));
     const onclick = () => setLook(withChanges(store.look, changes));
     const src = `api/thumbnail?${new URLSearchParams({ preset: name })}`;

@@ -28,7 +28,7 @@ function onKey(event) {
   const command = event.ctrlKey || event.metaKey ? event.key.toLowerCase() : null;
   const isTyping = target.matches("textarea, input:not([type]), [type=number]");
   if (command === "s") {
-    target.blur(); // a box gives up what was typed in it as it loses the focus
+    target.blur(); // a box commits what was typed in it when it loses the focus
     ($(target.id) ?? target).focus();
     save();
   } else if ((command === "z" || command === "y") && (!isTyping || isCommitted(target))) {

@@ -25,7 +25,7 @@ function paint(faults = []) {
   $("marks").scrollTop = box.scrollTop;
 }
 
-/** What the engine said of `markup`, which the user may have typed past by now. */
+/** Show the engine's report on `markup`, which the user may have changed since. */
 export function showReport({ faults, picture, values }, markup = "") {
   const points = faults.length ? [...markup] : []; // the engine counts code points, and the box UTF-16 units
   const place = (fault) => [fault.start, fault.stop].map((at) => points.slice(0, at).join("").length);
@@ -33,7 +33,7 @@ export function showReport({ faults, picture, values }, markup = "") {
   const item = (fault) => {
     const onclick = () => (box.focus(), box.setSelectionRange(...place(fault)));
     const link = fault.line && h("button", { onclick }, `Line ${fault.line}, column ${fault.column}`);
-    return h("li", { class: picture ? "doubt" : "error" }, link, fault.message);
+    return h("li", { class: picture ? "warning" : "error" }, link, fault.message);
   };
   $("faults").replaceChildren(...faults.map(item));
   if (values) showValues(Object.keys(values));
@@ -41,7 +41,7 @@ export function showReport({ faults, picture, values }, markup = "") {
 
 /** A box for each `<var>`, which a game would fill. */
 function showValues(names) {
-  const { values } = store.scene;
+  const { values } = store.sample;
   if ($("values").dataset.names === JSON.stringify(names)) return;
   $("values").dataset.names = JSON.stringify(names);
   const field = (name) => {
@@ -84,16 +84,16 @@ function buildPalette() {
 }
 
 export function startMarkup() {
-  box.value = store.scene.markup = sessionStorage.getItem("markup") ?? SAMPLE;
+  box.value = store.sample.markup = sessionStorage.getItem("markup") ?? SAMPLE;
   box.oninput = () => {
-    store.scene.markup = box.value;
+    store.sample.markup = box.value;
     announce(false);
     paint();
   };
   box.onscroll = () => ($("marks").scrollTop = box.scrollTop);
   addEventListener("pagehide", () => sessionStorage.setItem("markup", box.value));
   $("width").oninput = () => {
-    store.scene.width = $("width").valueAsNumber || null;
+    store.sample.width = $("width").valueAsNumber || null;
     announce(false);
   };
   paint();

@@ -2,12 +2,12 @@
 
 import { ask, catalog } from "./api.js";
 import { $ } from "./dom.js";
-import { Reel } from "./reel.js";
-import { draft } from "./store.js";
+import { FrameCache } from "./frames.js";
+import { pageState } from "./store.js";
 
 const FRAME_MS = 1000 / catalog.fps;
 const canvas = $("picture");
-let reel = null; // of the last draft that could be drawn
+let cache = null; // the frames of the last state that could be drawn
 let playing = !matchMedia("(prefers-reduced-motion: reduce)").matches;
 let wanted = playing ? 0 : null; // a frame's index, or null for the still
 let shown = null;
@@ -18,10 +18,10 @@ let stale = false;
 let onReport;
 
 function show(index) {
-  const { width, height } = reel;
+  const { width, height } = cache;
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.style.width = `${width / devicePixelRatio}px`;
-  canvas.getContext("2d").putImageData(reel.at(index), 0, 0);
+  canvas.getContext("2d").putImageData(cache.at(index), 0, 0);
   canvas.dataset.frame = shown = index;
 }
 
@@ -32,14 +32,14 @@ function view() {
   return { scale: (zoom || 1) * devicePixelRatio, fit };
 }
 
-/** Draw the page's draft. Edits made meanwhile wait, and only the newest of them is drawn. */
+/** Draw the page's state. Edits made meanwhile wait, and only the newest of them is drawn. */
 export async function redraw() {
   stale = true;
   if (drawing) return;
   $("stage").ariaBusy = drawing = true;
   while (stale) {
     stale = false;
-    await draw(draft(view())).catch((error) => onReport({ faults: [{ message: error.message }] }));
+    await draw(pageState(view())).catch((error) => onReport({ faults: [{ message: error.message }] }));
   }
   $("stage").ariaBusy = drawing = false;
 }
@@ -53,53 +53,53 @@ async function draw(body) {
   const { picture } = report;
   if (picture) {
     const onFault = (message) =>
-      reel.body === body && onReport({ faults: [...report.faults, { message }] }, JSON.parse(body).markup);
-    reel = new Reel(body, picture, onFault);
-    const index = asked && asked % reel.length;
-    [wanted, trailing] = [wanted && wanted % reel.length, null];
-    reel.keep(index, buffer);
+      cache.body === body && onReport({ faults: [...report.faults, { message }] }, JSON.parse(body).markup);
+    cache = new FrameCache(body, picture, onFault);
+    const index = asked && asked % cache.length;
+    [wanted, trailing] = [wanted && wanted % cache.length, null];
+    cache.keep(index, buffer);
     show(index);
     const percent = Math.round((100 * picture.scale) / devicePixelRatio);
     $("extent").textContent = picture.size.join(" × ") + (percent === 100 ? "" : ` at ${percent}%`);
-    $("time").max = reel.length - 1;
-    $("time").disabled = $("play").disabled = reel.length === 1;
+    $("time").max = cache.length - 1;
+    $("time").disabled = $("play").disabled = cache.length === 1;
     showTime();
   }
   onReport(report, JSON.parse(body).markup);
 }
 
-/** Keep to the clock. Where the frames lag behind it, play slower: the next lap will have them all. */
+/** Keep to the clock. Where the frames lag behind it, play slower: the next loop will have them all. */
 function advance(now) {
   const steps = Math.round((now - due) / FRAME_MS);
-  const ready = [steps, 1].find((step) => step <= steps && reel.at((wanted + step) % reel.length));
+  const ready = [steps, 1].find((step) => step <= steps && cache.at((wanted + step) % cache.length));
   due = ready === steps ? due + steps * FRAME_MS : now;
-  wanted = (wanted + (ready ?? 0)) % reel.length;
+  wanted = (wanted + (ready ?? 0)) % cache.length;
   if (Math.abs(wanted - $("time").value) >= 3) showTime(); // it costs more than the picture does
 }
 
 function tick(now) {
   requestAnimationFrame(tick);
-  if (!reel || wanted === null || drawing || !playing) due = now;
-  if (!reel || wanted === null || drawing) return;
+  if (!cache || wanted === null || drawing || !playing) due = now;
+  if (!cache || wanted === null || drawing) return;
   if (playing) advance(now);
-  const ready = [wanted, trailing].find((index) => index !== null && reel.at(index));
+  const ready = [wanted, trailing].find((index) => index !== null && cache.at(index));
   if (ready !== undefined && ready !== shown) show(ready);
   if (playing || ready !== undefined || trailing === null) trailing = wanted;
-  reel.prepare(trailing, playing);
+  cache.prepare(trailing, playing);
 }
 
 function showTime() {
   const seconds = (frames) => (frames / catalog.fps).toFixed(2);
-  const isStill = reel.length === 1 || wanted === null;
+  const isStill = cache.length === 1 || wanted === null;
   $("time").value = wanted ?? 0;
   $("time").ariaValueText = `${seconds(wanted)} seconds`;
-  $("clock").textContent = isStill ? "Still" : `${seconds(wanted)} / ${seconds(reel.length)} s`;
+  $("clock").textContent = isStill ? "Still" : `${seconds(wanted)} / ${seconds(cache.length)} s`;
 }
 
 export function play(on = !playing) {
   playing = on;
   if (on) wanted ??= 0;
-  if (reel) showTime();
+  if (cache) showTime();
   $("play").ariaLabel = on ? "Pause" : "Play";
   $("play")
     .querySelector("use")
@@ -115,8 +115,8 @@ export function startPreview(listener) {
     play(false);
   };
   $("zoom").onchange = redraw;
-  $("grounds").onchange = () => ($("stage").className = $("grounds").querySelector(":checked").value);
-  $("grounds").onchange();
+  $("backgrounds").onchange = () => ($("stage").className = $("backgrounds").querySelector(":checked").value);
+  $("backgrounds").onchange();
   new ResizeObserver(redraw).observe($("stage"), { box: "border-box" });
   play(playing);
   requestAnimationFrame(tick);

@@ -1,13 +1,13 @@
-// The two dialogs that take a look away: as code, and as a file.
+// The two dialogs that export a look: as code, and as a file.
 
 import { ask, askJson, catalog } from "./api.js";
 import { $, h } from "./dom.js";
-import { draft, hasChanges, store } from "./store.js";
+import { pageState, hasChanges, store } from "./store.js";
 
 async function showCode() {
   const unsaved = hasChanges() || !store.file.exists;
   let note = unsaved ? `The command reads ${store.file.name}, so save first.` : "";
-  const code = await askJson("code", { body: draft() }).catch((error) => void (note = error.message));
+  const code = await askJson("code", { body: pageState() }).catch((error) => void (note = error.message));
   $("python").textContent = code?.python ?? "";
   $("command").textContent = code?.command ?? "";
   $("code-note").textContent = note;
@@ -31,7 +31,8 @@ async function download({ suffix, name, alpha }) {
   const say = (message) => signal.aborted || ($("download-note").textContent = message);
   say(`Writing ${name}…`);
   try {
-    const blob = await (await ask("export", { body: draft(), query: { suffix, background }, signal })).blob();
+    const response = await ask("export", { body: pageState(), query: { suffix, background }, signal });
+    const blob = await response.blob();
     const file = store.file.name.replace(/^.*[\\/]|\.toml$/gi, "") + suffix;
     const link = h("a", { href: URL.createObjectURL(blob), download: file });
     link.click();

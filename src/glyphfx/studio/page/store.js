@@ -5,11 +5,11 @@ import { catalog } from "./api.js";
 const SETTINGS = catalog.schema.$defs.Style.properties;
 
 export const store = {
-  file: null, // the server's last word on the style file
+  file: null, // the style file, as the server last reported it
   look: {},
   past: [],
   future: [],
-  scene: { markup: "", values: {}, width: null }, // what is shown in the style, and is no part of it
+  sample: { markup: "", values: {}, width: null }, // the text shown, which is no part of the style
 };
 
 const listeners = [];
@@ -47,15 +47,15 @@ export function setLook(look, reshaped = true, partOf = null) {
   announce(reshaped);
 }
 
-function travel(from, to) {
+function stepHistory(from, to) {
   if (!from.length) return;
   to.push(store.look);
   store.look = from.pop();
   endGesture();
   announce(true);
 }
-export const undo = () => travel(store.past, store.future);
-export const redo = () => travel(store.future, store.past);
+export const undo = () => stepHistory(store.past, store.future);
+export const redo = () => stepHistory(store.future, store.past);
 
 /** The settings in which `to` differs from `from`, with null for those that it lacks. */
 export function difference(from, to) {
@@ -70,9 +70,9 @@ export const changes = () => difference(store.file.look, store.look);
 export const hasChanges = () => Object.keys(changes()).length > 0;
 
 /** The body of a request: all that is on the page. */
-export function draft(view = {}) {
+export function pageState(view = {}) {
   const { version, revision } = store.file;
-  return JSON.stringify({ ...store.scene, changes: changes(), version, revision, ...view }, (_, value) =>
+  return JSON.stringify({ ...store.sample, changes: changes(), version, revision, ...view }, (_, value) =>
     typeof value === "string" ? value.toWellFormed() : value,
   );
 }

@@ -11,22 +11,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from glyphfx.batch.job import Job, Task
-from glyphfx.batch.steps import Outcome
+from glyphfx.batch.job import Job, Outcome, Task
 from glyphfx.errors import FontError, GlyphfxError
 from glyphfx.fonts.face import Face
-from glyphfx.fonts.find import Found, find, font_files, split_member
+from glyphfx.fonts.find import ResolvedFont, find, font_files, split_member
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE, installed
 from glyphfx.style.style import Style
 
-_one_job = threading.Lock()  # the installed fonts and the warning filters belong to the whole process
+_process_lock = threading.Lock()  # the installed fonts and the warning filters belong to the whole process
 
 
-class Parcel:
+class JobBundle:
     def __init__(self, job: Job, tasks: Sequence[Task]) -> None:
         needed = _fonts_needed(job, tasks)
         catalog = dict.fromkeys(entry.path for entry in installed().entries() if entry.path in needed)
-        # Files stay beside their relatives, and only those installed here count as installed there.
+        # A family's files stay in one folder, and only those installed here are installed there.
         folders = list(dict.fromkeys(path.parent for path in [*catalog, *needed]))
         places = {
             path: f"{'installed' if path in catalog else 'given'}/{folders.index(path.parent):04}/{path.name}"
@@ -44,7 +43,7 @@ class Parcel:
         self, rows: Sequence[tuple[int, dict[str, str], str]], scratch: str
     ) -> list[tuple[Outcome, bytes]]:
         """For each row's number, cells and extension, its outcome and its file's content."""
-        with _one_job, TemporaryDirectory(dir=scratch) as folder:
+        with _process_lock, TemporaryDirectory(dir=scratch) as folder:
             self._scratch = scratch
             fonts, job = self._unpacked
             tasks = [Task(row, cells, Path(folder, f"{row}{suffix}")) for row, cells, suffix in rows]
@@ -57,7 +56,7 @@ class Parcel:
 
     @cached_property
     def _unpacked(self) -> tuple[TemporaryDirectory[str], Job]:
-        """The folder lasts as long as this parcel."""
+        """A folder with the fonts, which lasts as long as this bundle, and the job that uses them."""
         folder = TemporaryDirectory(prefix="glyphfx-fonts-", dir=self._scratch)
         for place, data in self._files.items():
             Path(folder.name, place).parent.mkdir(parents=True, exist_ok=True)
@@ -89,16 +88,16 @@ def _fonts_needed(job: Job, tasks: Sequence[Task]) -> set[Path]:
             if known and seen and not job.from_column:  # laying it out would find nothing new
                 continue
             with suppress(GlyphfxError):  # the worker will report it
-                script = job.text(task.cells).animation
-                names.update(name for name, _ in script.document.families)
-                paths.update(source.path for source in script.layout.sources if isinstance(source, Face))
+                animation = job.text(task.cells).animation
+                names.update(name for name, _ in animation.document.families)
+                paths.update(source.path for source in animation.layout.sources if isinstance(source, Face))
                 for name, cell in task.cells.items():
                     seen.setdefault(name, set()).update(cell)
     return {path for path in paths if path.parent != BUNDLED} | set(font_files(names))
 
 
-def _findable(style: Style) -> dict[str, Found]:
-    """A named style's font may be missing, so long as no text uses that style."""
+def _findable(style: Style) -> dict[str, ResolvedFont]:
+    """The fonts that can be found. A named style's may be missing, so long as no text uses that style."""
     found = {}
     for font in style.fonts:
         with suppress(FontError):

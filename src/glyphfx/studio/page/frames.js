@@ -1,4 +1,4 @@
-// The frames of one draft. The engine draws them all; a reel asks a little ahead, and keeps them.
+// The frames of one preview. The engine draws them all; this asks a little ahead, and keeps them.
 
 import { ask } from "./api.js";
 
@@ -7,7 +7,7 @@ const RUN = 8; // frames to a request, since a request costs more than a frame
 const AT_ONCE = 2;
 const KEPT_BYTES = 300e6;
 
-export class Reel {
+export class FrameCache {
   #frames = new Map(); // by index; null while one is on its way
   #fetching = 0;
 

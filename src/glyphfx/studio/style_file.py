@@ -12,7 +12,7 @@ from glyphfx.files import PathLike, cause, decode, whole_file
 from glyphfx.limits import TEXT_FILE
 from glyphfx.studio.folder import Folder
 from glyphfx.studio.rewriting import rewrite
-from glyphfx.style.parsing import parse_toml
+from glyphfx.style.files import parse_toml
 from glyphfx.style.saving import to_table
 from glyphfx.style.style import Style
 
@@ -28,8 +28,8 @@ class ConflictError(GlyphfxError):
     """The file is not as the page last saw it."""
 
 
-class Document:
-    """`text` is the last version that made sense. `fault` says why the one on disk does not."""
+class StyleFile:
+    """`text` is the last valid version. `fault` says what is wrong with the one on disk, if anything."""
 
     def __init__(self, path: PathLike, folders: Sequence[Path] = (), encoding: str = "utf-8") -> None:
         if Path(path).suffix.lower() != ".toml":
@@ -72,8 +72,8 @@ class Document:
             raise ConflictError(f"nothing was saved, since the file has a fault to mend first: {self.fault}")
         self.folder.style(table := self._changed(changes))
         data = self._encode(rewrite(self.text, table))
-        with whole_file(self.path) as draft:
-            draft.write_bytes(data)
+        with whole_file(self.path) as temporary:
+            temporary.write_bytes(data)
             self._expect(version)
         self.reload()
 

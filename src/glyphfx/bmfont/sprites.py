@@ -15,7 +15,7 @@ from glyphfx.style.layers import Bevel, Copies, Face, InnerGlow, InnerShadow, Ou
 from glyphfx.style.style import Style
 from glyphfx.text import Text
 
-_FAINT = "#00000001"  # not quite clear, since a clear face casts no shadow
+_FAINT = "#00000001"  # not fully transparent, since a transparent face casts no shadow
 _HIDDEN = 4 / 255  # where less than this shows through a face, rounding swamps what lies behind
 
 
@@ -23,27 +23,27 @@ class Sprite(NamedTuple):
     pixels: Pixels
     x: int
     y: int
-    """Of its top left, from the pen on the baseline."""
+    """`x` and `y` are the offset of the top left from the pen on the baseline."""
 
 
-class Cutter:
+class SpriteRenderer:
     def __init__(self, letters: Sequence[Letter], style: Style, split: bool) -> None:
-        self._styles = [style, *_split(style)] if split else [style]
-        # Out of sight on each letter's line stand the tallest and the deepest, so that gradients line up.
+        self._styles = [style, *_split_style(style)] if split else [style]
+        # The tallest and the deepest letter are drawn out of sight on every line, so that gradients line up.
         inked = [letter for letter in letters if len(letter.text.animation.layout.glyphs)]
         extremes = [min(inked, key=_top), max(inked, key=_bottom)] if inked else []
-        self._company = "".join(
+        self._extremes = "".join(
             f" <space={style.size * 80 + 8192:.0f}>\u200b{escape(each.char)}" for each in extremes
         )
 
-    def cut(self, letter: Letter) -> list[Sprite]:
+    def render(self, letter: Letter) -> list[Sprite]:
         """One sprite; or when splitting, the face and the back."""
         left, top, width, height = letter.text.ink_box
         left, top = left - 1, round(top - letter.text.lines[0].baseline) - 1
         check_picture(width, height)
         pictures = [np.zeros((height + 2, width + 2, 4), np.uint8) for _ in self._styles]
         for picture, style in zip(pictures, self._styles, strict=True):
-            Text(letter.text.markup + self._company, style).draw(picture, (-left, -top), anchor="baseline")
+            Text(letter.text.markup + self._extremes, style).draw(picture, (-left, -top), anchor="baseline")
         if len(pictures) > 1:
             pictures = [pictures[1], _behind(*pictures)]
         return [_trimmed(picture, left, top) for picture in pictures]
@@ -57,7 +57,7 @@ def _bottom(letter: Letter) -> float:
     return float(letter.text.animation.layout.glyphs["bottom"].max())
 
 
-def _split(style: Style) -> tuple[Style, Style]:
+def _split_style(style: Style) -> tuple[Style, Style]:
     """The face with what lies on it; and the rest, with the nearest outline carried on under the face."""
     layers = style.layers
     face_at = max(
