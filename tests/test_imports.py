@@ -9,25 +9,21 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
-    errors geometry digest lazy limits files settings freezing
-    style markup fonts layout animation kernels atlas batching backends
-    canvas drawable picture particles emitter clips gl export text typewriter
+    errors geometry digest lazy limits files settings native freezing
+    style markup fonts layout animation atlas batching backends
+    drawable canvas renderable picture particles emitter gl export text typewriter clips contact_sheet
     captions video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905
 
 
 def imports(node):
-    """The parts of glyphfx that some code imports when it runs, inside functions too."""
-    if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
-        children = node.orelse
-    else:
-        children = ast.iter_child_nodes(node)
+    """The parts of glyphfx that some code imports, inside functions and for type checking too."""
     if isinstance(node, ast.Import | ast.ImportFrom):
         assert not getattr(node, "level", 0), "imports are absolute"
         prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
         names = [(prefix + alias.name).split(".") for alias in node.names]
         yield from ([*name, "__init__"][1] for name in names if name[0] == "glyphfx")
-    for child in children:
+    for child in ast.iter_child_nodes(node):
         yield from imports(child)
 
 
@@ -39,6 +35,11 @@ def test_a_module_imports_only_what_comes_before_it(path):
     assert set(imports(ast.parse(path.read_text(encoding="utf-8")))) <= set(allowed)
 
 
+def test_kernels_import_nothing_of_glyphfx_but_its_native_folder():
+    paths = list((PACKAGE.parents[1] / "kernels").rglob("*.py"))
+    assert {name for path in paths for name in imports(ast.parse(path.read_text("utf-8")))} == {"native"}
+
+
 def test_importing_and_laying_out_load_nothing_heavy():
     script = "import sys, glyphfx; glyphfx.Text('Hi').size; print(*sys.modules)"
     result = subprocess.run(
@@ -46,4 +47,14 @@ def test_importing_and_laying_out_load_nothing_heavy():
     )
     loaded = set(result.stdout.split())
     assert "glyphfx.text" in loaded
-    assert not loaded & {"numba", "llvmlite", "fontTools", "av", "rich", "click", "pygame", "OpenGL"}
+    assert not loaded & {
+        "kernels",
+        "numba",
+        "llvmlite",
+        "fontTools",
+        "av",
+        "rich",
+        "click",
+        "pygame",
+        "OpenGL",
+    }

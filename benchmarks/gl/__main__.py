@@ -24,8 +24,8 @@ from benchmarks.gl.stage import Stage
 from benchmarks.peers import common
 from benchmarks.timing import Rig, race, save_picture
 from glyphfx import Text
+from glyphfx.backends.gl.api import Api
 from glyphfx.gl import GLCanvas
-from glyphfx.gl.api import Api
 
 SCENES = {
     "dialogue": (scenes.DIALOGUE, scenes.dialogue, common.dialogue_state),

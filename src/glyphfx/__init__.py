@@ -26,6 +26,8 @@ from glyphfx.style.typing import Typing
 from glyphfx.text import Text, warm_up
 from glyphfx.typewriter import Event, Typewriter
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Bevel",
     "Canvas",

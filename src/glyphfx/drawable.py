@@ -1,77 +1,67 @@
-"""What a text and a picture can both do."""
+"""What a canvas, an export and a video need of anything that they show."""
 
-import math
-from typing import TYPE_CHECKING, Any
+from abc import abstractmethod
+from collections.abc import Hashable
 
-import numpy as np
-from numpy.typing import NDArray
-
-from glyphfx.animation.pose import TimeSample
-from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.canvas import Anchor, Canvas, Point, Scale, anchor_number
-from glyphfx.limits import check_picture
-from glyphfx.style.color import Color, rgba
+from glyphfx.batching.recording import Placement, Recording
+from glyphfx.geometry import Anchor, Anchors, Box, Pair, PixelBox, Scale, Size, checked_anchor
 from glyphfx.style.value import is_list
-
-if TYPE_CHECKING:
-    import PIL.Image
 
 
 class Drawable:
-    sheet: GlyphBatch
-    """It, made ready for a canvas."""
-    inert: bool
-    """Drawing it takes nothing but its sheet."""
+    """The protocol of texts, pictures, particles and captions. A time of None stands for the still."""
+
+    __slots__ = ()
 
     @property
-    def size(self) -> tuple[float, float]:
-        """The width and height of the layout box."""
-        raise NotImplementedError
+    @abstractmethod
+    def anchors(self) -> Anchors:
+        """The size of its layout box, and the points of it that a draw can be placed by."""
 
     @property
-    def ink_box(self) -> tuple[int, int, int, int]:
+    @abstractmethod
+    def ink_box(self) -> PixelBox:
         """Whole pixels, from the layout box's top left, that hold all ink at all times."""
-        return self.sheet.ink_box
 
-    def render(
-        self, t: float | TimeSample | None = None, *, background: Color | None = None
-    ) -> NDArray[np.uint8]:
-        """The picture of `ink_box` at a time, as (H, W, 4) straight RGBA. With no time, the still."""
-        x, y, width, height = self.ink_box
-        check_picture(width, height)
-        pixels = np.zeros((height, width, 4), np.uint8)
-        if background is not None:
-            pixels.view(np.uint32).fill(np.array(rgba(background), np.uint8).view(np.uint32)[0])
-        canvas = Canvas(pixels)
-        canvas.draw(self, (-x, -y), t=t)
-        canvas.flush()
-        return pixels
+    @property
+    @abstractmethod
+    def moves(self) -> bool:
+        """False where every frame is the same."""
 
-    def to_image(self, t: float | None = None, *, background: Color | None = None) -> "PIL.Image.Image":
-        from PIL import Image
+    @abstractmethod
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        """Adds its draws at a time, which is not negative."""
 
-        return Image.fromarray(self.render(t, background=background))
+    @property
+    def duration(self) -> float:
+        """Seconds until all that happens once has finished."""
+        return 0.0
 
-    def to_surface(self, t: float | None = None, *, background: Color | None = None) -> Any:
-        """A pygame Surface with per-pixel alpha, in the channel order that blits fastest."""
-        import pygame
+    @property
+    def has_exit(self) -> bool:
+        """Whether it leaves by an animation."""
+        return False
 
-        x, y, width, height = self.ink_box
-        check_picture(width, height)
-        surface = pygame.Surface((width, height), pygame.SRCALPHA, 32)
-        if background is not None:
-            surface.fill(rgba(background))
-        self.draw(surface, (-x, -y), t=t)
-        return surface
+    def frame_key(self, t: float) -> Hashable:
+        """Two times with equal keys have the same picture."""
+        return t if self.moves else None
 
-    def draw(self, target: Any, pos: Point = (0, 0), **options: Any) -> None:
-        """Shorthand for one `Canvas.draw`."""
-        with Canvas(target) as canvas:
-            canvas.draw(self, pos, **options)
+    def playback(self) -> "Drawable":
+        """What is exported when no duration is given. Its own `duration` is the export's."""
+        return self
+
+    def ending_at(self, end: float) -> "Drawable":
+        """The same, timed so that its exit finishes at `end`."""
+        return self
+
+    @property
+    def size(self) -> Size:
+        """The width and height of the layout box."""
+        return self.anchors.size
 
     def box(
         self,
-        pos: Point = (0, 0),
+        pos: Pair = (0, 0),
         *,
         anchor: Anchor = "topleft",
         scale: Scale = 1,
@@ -80,11 +70,17 @@ class Drawable:
         opacity: object = 1,
         fill: object = None,
         tint: object = None,
-    ) -> tuple[float, float, float, float]:
+    ) -> Box:
         """The layout box where `draw` with these arguments puts it; if turned, the box around that."""
-        (width, height), (x, y) = self.size, self.sheet.anchor(anchor_number(anchor))
-        scale_x, scale_y = scale if is_list(scale) else (scale, scale)
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        corners = [((u - x) * scale_x, (v - y) * scale_y) for u in (0, width) for v in (0, height)]
-        xs, ys = [cos * u - sin * v for u, v in corners], [sin * u + cos * v for u, v in corners]
+        (width, height), (across, down) = self.size, scale if is_list(scale) else (scale, scale)
+        placement = Placement(0, 0, self.anchors[checked_anchor(anchor)], across, down, angle)
+        xs, ys = zip(*(placement.on_target(x, y) for x in (0, width) for y in (0, height)), strict=True)
         return pos[0] + min(xs), pos[1] + min(ys), max(xs) - min(xs), max(ys) - min(ys)
+
+
+class Clip:
+    """A factor that multiplies the alpha of whatever a canvas draws under it."""
+
+    @abstractmethod
+    def push(self, recording: Recording) -> None:
+        """Opens it, over the clips that are open."""

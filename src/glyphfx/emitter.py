@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.batching.recording import DrawItem
+from glyphfx.batching.recording import Placement, Recording
+from glyphfx.drawable import Drawable
+from glyphfx.geometry import Anchors, PixelBox, pixels_under
 from glyphfx.limits import PARTICLES
-from glyphfx.particles import Blend, Particles, as_picture
+from glyphfx.particles import ORIGIN, Blend, Particles, as_picture, radius
 from glyphfx.style.color import Color, color, rgba
 from glyphfx.style.value import Value, checked, each, number, one_of, one_or_pair, optional, positive, whole
 
@@ -18,7 +20,7 @@ Range = float | tuple[float, float]
 _LAST = 1e9  # seconds; a canvas draws any later time as this one
 
 
-class Emitter(Value, frozen=True, kw_only=True):
+class Emitter(Value, Drawable, frozen=True, kw_only=True):
     """Draw it with `canvas.draw(emitter, pos, t=seconds)`.
 
     It gives off `rate` a second, and is in full flow at time 0; or with `burst`, that many at once.
@@ -88,8 +90,27 @@ class Emitter(Value, frozen=True, kw_only=True):
             blend=self.blend,
         )
 
-    def shot(self, t: object, time: float, filled: bool) -> DrawItem | None:
-        return self.at(time).shot(t, time, filled)
+    @property
+    def anchors(self) -> Anchors:
+        return ORIGIN
+
+    @property
+    def ink_box(self) -> PixelBox:
+        life = np.max(self.life)
+        flight = np.abs(self.speed).max() * life + np.max(self.scale) * radius(self.image)
+        half, fall = np.divide(self.area, 2) + flight, np.multiply(self.gravity, life**2 / 2)
+        return pixels_under((*(np.minimum(fall, 0) - half).tolist(), *(np.maximum(fall, 0) + half).tolist()))
+
+    @property
+    def moves(self) -> bool:
+        return True
+
+    @property
+    def duration(self) -> float:
+        return 0.0 if self.burst is None else float(np.max(self.life))
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        self.at(min(t or 0, _LAST)).record(recording, placement, t)
 
 
 def _within(bounds: Range, shares: NDArray[np.float64]) -> NDArray[np.float64]:

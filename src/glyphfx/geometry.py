@@ -1,5 +1,6 @@
 """Points, boxes and anchors. Units are pixels, with y down."""
 
+import math
 from typing import Any, Literal, get_args
 
 from glyphfx.errors import StyleError, did_you_mean
@@ -8,6 +9,8 @@ Point = tuple[float, float]
 Size = tuple[float, float]
 Pair = Any
 """Two numbers as a user gives them: a tuple, a list, an array or a pygame Vector2."""
+Scale = Any
+"""One number, or a `Pair`."""
 
 Box = tuple[float, float, float, float]
 """x, y, width and height."""
@@ -23,18 +26,34 @@ Anchor = Literal[
     "baseline",
 ]  # fmt: skip
 ANCHORS: tuple[Anchor, ...] = get_args(Anchor)
+_FRINGE = 0.75
 _SHARES = {name: (number % 3 / 2, number // 3 / 2) for number, name in enumerate(ANCHORS[:9])}
 
 
-def anchor_point(anchor: Anchor, size: Size, baseline: Point) -> Point:
-    """Where an anchor lies in a box of this size, whose first line starts at `baseline`."""
+def checked_anchor(anchor: Any) -> Anchor:
     if not isinstance(anchor, str) or anchor not in ANCHORS:
         hint = did_you_mean(str(anchor), ANCHORS)
         raise StyleError(f"the anchor {anchor!r} is not one of {', '.join(ANCHORS)}{hint}")
-    if anchor == "baseline":
-        return baseline
-    across, down = _SHARES[anchor]
-    return across * size[0], down * size[1]
+    return anchor
+
+
+class Anchors(dict[Anchor, Point]):
+    """Where each anchor lies in a box whose first line starts at `baseline`. Each is worked out once."""
+
+    def __init__(self, size: Size, baseline: Point) -> None:
+        self.size, self["baseline"] = size, baseline
+
+    def __missing__(self, anchor: Anchor) -> Point:
+        across, down = _SHARES[checked_anchor(anchor)]
+        point = self[anchor] = across * self.size[0], down * self.size[1]
+        return point
+
+
+def pixels_under(edges: Edges) -> PixelBox:
+    """The whole pixels that ink within these edges can touch, with its anti-aliasing and its snapping."""
+    left, top, right, bottom = edges
+    x, y = math.floor(left - _FRINGE), math.floor(top - _FRINGE)
+    return x, y, math.ceil(right + _FRINGE) - x, math.ceil(bottom + _FRINGE) - y
 
 
 def intersection(a: PixelEdges, b: PixelEdges) -> PixelEdges:

@@ -1,24 +1,29 @@
 """Many copies of one picture, from the caller's arrays."""
 
+import math
 from functools import cache
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glyphfx.batching.drawlist import ADDED, SPRINKLED
-from glyphfx.batching.recording import DrawItem
-from glyphfx.batching.records import PARTICLE
+from glyphfx.batching.recording import Placement, Recording
+from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
+from glyphfx.geometry import Anchors, PixelBox, pixels_under
 from glyphfx.limits import PARTICLES
+from glyphfx.native.records.draw_list import ADDITIVE, SOURCE_OVER
+from glyphfx.native.records.frame import Particle
 from glyphfx.picture import Picture
 from glyphfx.style.color import Color, rgba
 from glyphfx.style.value import one_of
 
 Blend = Literal["normal", "add"]
+ORIGIN = Anchors((0, 0), (0, 0))
+"""Particles have no layout box, so every anchor is the point that their positions count from."""
 
 
-class Particles:
+class Particles(Drawable):
     """A picture centred on each of `positions`, (N, 2), later ones on top. With no image, a soft 16 px spark.
 
     `scales`, `angles` and `opacities` are one number or N. `colors` multiply the picture: one colour, a list
@@ -37,16 +42,16 @@ class Particles:
         blend: Blend = "normal",
     ) -> None:
         self.picture = as_picture(image)
-        self._flags = ADDED if one_of(Blend)(blend) == "add" else SPRINKLED
+        self._blend = ADDITIVE if one_of(Blend)(blend) == "add" else SOURCE_OVER
         try:
             points = np.asarray(positions).reshape(-1, 2) if not np.size(positions) else np.asarray(positions)
             if points.ndim != 2 or points.shape[1] != 2:
                 raise ValueError(f"positions have the shape (N, 2), not {points.shape}")
             PARTICLES.check(len(points))
-            self._rows = rows = np.empty(len(points), PARTICLE)
+            self._rows = rows = np.empty(len(points), Particle.dtype)
             with np.errstate(over="ignore"):  # what is too far for 32 bits is simply not drawn
                 rows["x"], rows["y"], rows["scale"], rows["angle"] = *points.T, scales, angles
-            channels = rows.view(np.uint8).reshape(len(rows), PARTICLE.itemsize)[:, -4:]
+            channels = rows["color"][:, None].view(np.uint8)
             given = _channels(colors)
             channels[:, :3] = given[..., :3]
             alpha = given[..., 3] if given.shape[-1] == 4 else 255
@@ -57,9 +62,33 @@ class Particles:
     def __len__(self) -> int:
         return len(self._rows)
 
-    def shot(self, t: object, time: float, filled: bool) -> DrawItem | None:
-        sheet = self.picture.shot(t, time, filled).sheet
-        return DrawItem(sheet, time, None, self._rows, self._flags) if len(self) else None
+    @property
+    def anchors(self) -> Anchors:
+        return ORIGIN
+
+    @property
+    def ink_box(self) -> PixelBox:
+        x, y, reach = self._rows["x"], self._rows["y"], np.abs(self._rows["scale"]) * radius(self.picture)
+        edges = np.stack([x - reach, y - reach, x + reach, y + reach], axis=1)
+        if not len(edges := edges[np.isfinite(edges).all(axis=1)]):
+            return 0, 0, 1, 1
+        return pixels_under((*edges[:, :2].min(axis=0).tolist(), *edges[:, 2:].max(axis=0).tolist()))
+
+    @property
+    def moves(self) -> bool:
+        return self.picture.moves
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        if len(self):
+            batch = self.picture.batch_for(placement)
+            recording.add(batch, placement, t, particles=self._rows.tobytes(), blend=self._blend)
+
+
+def radius(picture: Picture) -> float:
+    """How far its ink can lie from its centre, however it is turned."""
+    (x, y, width, height), (middle_x, middle_y) = picture.ink_box, picture.anchors["center"]
+    across, down = max(middle_x - x, x + width - middle_x), max(middle_y - y, y + height - middle_y)
+    return max(math.hypot(across, down), math.hypot(middle_x, middle_y) + picture.batch.plan.reach)
 
 
 def as_picture(image: Any) -> Picture:

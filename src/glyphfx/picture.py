@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.recording import DrawItem
-from glyphfx.batching.wardrobe import RunStyle
-from glyphfx.drawable import Drawable
+from glyphfx.batching.layer_plan import RunStyle
+from glyphfx.batching.recording import Placement, Recording
 from glyphfx.fonts.sprite import Sprite
-from glyphfx.layout.layout import CHAR, GLYPH, RULE, Layout, Line
+from glyphfx.geometry import Anchors, PixelBox
+from glyphfx.layout.layout import RULE, Layout, Line
 from glyphfx.lazy import lazy
+from glyphfx.native.records.glyph_batch import Char, Glyph
+from glyphfx.renderable import Renderable
 from glyphfx.style.color import color
 from glyphfx.style.image import image as as_image
 from glyphfx.style.layers import Layer
@@ -19,7 +21,7 @@ from glyphfx.style.paints import Paint
 from glyphfx.style.style import Style
 
 
-class Picture(Drawable):
+class Picture(Renderable):
     """`fill` replaces its colours, and `layers` take their shape from its alpha. An em is its height."""
 
     def __init__(
@@ -29,34 +31,48 @@ class Picture(Drawable):
         look = Style(fill="white" if fill is None else fill, layers=layers, pixel=pixel)
         self.fill, self.layers, self.pixel = None if fill is None else look.fill, look.layers, pixel
 
+    @lazy
+    def anchors(self) -> Anchors:
+        return Anchors((self.image.width, self.image.height), (0, self.image.height))
+
     @property
-    def size(self) -> tuple[float, float]:
-        return self.image.width, self.image.height
+    def ink_box(self) -> PixelBox:
+        return self.batch.ink_box
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.batch.plan.scroll_speeds)
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        recording.add(self.batch_for(placement), placement, t)
+
+    def batch_for(self, placement: Placement) -> GlyphBatch:
+        """A draw's fill replaces the picture's colours, as its own would."""
+        return self.batch if placement.fill is None else self._silhouette
 
     @lazy
-    def sheet(self) -> GlyphBatch:  # type: ignore[override]
+    def batch(self) -> GlyphBatch:
         if self.fill is not None:
-            return self._sheet(self.fill)
+            return self._batch(self.fill)
         # A picture of one colour is a quarter of the work as a shape in that colour.
         pixels = self.image.pixels
         colors = pixels[pixels[..., 3] > 0, :3]
-        return self._sheet(color(colors[0]) if len(colors) and (colors == colors[0]).all() else None)
-
-    @lazy
-    def inert(self) -> bool:  # type: ignore[override]
-        return not self.sheet.scrolls
-
-    def shot(self, t: object, time: float, filled: bool) -> DrawItem:
-        return DrawItem(self._silhouette if filled else self.sheet, time)
+        return self._batch(color(colors[0]) if len(colors) and (colors == colors[0]).all() else None)
 
     @lazy
     def _silhouette(self) -> GlyphBatch:
-        return self._sheet("white")
+        return self._batch("white")
 
-    def _sheet(self, fill: Paint | None) -> GlyphBatch:
+    def _batch(self, fill: Paint | None) -> GlyphBatch:
+        """A layout of one character, which is the image."""
         (width, height), sprite = self.size, Sprite(self.image)
-        chars = np.array([(0, 0, width, height, height, 0, 0, 0, 0, 0, 0, 0)], CHAR)
-        glyphs = np.array([(0, height, height, *sprite.ink(0)[:4], 0, 0, 0, fill is None)], GLYPH)
+        left, top, right, bottom, _ = sprite.ink(0)
+        glyph = Glyph(
+            y=height, size=height, left=left, top=top, right=right, bottom=bottom, colored=fill is None
+        )
+        chars, glyphs = (
+            np.frombuffer(bytes(row), row.dtype) for row in (Char(w=width, h=height, size=height), glyph)
+        )
         line = Line("", (0, 0, width, height), height, 0, 1, 0)
         layout = Layout(self.size, chars, glyphs, np.zeros(0, RULE), (line,), (sprite,))
         return GlyphBatch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)

@@ -1,33 +1,37 @@
 """A markup string in a style, laid out once."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.chars import Chars
-from glyphfx.animation.playback import Playback, seamless
+from glyphfx.animation.playback import seamless
 from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.animation.registry import known_effects
+from glyphfx.animation.schedule import Schedule
+from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.insets import find_insets
-from glyphfx.batching.recording import DrawItem
-from glyphfx.batching.wardrobe import RunStyle
+from glyphfx.batching.layer_plan import RunStyle
+from glyphfx.batching.paint_spans import find_paint_spans
+from glyphfx.batching.recording import Placement, Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
 from glyphfx.fonts.sprite import Sprite
+from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.layout import hits
 from glyphfx.layout.engine import Overflow, lay_out
 from glyphfx.layout.layout import Line
 from glyphfx.lazy import lazy
 from glyphfx.markup.parser import parse
+from glyphfx.renderable import Renderable
 from glyphfx.style.style import Style, as_style
 
 
-class Text(Drawable):
+class Text(Renderable):
     """`style` is a `Style`, a preset's name or a TOML file's path. Other keywords change that style."""
 
     def __init__(
@@ -49,6 +53,7 @@ class Text(Drawable):
         document = parse(markup, style, values=values, strict=strict, effects=known_effects())
         layout = lay_out(document, style, width=width, height=height, overflow=overflow)
         self.animation = TextAnimation(document, layout, style, int(seed))
+        self._still = self.animation.still
         self._options = {
             "width": width,
             "height": height,
@@ -88,9 +93,13 @@ class Text(Drawable):
     def lines(self) -> tuple[Line, ...]:
         return self.animation.layout.lines
 
+    @lazy
+    def anchors(self) -> Anchors:
+        return self.animation.layout.anchors()
+
     @property
-    def size(self) -> tuple[float, float]:
-        return self.animation.layout.size
+    def ink_box(self) -> PixelBox:
+        return self.batch.ink_box
 
     @property
     def duration(self) -> float:
@@ -99,8 +108,11 @@ class Text(Drawable):
 
     @property
     def moves(self) -> bool:
-        """False where every frame is the same."""
-        return not self.animation.still or bool(self.sheet.scrolls)
+        return not self.animation.still or bool(self.batch.plan.scroll_speeds)
+
+    @property
+    def has_exit(self) -> bool:
+        return any(step.bound.effect.kind == "hide" for step in self.animation.steps)
 
     def pose(self, t: float | None = None) -> Chars:
         """Each character's corners, colours and opacity at a time."""
@@ -114,13 +126,19 @@ class Text(Drawable):
         """The value of the `<link>` at a point of the layout box."""
         return hits.link_at(self.animation.document, self.animation.layout, x, y, page)
 
-    def playback(self) -> Playback:
-        """How it is exported when no duration is given."""
-        playback = self.animation.playback()
-        periods = [1 / abs(speed) for speed in self.sheet.scrolls]
-        if periods and playback.duration and not self.duration:
-            periods.append(playback.duration)  # all of it loops, so the paints and the effects end together
-        return playback._replace(duration=seamless(periods, playback.duration)) if periods else playback
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        recording.add(self.batch, placement, t, None if self._still else TimeSample(self.animation, t))
+
+    def playback(self) -> Drawable:
+        duration, schedule = self.animation.playback()
+        if periods := [1 / abs(speed) for speed in self.batch.plan.scroll_speeds]:
+            if duration and not self.duration:
+                periods.append(duration)  # all of it loops, so the paints and the effects end together
+            duration = seamless(periods, duration)
+        return _ScheduledText(self, schedule, duration)
+
+    def ending_at(self, end: float) -> Drawable:
+        return _ScheduledText(self, self.animation.schedule_ending_at(end), end)
 
     def frames(self, fps: float = 30, duration: float | None = None) -> Iterator[NDArray[np.uint8]]:
         """`render` at each multiple of 1 / `fps`. With no `duration`, it plays to its end and holds."""
@@ -144,19 +162,11 @@ class Text(Drawable):
     ) -> None:
         """Write a picture, an animation, numbered frames or a video, as the extension says."""
         from glyphfx.export.background import as_background
+        from glyphfx.export.framing import Framing
         from glyphfx.export.save import save
-        from glyphfx.export.stage import Setting
 
-        save(
-            self,
-            path,
-            Setting(as_background(background), frame, pos, anchor),
-            t,
-            fps,
-            duration,
-            sheet,
-            progress,
-        )
+        framing = Framing(as_background(background), frame, pos, anchor)
+        save(self, path, framing, t, fps, duration, sheet, progress, made_from=self.style)
 
     def _repr_png_(self) -> bytes:
         from glyphfx.export.notebook import still_png
@@ -166,35 +176,25 @@ class Text(Drawable):
     def _repr_html_(self) -> str | None:
         from glyphfx.export.notebook import animated_html
 
-        return animated_html(self)
+        return animated_html(self, self.plain)
 
     @lazy
-    def sheet(self) -> GlyphBatch:  # type: ignore[override]
-        script = self.animation
-        scale = script.layout.scale
+    def batch(self) -> GlyphBatch:
+        animation = self.animation
+        layout, style, formats = animation.layout, animation.style, animation.document.formats
         runs = [
             RunStyle(
                 tuple(run.look.layers),
                 run.look.fill if run.fill is None else run.fill,
-                run.size * scale,
+                run.size * layout.scale,
                 run.alpha,
                 run.mark,
             )
-            for run in script.document.formats
+            for run in formats
         ]
-        insets = find_insets(script.document.formats, script.style) if len(runs) > 1 else ()
+        paint_spans = find_paint_spans(formats, style) if len(runs) > 1 else ()
         return GlyphBatch(
-            script.layout, runs, script.style.pixel, None if script.still else script.sweep, insets
-        )
-
-    @lazy
-    def inert(self) -> bool:  # type: ignore[override]
-        return not self.moves and not self.sheet.long
-
-    def shot(self, t: float | TimeSample | None, time: float, filled: bool) -> DrawItem:
-        moment = t if isinstance(t, TimeSample) else TimeSample(self.animation, t)
-        return DrawItem(
-            self.sheet, time, None if self.animation.still and moment.schedule is None else moment
+            layout, runs, style.pixel, None if animation.still else animation.sweep, paint_spans
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -204,10 +204,43 @@ class Text(Drawable):
         return f"Text({self.markup!r})"
 
 
+class _ScheduledText(Drawable):
+    """A text whose characters come and go by another schedule than their own."""
+
+    def __init__(self, text: Text, schedule: Schedule, duration: float) -> None:
+        self._text, self._schedule, self._duration = text, schedule, duration
+
+    @property
+    def anchors(self) -> Anchors:
+        return self._text.anchors
+
+    @property
+    def ink_box(self) -> PixelBox:
+        return self._text.ink_box
+
+    @property
+    def moves(self) -> bool:
+        return True
+
+    @property
+    def duration(self) -> float:
+        return self._duration
+
+    def frame_key(self, t: float) -> Hashable:
+        return self._stillness.key(t)
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        recording.add(self._text.batch, placement, t, TimeSample(self._text.animation, t, self._schedule))
+
+    @lazy
+    def _stillness(self) -> Stillness:
+        return Stillness(self._text.animation, self._schedule, bool(self._text.batch.plan.scroll_speeds))
+
+
 def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, Any]) -> Text:
     return kind(markup, style, **options)
 
 
 def warm_up() -> None:
-    """Compile or load the kernels now, so that no frame waits for them. Safe on a loading thread."""
+    """Load now what a first frame would wait for, such as the default font. Safe on a loading thread."""
     Text("{fade}<wave>Aa").render(1)

@@ -1,20 +1,17 @@
 """A text's clock and input, for a game's loop."""
 
 import math
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any, Literal, NamedTuple
 
 from glyphfx.animation.pace import EventCue
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
-from glyphfx.canvas import Point
+from glyphfx.batching.recording import Placement, Recording
 from glyphfx.errors import StyleError
+from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.layout.hits import caret
-
-if TYPE_CHECKING:
-    from glyphfx.text import Text
+from glyphfx.renderable import Renderable
+from glyphfx.text import Text
 
 _State = Literal["typing", "waiting", "done", "hiding", "hidden"]
 
@@ -31,26 +28,29 @@ class Event(NamedTuple):
     """The character's place, or for other kinds the number of characters typed before it."""
 
 
-class Typewriter:
-    """Types a text as `update` is called, and waits at each `<waitinput>` and at each page's end."""
+class Typewriter(Renderable):
+    """Types a text as `update` is called, and waits at each `<waitinput>` and at each page's end.
+
+    Drawn with no time, it shows what it has typed; with one, it is its text at that time.
+    """
 
     _state: _State
     _anchor: tuple[float, float]
     _calls: list[tuple[float, EventCue]]
     """The passage's named events that are still to come, with their times, last first."""
 
-    def __init__(self, text: "Text") -> None:
-        if not hasattr(text, "animation"):
+    def __init__(self, text: Text) -> None:
+        if not isinstance(text, Text):
             raise StyleError(f"a Typewriter takes a Text, got {type(text).__name__}")
         self.text = text
-        self._script, self._pace = text.animation, text.animation.pace
+        self._animation, self._pace = text.animation, text.animation.pace
         self._speed = 1.0
         self.restart()
 
     def restart(self) -> None:
         """Go back to time 0. The speed stays."""
         self._elapsed = self._time = 0.0
-        self._timeline = self._script.timeline()
+        self._timeline = self._animation.timeline()
         self._schedule: Schedule | None = None
         self._events: list[Event] = []
         self._shown = self._page_first = 0
@@ -132,7 +132,7 @@ class Typewriter:
     @property
     def page(self) -> int:
         """Counted from 0."""
-        layout = self._script.layout
+        layout = self._animation.layout
         return layout.lines[layout.chars["line"][self._page_first]].page if len(layout.chars) else 0
 
     @property
@@ -152,20 +152,30 @@ class Typewriter:
     @property
     def caret(self) -> tuple[float, float]:
         """The point on the baseline where typing has got to, in the layout box."""
-        return caret(self._script.document, self._script.layout, self._page_first, self._shown)
+        return caret(self._animation.document, self._animation.layout, self._page_first, self._shown)
 
-    def moment(self) -> TimeSample:
+    def sample(self) -> TimeSample:
         if self._schedule is None:
             self._schedule = self._timeline.schedule()
-        return TimeSample(self._script, self._time, self._schedule)
+        return TimeSample(self._animation, self._time, self._schedule)
 
-    def render(self) -> NDArray[np.uint8]:
-        """The picture now, as `Text.render` gives it."""
-        return self.text.render(self.moment())
+    @property
+    def anchors(self) -> Anchors:
+        return self.text.anchors
 
-    def draw(self, target: Any, pos: Point = (0, 0), **options: Any) -> None:
-        """Shorthand for one `Canvas.draw`."""
-        self.text.draw(target, pos, **{"t": self.moment(), **options})
+    @property
+    def ink_box(self) -> PixelBox:
+        return self.text.ink_box
+
+    @property
+    def moves(self) -> bool:
+        return self.text.moves
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        if t is None:
+            recording.add(self.text.batch, placement, self._time, self.sample())
+        else:
+            self.text.record(recording, placement, t)
 
     def link_at(self, x: float, y: float) -> str | None:
         """The value of the `<link>` at a point of the layout box, if it has been typed and is not leaving."""
@@ -212,7 +222,11 @@ class Typewriter:
         self._events.append(Event(state, self._until, index=self._shown))
 
     def _type(self, stop: int, now: float) -> None:
-        reveals, text, chars = self._timeline.reveals, self._script.document.text, self._script.layout.chars
+        reveals, text, chars = (
+            self._timeline.reveals,
+            self._animation.document.text,
+            self._animation.layout.chars,
+        )
         while (index := self._shown) < stop and (time := reveals.item(index)) <= now:
             self._shown += 1
             if not chars["blank"][index]:

@@ -17,7 +17,7 @@ def story(events):
 
 
 def shown(line):
-    return "".join(".x"[int(seen)] for seen in pose(line.moment()).opacity == 1)
+    return "".join(".x"[int(seen)] for seen in pose(line.sample()).opacity == 1)
 
 
 def test_events():
@@ -122,7 +122,7 @@ def test_speed_is_of_typing_alone():
     assert line.update(1) == []
     line.speed = 2
     assert [event.time for event in line.update(0.1)] == [1.175, 1.225]
-    assert_array_equal(pose(line.moment()).corners, line.text.pose(1.25).corners)
+    assert_array_equal(pose(line.sample()).corners, line.text.pose(1.25).corners)
 
 
 @pytest.mark.parametrize("markup", ["ab<page>cd", "ab<waitinput><page>cd", "ab<waitinput>\n<page>cd"])
@@ -139,7 +139,7 @@ def test_overflowing_pages():
     line, letters = Typewriter(text), ""
     while not line.done:
         letters += "".join(event.char for event in line.update(30))
-        rows = np.flatnonzero(pose(line.moment()).opacity)
+        rows = np.flatnonzero(pose(line.sample()).opacity)
         assert {text.animation.layout.lines[n].page for n in text.animation.layout.chars["line"][rows]} == {
             line.page
         }

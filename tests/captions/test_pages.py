@@ -108,7 +108,7 @@ def test_a_page_runs_the_way_its_cue_does():
     cues = [Subtitle(0, 1, text, "bottom", "") for text in ("שלום עולם שלום OK, abc שלום", "שלום!", "の")]
     style = Style(captions=Captions(max_words=3))
     for showing in plan(cues, style, (1920, 1080))[1:3]:
-        chars = showing.make().actor._layout.chars
+        chars = showing.make().drawable._layout.chars
         assert chars["x"][-1] < chars["x"][0]
 
 
@@ -121,18 +121,18 @@ STYLES = [
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("text", ["Jiggly", "<u>ƒy</u> Ågy <size=150%>fox"])
-def test_a_card_stays_in_its_box_and_equal_keys_are_equal_pictures(style, text):
+def test_a_page_stays_in_its_box_and_equal_keys_are_equal_pictures(style, text):
     style = caption_style(style)
-    card = CaptionPage(
+    caption = CaptionPage(
         paginate(Subtitle(0, 1.2, text, "bottom", ""), style, style.captions, 800)[0], style.captions, 800
     )
-    x, y, width, height = (round(length / 2) for length in card.ink_box)
+    x, y, width, height = (round(length / 2) for length in caption.ink_box)
     seen = {}
     for time in np.arange(0, 1.2, 0.035).tolist():
         with Canvas(pixels := np.zeros((height + 60, width + 60, 4), np.uint8)) as canvas:
-            card.draw(canvas, (30 - x, 30 - y), (0.5, 0.5), time)
+            canvas.draw(caption, (30 - x, 30 - y), scale=0.5, t=time)
         assert np.count_nonzero(pixels[..., 3]) == np.count_nonzero(pixels[28:-28, 28:-28, 3])
-        assert (seen.setdefault(card.key(time), pixels) == pixels).all()
+        assert (seen.setdefault(caption.frame_key(time), pixels) == pixels).all()
     assert sum(picture.any() for picture in seen.values()) > (len(text) > 9)
 
 
@@ -140,7 +140,7 @@ def test_markup_is_carried_from_page_to_page():
     first, second = (
         CaptionPage(page, Captions(), 800) for page in pages("a <wave><b>bb cc</b></wave> d", max_words=2)
     )
-    assert [(tag.start, tag.stop) for card in (first, second) for tag in card._document.effects] == [
+    assert [(tag.start, tag.stop) for caption in (first, second) for tag in caption._document.effects] == [
         (2, 4),
         (0, 2),
     ]

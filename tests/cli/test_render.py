@@ -105,11 +105,13 @@ def test_the_gallery_has_a_different_picture_for_every_preset():
     assert len({cell[16:].tobytes() for cell in np.split(sheet, len(PRESET_NAMES))}) == len(PRESET_NAMES)
 
 
-def test_a_png_needs_no_heavy_library_but_numba():
+def test_a_png_needs_no_heavy_library():
     report = "import sys, glyphfx.cli; glyphfx.cli.cli(standalone_mode=False); print(*sys.modules)"
     command = [sys.executable, "-c", report, "render", "Hi", "-o", "a.png"]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
-    assert "numba" in modules and not {"av", "rich.progress", "fontTools.ttLib"} & set(modules)
+    assert "glyphfx.export.save" in modules and not {"numba", "av", "rich.progress", "fontTools.ttLib"} & set(
+        modules
+    )
 
 
 @posix

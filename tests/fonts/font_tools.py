@@ -6,8 +6,8 @@ import numpy as np
 import uharfbuzz as hb
 from PIL import Image, ImageDraw
 
-from glyphfx.fonts.source import CLOSE, CUBIC, LINE, MOVE, QUAD
 from glyphfx.fonts.stack import font_stack
+from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE, QUAD
 
 ASSETS = Path(__file__).parent.parent / "assets" / "fonts"
 

@@ -4,10 +4,10 @@ from unittest.mock import patch
 import pytest
 
 from glyphfx import GlyphfxError
+from glyphfx.backends.gl.context import own_context
+from glyphfx.backends.gl.program import ALL_FEATURES
 from glyphfx.gl import GLCanvas
-from glyphfx.gl.context import own_context
-from glyphfx.gl.program import ALL_FEATURES
-from glyphfx.gl.records import BRANCHING
+from glyphfx.native.records.gl import BRANCHING
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,8 +24,8 @@ def needs_opengl():
 def shared_canvas(request):
     """It has every feature, in the shader that a GPU gets or in that of a software renderer."""
     with (
-        patch("glyphfx.gl.renderer._SOFTWARE", re.compile(b"^$")),
-        patch("glyphfx.gl.renderer.ALL_FEATURES", request.param),
+        patch("glyphfx.backends.gl.renderer._SOFTWARE", re.compile(b"^$")),
+        patch("glyphfx.backends.gl.renderer.ALL_FEATURES", request.param),
     ):
         canvas = GLCanvas.headless((1, 1))
     yield canvas

@@ -6,7 +6,7 @@ from gl.support import GROUND, assert_alike, on_cpu, on_gl
 from PIL import Image
 
 from glyphfx import Gradient, Outline, Picture, Shadow, SoftRect, Style, StyleError, Text
-from glyphfx.gl.camera import Camera
+from glyphfx.backends.gl.camera import Camera
 
 LOOK = Style(size=24, weight=800, fill=Gradient(["gold", "red"]), layers=[Shadow(blur=3), Outline(2, "navy")])
 TO_CLIP = np.array([[2 / 320, 0, 0, -1], [0, -2 / 120, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]])

@@ -11,8 +11,8 @@ from gl.support import assert_alike, on_cpu
 
 import glyphfx
 from glyphfx import GlyphfxError, LimitError, MediaError, SoftRect, Style, StyleError, Text
+from glyphfx.backends.gl.context import check_version
 from glyphfx.gl import GLCanvas
-from glyphfx.gl.context import check_version
 from glyphfx.settings import settings
 from glyphfx.style.presets import PRESET_NAMES
 

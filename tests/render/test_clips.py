@@ -113,11 +113,11 @@ def test_a_long_log_shows_just_what_it_would_without_culling(effects, options):
     style = plain(size=14, effects=effects, layers=[Plate("blue", (2, 30), span="line"), Outline(2)])
     markup = "\n".join(f"line {number} of the log" for number in range(300))
     culled, whole = Text(markup, style), Text(markup, style)
-    whole.sheet.long = False
+    whole.batch.long = False
     for y in (-2000.3, -40, 135, -5700, 9000):
         pos = (-y * 0.364 if "angle" in options else 60, y)
         assert (drawn(culled, SIZE, pos, t=0.4, **options) == drawn(whole, SIZE, pos, t=0.4, **options)).all()
-    first, stop = culled.sheet.chars_in((0, 0, *SIZE), 0, -2000, 1, 1, 0, 0)
+    first, stop = culled.batch.chars_between(2000, 2000 + SIZE[1])
     assert stop - first < 500
 
 

@@ -1,23 +1,17 @@
 """The vector kernels against the draw list's formulas, written plainly in NumPy."""
 
-import ctypes
-
 import numpy as np
 import pytest
 import random_scenes
 from scipy import ndimage
 
 from glyphfx import Canvas
-from glyphfx.batching import drawlist as d
-from glyphfx.batching.builder import with_draw_list
+from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.canvas import BaseCanvas
+from glyphfx.native.records import draw_list as d
 
 WIDTH, HEIGHT = SIZE = (150, 140)
 Y, X = np.mgrid[:HEIGHT, :WIDTH]
-
-
-def row(table, index, dtype):
-    return np.frombuffer(ctypes.string_at(table + int(index) * dtype.itemsize, dtype.itemsize), dtype)[0]
 
 
 def unpack(color):
@@ -45,22 +39,22 @@ class Reference(BaseCanvas):
         return 0, 0, WIDTH, HEIGHT
 
     def _render(self, recording):
+        self.clips = np.frombuffer(recording.clips, d.Clip.dtype)
         with_draw_list(recording, self.draw_all)
 
-    def draw_all(self, scene):
-        self.scene = scene
-        for group in (row(scene.groups, index, d.GROUP) for index in range(scene.group_count)):
+    def draw_all(self, draw_list):
+        for group in builder.groups.array[: draw_list.group_count]:
             ink = self.group(group) * (group["opacity"] / 255 * self.factor(group["clip"]))[..., None]
             self.picture = np.minimum(ink + self.picture * (1 - ink[..., 3:]), 1)
 
     def texels(self, number):
-        field = self.scene.atlas.fields.array[number]
-        return field, self.scene.atlas.texels.array[field["at"] : field["at"] + field["size"]]
+        field = builder.atlas.fields.array[number]
+        return field, builder.atlas.texels.array[field["offset"] : field["offset"] + field["size"]]
 
     def coverage(self, quad):
         field, data = self.texels(quad["field"])
         shape = field["planes"], field["height"], field["width"]
-        planes, fine = data[: 2 * np.prod(shape) : 2].reshape(shape), quad["sampling"] == d.FINE
+        planes, fine = data[: 2 * np.prod(shape) : 2].reshape(shape), quad["sampling"] == d.SUPERSAMPLED
         total = np.zeros((len(planes), HEIGHT, WIDTH))
         offsets = [(x, y) for x in (-0.25, 0.25) for y in (-0.25, 0.25)] if fine else [(0, 0)]
         for x, y in offsets:
@@ -74,39 +68,44 @@ class Reference(BaseCanvas):
 
     def paint(self, quad):
         color = np.tile(unpack(quad["color"]), (HEIGHT, WIDTH, 1))
-        if quad["shade"] < 0:
+        if quad["paint"] < 0:
             return color
-        shade = row(self.scene.shades, quad["shade"], d.SHADE)
-        p, q = (np.clip(affine(shade, name, quad), 0, 1)[..., None] for name in "pq")
-        a, b, c, e = (unpack(shade[name]) for name in ("topleft", "topright", "bottomright", "bottomleft"))
+        instance = builder.paints.array[quad["paint"]]
+        p, q = (np.clip(affine(instance, name, quad), 0, 1)[..., None] for name in "pq")
+        a, b, c, e = (unpack(instance[name]) for name in ("topleft", "topright", "bottomright", "bottomleft"))
         color *= (a * (1 - p) + b * p) * (1 - q) + (e * (1 - p) + c * p) * q
-        if shade["kind"] == d.PLAIN:
+        if instance["kind"] == d.SOLID:
             return color
-        field, data = self.texels(shade["paint"])
-        image, s, t = data.reshape(field["height"], -1, 4), affine(shade, "s", quad), affine(shade, "t", quad)
-        unit = (lambda at: at % 1) if shade["repeats"] else (lambda at: np.clip(at, 0, 1))
-        if shade["kind"] == d.IMAGE:
+        field, data = self.texels(instance["field"])
+        image, s, t = (
+            data.reshape(field["height"], -1, 4),
+            affine(instance, "s", quad),
+            affine(instance, "t", quad),
+        )
+        unit = (lambda at: at % 1) if instance["repeats"] else (lambda at: np.clip(at, 0, 1))
+        if instance["kind"] == d.IMAGE:
             u, v = unit(s) * (field["width"] - 2) + 0.5, unit(t) * (field["height"] - 2) + 0.5
         else:
-            u, v = unit((np.hypot(s, t) if shade["kind"] == d.RADIAL else s) + shade["shift"]) * 1023, 0 * s
-        nearest = self.half * (shade["sampling"] == d.NEAREST)
+            u, v = (
+                unit((np.hypot(s, t) if instance["kind"] == d.RADIAL else s) + instance["shift"]) * 1023,
+                0 * s,
+            )
+        nearest = self.half * (instance["sampling"] == d.NEAREST)
         return color * np.dstack([read(image[..., k], u, v, nearest, "nearest") for k in range(4)])
 
     def group(self, group):
         picture, cut, filled = np.zeros((HEIGHT, WIDTH, 4)), 0, 0
-        for layer in (
-            row(self.scene.passes, index, d.PASS) for index in range(group["first"], group["stop"])
-        ):
+        for layer in builder.passes.array[group["first"] : group["stop"]]:
             flags, above, merged = layer["flags"], picture[..., 3].copy(), 0
-            for quad in (row(self.scene.quads, i, d.QUAD) for i in range(layer["first"], layer["stop"])):
+            for quad in builder.quads.array[layer["first"] : layer["stop"]]:
                 (coverage, *colors), paint = self.coverage(quad), self.paint(quad)
                 opacity, alpha = quad["opacity"] / 255, paint[..., 3]
                 hole = np.maximum(opacity * cut - filled, 0) if flags & d.OUTSIDE else 0
                 room = np.maximum(opacity - above - hole, 0)
                 free = np.maximum(room - merged, 0)
-                if flags & (d.SPRINKLED | d.ADDED):
+                if flags & (d.SOURCE_OVER | d.ADDITIVE):
                     room = free = (
-                        opacity if flags & d.ADDED else np.minimum(room, opacity * (1 - picture[..., 3]))
+                        opacity if flags & d.ADDITIVE else np.minimum(room, opacity * (1 - picture[..., 3]))
                     )
                 if colors:
                     share = coverage * free * alpha
@@ -118,8 +117,8 @@ class Reference(BaseCanvas):
                     share = np.minimum(wanted, free)
                     added = np.dstack([paint[..., :3], np.ones_like(alpha)]) * (share * alpha)[..., None]
                 merged = merged + share
-                picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDED), 1)
-                if flags & d.CUTS:
+                picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDITIVE), 1)
+                if flags & d.KNOCKOUT:
                     cut = np.minimum(cut + coverage * (quad["knockout"] / 255), 1)
                     filled = np.minimum(filled + added[..., 3], 1)
         return picture
@@ -127,9 +126,9 @@ class Reference(BaseCanvas):
     def factor(self, index):
         if index < 0:
             return np.ones((HEIGHT, WIDTH))
-        clip = row(self.scene.clips, index, d.CLIP)
+        clip = self.clips[index]
         if clip["kind"] != d.BOX:
-            mask = self.coverage(row(self.scene.quads, clip["quad"], d.QUAD))[0] if clip["quad"] >= 0 else 0
+            mask = self.coverage(builder.quads.array[clip["quad"]])[0] if clip["quad"] >= 0 else 0
             return np.abs((clip["kind"] == d.INVERTED_MASK) - mask) * self.factor(clip["parent"])
         away = (
             X + 0.5 - clip["left"],

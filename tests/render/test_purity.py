@@ -14,7 +14,7 @@ from pictures import FONTS, drawn, plain
 import glyphfx
 from glyphfx import Canvas, Glow, Outline, Particles, Picture, Shadow, SoftRect, Style, Text
 from glyphfx.backends.cpu.renderer import _renderer
-from glyphfx.batching.builder import _builder
+from glyphfx.batching.builder import builder
 from glyphfx.settings import settings
 
 SIZE = (171, 150)
@@ -79,7 +79,7 @@ def test_a_frame_larger_than_the_caches_is_whole_and_is_then_let_go():
     glyphfx.configure(cache_bytes=50_000)
     for _ in range(2):
         Text("a").render()
-    assert _builder.atlas.used < 50_000
+    assert builder.atlas.used < 50_000
     assert (text.render() == unlimited).all()
 
 
@@ -90,7 +90,7 @@ def test_the_caches_stay_within_their_budget_as_a_score_pulses():
         Text("a").draw(frame)
     for score in range(400):
         Text(str(score * 7919), size=30 + 8 * math.sin(score)).draw(frame)
-        most = max(most, _builder.atlas.used)
+        most = max(most, builder.atlas.used)
     assert 200_000 < most < 600_000
 
 

@@ -5,7 +5,6 @@ import pytest
 from video.footage import GREY, LOSSLESS, PLAIN, box, frames, ink, make, planes, shown, srt
 
 from glyphfx import Canvas, GlyphfxWarning, Gradient, MediaError, StyleError, Text, Typing, video
-from glyphfx.animation.pose import TimeSample
 from glyphfx.video import Cue
 from glyphfx.video.planes import PlanePainter
 
@@ -43,12 +42,10 @@ def test_an_exit_finishes_at_the_cues_end(tmp_path):
 def test_a_kept_picture_is_the_one_that_would_be_drawn(tmp_path, markup):
     text = Text(markup, PLAIN, size=30, typing=Typing(cps=10))
     out = overlay(tmp_path, Cue(text, 0, 2), stamps=range(0, 2000, 50))
-    schedule = text.animation.schedule_ending_at(2)
+    timed = text.ending_at(2)
     for frame in frames(out):
         with Canvas(rgb := np.full((96, 160, 3), GREY, np.uint8)) as canvas:
-            canvas.draw(
-                text, (80, 48), anchor="center", t=TimeSample(text.animation, frame.time + 1e-9, schedule)
-            )
+            canvas.draw(timed, (80, 48), anchor="center", t=frame.time + 1e-9)
         assert np.abs(planes(frame)[0] - (16 + rgb[..., 0] * (219 / 255))).max() <= 2
 
 

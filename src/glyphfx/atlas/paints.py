@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.native.records.atlas import RAMP_LENGTH
 from glyphfx.style.paints import Gradient, Texture
-
-RAMP_LENGTH = 1024
 
 
 def ramp(gradient: Gradient) -> NDArray[np.uint8]:

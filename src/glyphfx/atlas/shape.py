@@ -9,15 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.atlas.filters import coverage_of
-from glyphfx.atlas.grid import Box, Grid, distances, unite, whole_lanes
-from glyphfx.atlas.recipe import Part, Recipe
+from glyphfx.atlas.bake_key import BakeKey, Part
+from glyphfx.atlas.grid import Grid, coverage_of, distances, whole_lanes
 from glyphfx.atlas.segments import Segments, flatten, trace
 from glyphfx.fonts.source import Bitmap, Contours, Source
+from glyphfx.geometry import Edges, PixelBox
 from glyphfx.lazy import lazy
 from glyphfx.limits import check_picture
+from glyphfx.native.library import kernels
+from glyphfx.native.records.glyph_batch import Glyph
 
-Edges = tuple[float, float, float, float]
 REACH = 1.5
 """Screen pixels of distance that a field keeps either side of an edge: enough to shrink it by half."""
 
@@ -42,15 +43,14 @@ class Window(NamedTuple):
         return cls(left, top, width, height, density)
 
 
-class Shape:
-    """The shape of a GLYPH row, to be shown at up to `zoom` times its size."""
+class ShapeSampler:
+    """A glyph's shape, which is to be shown at up to `zoom` times its size."""
 
-    def __init__(self, sources: Sequence[Source], row: np.void, zoom: float, pixel: bool) -> None:
-        _, _, size, left, top, right, bottom, source, glyph, _, colored = row.item()
-        self.colored = bool(colored)
+    def __init__(self, sources: Sequence[Source], glyph: Glyph, zoom: float, pixel: bool) -> None:
+        size, self.colored = glyph.size, bool(glyph.colored)
         self.size, self.zoom, self.pixel = size, zoom, pixel
-        self.ink = left * size, top * size, right * size, bottom * size
-        self._source, self._glyph = sources[source], glyph
+        self.ink = glyph.left * size, glyph.top * size, glyph.right * size, glyph.bottom * size
+        self._source, self._glyph = sources[glyph.source], glyph.id
         self._measured: list[tuple[tuple[Grid, int, int], float, float]] = []
 
     @lazy
@@ -79,43 +79,43 @@ class Shape:
         smooth = Image.Resampling.HAMMING if width < picture.width else Image.Resampling.BILINEAR
         return np.asarray(picture.resize((width, height), Image.Resampling.NEAREST if self.pixel else smooth))
 
-    def distance(self, recipe: Recipe, window: Window, band: float) -> Grid:
-        """Signed distances in texels to the recipe's edge, true up to `band` either side of it."""
-        total = self._union(recipe.parts, window, band)
-        if recipe.hollow is not None:
-            np.minimum(total, -self._union((Part(recipe.hollow),), window, band), out=total)
+    def distance(self, key: BakeKey, window: Window, band: float) -> Grid:
+        """Signed distances in texels to the key's edge, true up to `band` either side of it."""
+        total = self._union(key.parts, window, band)
+        if key.hollow is not None:
+            np.minimum(total, -self._union((Part(key.hollow),), window, band), out=total)
         return total
 
-    def coverage(self, recipe: Recipe, window: Window, coarseness: int = 1) -> Grid:
-        """Of blocks of `coarseness` texels each way."""
-        if isinstance(self.form, Bitmap) and recipe.parts == (Part(),) and recipe.hollow is None:
+    def coverage(self, key: BakeKey, window: Window, coarseness: int = 1) -> Grid:
+        """The mean coverage of blocks of `coarseness` texels each way."""
+        if isinstance(self.form, Bitmap) and key.parts == (Part(),) and key.hollow is None:
             return coverage_of(self._alpha(self.form, window) - np.float32(0.5), coarseness)
         # A band of 1 would do, but with a sharp layer's the two can share their distances.
-        distance = self.distance(recipe, window, max(1, REACH / self.zoom * window.density))
-        return (distance >= 0).astype(np.float32) if recipe.pixel else coverage_of(distance, coarseness)
+        distance = self.distance(key, window, max(1, REACH / self.zoom * window.density))
+        return (distance >= 0).astype(np.float32) if key.pixel else coverage_of(distance, coarseness)
 
-    def share(self, recipe: Recipe, window: Window, coarseness: int = 1) -> Grid:
+    def share(self, key: BakeKey, window: Window, coarseness: int = 1) -> Grid:
         """The coverage that it adds to the pieces before it, where it is one piece of a whole."""
         if self._joint and (earlier := self._joint[0]):
             shapes = earlier, self._joint[1], self
-            before, through, own = (shape.coverage(recipe, window, coarseness) for shape in shapes)
+            before, through, own = (shape.coverage(key, window, coarseness) for shape in shapes)
             added: Grid = np.clip(through - before, 0, own)
             return added
-        return self.coverage(recipe, window, coarseness)
+        return self.coverage(key, window, coarseness)
 
     @property
-    def whole(self) -> "Shape":
-        """With the pieces that it joins."""
+    def whole(self) -> "ShapeSampler":
+        """This shape together with the pieces that it joins."""
         return self._joint[2] if self._joint else self
 
     @lazy
-    def _joint(self) -> "tuple[Shape | None, Shape, Shape] | None":
+    def _joint(self) -> "tuple[ShapeSampler | None, ShapeSampler, ShapeSampler] | None":
         if isinstance(self.form, Bitmap) or not self.form.joint:
             return None
         before, through, whole = self.form.joint
         return before and self._as(before), self._as(through), self._as(whole)
 
-    def _as(self, form: Contours) -> "Shape":
+    def _as(self, form: Contours) -> "ShapeSampler":
         other = copy(self)
         other.form, other.segments, other._measured = form, flatten(form, self.size * self.zoom), []
         return other
@@ -129,11 +129,11 @@ class Shape:
         grid, left, top = self._measure(box, density, band + grown + (1.5 if shifted else 0))
         total = np.empty((height, width), np.float32)
         for index, (grow, dx, dy) in enumerate(parts):
-            part = Part(grow * density, dx * density, dy * density)
-            unite(total, grid, (x - left, y - top), part, first=index == 0)
+            place = x - left, y - top, dx * density, dy * density
+            kernels.unite(total, width, height, grid, grid.shape[1], *place, grow * density, index == 0)
         return total
 
-    def _measure(self, box: Box, density: float, band: float) -> tuple[Grid, int, int]:
+    def _measure(self, box: PixelBox, density: float, band: float) -> tuple[Grid, int, int]:
         """A grid that covers a box, and its top left. A glyph's layers can mostly share one."""
         x, y, width, height = box
         for (grid, left, top), its_density, its_band in self._measured:

@@ -11,8 +11,8 @@ from glyphfx.animation.registry import known_effects
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
 from glyphfx.export.background import as_background, scenery
 from glyphfx.export.formats import Format, format_of
+from glyphfx.export.framing import Framing, frame_size
 from glyphfx.export.save import still
-from glyphfx.export.stage import Setting, frame_size
 from glyphfx.files import write_whole
 from glyphfx.markup.parser import Placeholders, parse
 from glyphfx.style.image import Image
@@ -70,13 +70,13 @@ class Job:
         if not text.plain.strip():
             raise MediaError("its text is empty")
         yield
-        _ = text.sheet  # made on first use
+        _ = text.batch  # made on first use
         yield
         if self.moves(format := format_of(task.path)):
             text.save(task.path, **self.save_options)
             return
-        setting = Setting._make(map(self.save_options.get, Setting._fields))
-        data = still(text, format, setting, self.save_options.get("t"))
+        framing = Framing._make(map(self.save_options.get, Framing._fields))
+        data = still(text, format, framing, self.save_options.get("t"))
         yield
         write_whole(task.path, data)
 

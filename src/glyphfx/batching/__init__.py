@@ -1,1 +1,1 @@
-"""Characters, layers and clips become a `DrawList`. Every decision about the picture is made here."""
+"""Drawables become a draw list. With `kernels/batching`, every decision about the picture is made here."""

@@ -6,16 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.digest import digest
-from glyphfx.fonts.source import CLOSE, CUBIC, LINE, MOVE, Contours, Joint, Source
+from glyphfx.fonts.source import Contours, Joint, Source
 from glyphfx.layout.layout import GLYPH, Layout
+from glyphfx.native.record import packer
+from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE
+from glyphfx.native.records.glyph_batch import Glyph
 from glyphfx.style.layers import Plate
 from glyphfx.style.units import pixel_pair, pixels
 
 _EM = 128  # a box has no font size; at this one, its field has one texel a pixel
 _HANDLE = 0.4477  # how far from the corner a quarter circle's control points lie, in radii
+_pack_glyph = packer(Glyph)
 
 
-class Box(NamedTuple):
+class RoundedBox(NamedTuple):
     """A source whose only shape is a rounded box, with its top left at the pen."""
 
     width: float
@@ -49,7 +53,7 @@ class Boxes:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._numbers: dict[Box, int] = {}
+        self._numbers: dict[RoundedBox, int] = {}
 
     @property
     def sources(self) -> tuple[Source, ...]:
@@ -58,15 +62,15 @@ class Boxes:
     def rules(self, marks: bool) -> NDArray[np.void]:
         rules = self._layout.rules[self._layout.rules["mark"] == marks]
         lines, sizes = (self._layout.chars[name][rules["char"]].tolist() for name in ("line", "size"))
-        pieces = list(zip(rules.tolist(), lines, sizes, strict=True))
+        pieces = list(zip(rules[["x", "y", "w", "h", "char"]].tolist(), lines, sizes, strict=True))
         starts = {(x, y, h, line) for (x, y, _, h, *_), line, _ in pieces}
         stops = {(x + w, y, h, line) for (x, y, w, h, *_), line, _ in pieces}
         rows = []
-        for (x, y, w, h, char, _), line, size in pieces:
+        for (x, y, w, h, char), line, size in pieces:
             left, right = (x, y, h, line) in stops, (x + w, y, h, line) in starts
-            box = Box(w, h, 0) if marks else Box(w, h, 0, left * size, right * size)
+            box = RoundedBox(w, h, 0) if marks else RoundedBox(w, h, 0, left * size, right * size)
             rows.append(self._row(x, y, box, char, 1))
-        return np.array(rows, GLYPH)
+        return np.frombuffer(b"".join(rows), GLYPH)
 
     def plates(self, plate: Plate, behind: NDArray[np.bool_]) -> NDArray[np.void]:
         """One for each span of the characters that it lies `behind`."""
@@ -98,8 +102,8 @@ class Boxes:
             width, height = round(right) + pad_x - x, round(bottom) + pad_y - y
             if width > 0 and height > 0:
                 radius = min(pixels(plate.radius, size), width / 2, height / 2)
-                rows.append(self._row(x, y, Box(width, height, radius), first, stop - first))
-        return np.array(rows, GLYPH)
+                rows.append(self._row(x, y, RoundedBox(width, height, radius), first, stop - first))
+        return np.frombuffer(b"".join(rows), GLYPH)
 
     def _sides(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Each character's left and right, with any ink beyond them, such as an ellipsis or a hyphen."""
@@ -109,6 +113,9 @@ class Boxes:
         np.maximum.at(rights, glyphs["char"], glyphs["x"] + glyphs["right"] * glyphs["size"])
         return lefts, rights
 
-    def _row(self, x: float, y: float, box: Box, char: int, count: int) -> tuple[float, ...]:
+    def _row(self, x: float, y: float, box: RoundedBox, char: int, count: int) -> bytes:
         source = len(self._layout.sources) + self._numbers.setdefault(box, len(self._numbers))
-        return x, y, _EM, 0, 0, box.width / _EM, box.height / _EM, source, count, char, 0
+        right, bottom = box.width / _EM, box.height / _EM
+        return _pack_glyph(
+            x=x, y=y, size=_EM, left=0, top=0, right=right, bottom=bottom, source=source, id=count, char=char
+        )

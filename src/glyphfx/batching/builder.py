@@ -1,82 +1,69 @@
-"""A recording becomes a draw list, and whatever it lacks is baked on the way."""
+"""A recording becomes a draw list, and whatever the atlas lacks is baked on the way."""
 
 import threading
 from collections.abc import Callable
-from itertools import starmap
-from typing import Any
 
-from glyphfx.animation.pose import pose_all
 from glyphfx.atlas.store import Atlas
-from glyphfx.batching.drawlist import GROUP, PASS, QUAD, SHADE, DrawList
-from glyphfx.batching.groups import build
+from glyphfx.batching.baking import bake_missing
+from glyphfx.batching.frame import pack_frame
 from glyphfx.batching.recording import Recording
-from glyphfx.batching.records import CURSOR, FRAME, MISS, pack_view
-from glyphfx.batching.supply import supply
-from glyphfx.batching.twins import TWINS_SIZE
-from glyphfx.kernels.buffer import Buffer, Numbers, address
-from glyphfx.kernels.jit import load_kernels
 from glyphfx.limits import FRAME_SHAPES
+from glyphfx.native.library import kernels
+from glyphfx.native.record import Table
+from glyphfx.native.records.atlas import Miss
+from glyphfx.native.records.draw_list import DrawList, Group, PaintInstance, Pass, Quad
+from glyphfx.native.records.frame import QUAD_CACHE_SLOTS, CachedQuad, Frame
 from glyphfx.settings import settings
 
 
-class _Builder:
+class Builder:
+    """It owns the atlas, and the tables that each draw list is written in."""
+
     def __init__(self) -> None:
         self.atlas = Atlas(settings.atlas_bytes)
-        self._groups, self._passes = Buffer(GROUP), Buffer(PASS)
-        self._quads, self._shades, self._misses = Buffer(QUAD), Buffer(SHADE), Buffer(MISS)
-        self._cursor, self._twins = Buffer(CURSOR, 1), Buffer("u1", TWINS_SIZE)
-        self._frame = Numbers(FRAME)
+        self.groups, self.passes = Table(Group), Table(Pass)
+        self.quads, self.paints = Table(Quad), Table(PaintInstance)
+        self._misses, self._quad_cache = Table(Miss), Table(CachedQuad, QUAD_CACHE_SLOTS)
 
-    def build(self, recording: Recording, poses: tuple[Any, ...]) -> DrawList:
-        atlas, frame, groups, passes, quads = self.atlas, self._frame, self._groups, self._passes, self._quads
-        atlas.start_frame(settings.atlas_bytes)
-        views = bytearray().join(starmap(pack_view, recording.views))
-        tables = recording.draws, recording.extras, views, recording.clips, recording.lens, *poses
-        draws, *inputs = map(address, tables)
-        count, baked = len(recording.sheets), 0.0
-        groups.reserve(count)
+    def build(self, recording: Recording, frame: Frame) -> DrawList:
+        self.atlas.start_frame(settings.atlas_bytes)
+        self.groups, baked = self.groups.grown(frame.draw_count), 0.0
         while True:
-            room = quads.capacity
-            frame.write(
-                *(draws, count, *inputs),
-                *(atlas.index.address, atlas.index.capacity, atlas.fields.address, atlas.frame),
-                *(groups.address, passes.address, passes.capacity),
-                *(quads.address, self._shades.reserve(room), self._misses.reserve(room), room),
-                *(self._cursor.address, self._twins.address),
-            )
-            fitted = build(frame.address)
-            *_, group_count, _, quad_count, shades, misses, left, top, right, bottom, area, deepest = (
-                frame.read()
-            )
-            if fitted and not misses:
-                return DrawList(
-                    *(atlas, groups.address, passes.address, quads.address, self._shades.address, inputs[2]),
-                    *(
-                        len(recording.parents),
-                        group_count,
-                        quad_count,
-                        (left, top, right, bottom),
-                        area,
-                        deepest,
-                    ),
-                )
-            baked = supply(atlas, recording, self._misses.array[:misses].tolist(), baked)
-            if room in (quad_count, shades, misses):
+            draw_list = self._empty_list(recording)
+            kernels.build_draw_list(frame, self._quad_cache, draw_list)
+            miss_count = draw_list.atlas.miss_count
+            if not (miss_count or draw_list.overflowed):
+                return draw_list
+            baked = bake_missing(self.atlas, recording, self._misses.rows(miss_count), baked)
+            if (room := self.quads.capacity) in (draw_list.quad_count, miss_count):
                 FRAME_SHAPES.check(room + 1)
-                quads.reserve(4 * room)
-            elif not fitted:
-                passes.reserve(4 * passes.capacity)
+                self.quads, self.paints = self.quads.grown(4 * room), self.paints.grown(4 * room)
+                self._misses = self._misses.grown(4 * room)
+            elif draw_list.overflowed:
+                self.passes = self.passes.grown(4 * self.passes.capacity)
+
+    def _empty_list(self, recording: Recording) -> DrawList:
+        return DrawList(
+            atlas=self.atlas.tables(self._misses),
+            clips=recording.clips,
+            clip_count=len(recording.scissors) - 1,
+            groups=self.groups,
+            passes=self.passes,
+            pass_room=self.passes.capacity,
+            quads=self.quads,
+            paints=self.paints,
+            quad_room=self.quads.capacity,
+        )
 
 
-load_kernels()
-_builder = _Builder()
+builder = Builder()
 _lock = threading.Lock()
 
 
 def with_draw_list(recording: Recording, use: Callable[[DrawList], None]) -> None:
     """The list is valid during `use`, which an empty one skips. Threads take turns: all share the atlas."""
-    poses = pose_all(recording.moments) if recording.moments else (None,) * 5
+    frame = pack_frame(recording)
     with _lock:
-        scene = _builder.build(recording, poses)
-        if scene.group_count:
-            use(scene)
+        draw_list = builder.build(recording, frame)
+        if draw_list.group_count:
+            use(draw_list)

@@ -1,31 +1,35 @@
-"""A laid-out text or picture, made ready once for the scene's kernel."""
+"""A laid-out text or picture with its layers, packed once for the kernels."""
 
 import math
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cache
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.batching.boxes import Boxes
-from glyphfx.batching.insets import on_own_lines
 from glyphfx.batching.joins import join_glyphs
-from glyphfx.batching.records import BASELINE, PLATES, RULES, pack_sheet
-from glyphfx.batching.wardrobe import RunStyle, wardrobe
-from glyphfx.kernels.buffer import address
-from glyphfx.layout.layout import GLYPH, Layout
+from glyphfx.batching.layer_plan import RunStyle, plan_layers
+from glyphfx.batching.paint_spans import spans_as_lines
+from glyphfx.geometry import PixelBox, pixels_under
+from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
+from glyphfx.native.library import kernels
+from glyphfx.native.memory import Block
+from glyphfx.native.record import packer
+from glyphfx.native.records.glyph_batch import PLATES, RULES, Glyph, InkBounds, PackedBatch
 
 Sweep = Callable[[NDArray[np.float64]], NDArray[np.float64]]
-"""Takes a box for each character to the boxes that they cover over time."""
+"""Takes the edges of each character's ink to those of all that it covers over time."""
 
-_FRINGE = 0.75  # pixels for anti-aliasing, and for the steps that shapes snap to
 _LONG, _BLOCK = 1000, 64  # characters
+_HEADER_SIZE, _pack_header = PackedBatch.dtype.itemsize, packer(PackedBatch)
+_NO_INK = bytes(InkBounds(left=math.nan, top=math.nan, right=math.nan, bottom=math.nan))
 
 
 class GlyphBatch:
-    """`address` is that of its SHEET row, which points into arrays that live as long as this does."""
+    """`tables` is one buffer that starts with a `PackedBatch`. `paint_spans` has a number for each run."""
 
     def __init__(
         self,
@@ -33,151 +37,110 @@ class GlyphBatch:
         runs: Sequence[RunStyle],
         pixel: bool,
         sweep: Sweep | None = None,
-        insets: Sequence[int] = (),
+        paint_spans: Sequence[int] = (),
     ) -> None:
         self.layout, self.pixel, self._sweep = layout, pixel, sweep
         self.font_size = runs[0].size
         self.long = len(layout.chars) > _LONG
-        """It is worth finding which of its characters are in view."""
-        chars, lines = layout.chars, layout.lines
-        dresses: dict[RunStyle, int] = {}
-        self._dresses = array("i", [dresses.setdefault(dress, len(dresses)) for dress in runs])
-        self.wardrobe = wardrobe(tuple(dresses), pixel, len(layout.rules) > 0)
-        self.scrolls = self.wardrobe.scrolls
+        """Whether it is worth finding which of its characters are in view."""
+        styles: dict[RunStyle, int] = {}
+        run_styles = array("q", [styles.setdefault(style, len(styles)) for style in runs])
+        self.plan = plan = plan_layers(tuple(styles), pixel, len(layout.rules) > 0)
+        self.plain = not (self.long or plan.scroll_speeds)
+        """Whether it can be drawn with the default options."""
 
-        layout = join_glyphs(layout) if self.wardrobe.shaded else layout
-        self.sources = layout.sources
-        self._shapes = [layout.glyphs]
-        if len(layout.rules) or self.wardrobe.plates or self.wardrobe.marked:
-            boxes, worn = Boxes(layout), np.array(self._dresses)[chars["run"]]
-            self._shapes += [boxes.rules(marks=False), boxes.rules(marks=True)]
-            self._shapes += [
-                boxes.plates(plate, np.isin(worn, list(on))) for plate, on in self.wardrobe.plates
+        layout = join_glyphs(layout) if plan.has_inner_layers else layout
+        self.sources, self._shape_sets = layout.sources, [layout.glyphs]
+        if len(layout.rules) or plan.plates or plan.has_marks:
+            boxes, char_styles = Boxes(layout), np.array(run_styles)[layout.chars["run"]]
+            self._shape_sets += [boxes.rules(marks=False), boxes.rules(marks=True)]
+            self._shape_sets += [
+                boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates
             ]
             self.sources = boxes.sources
+        self.tables = self._pack(run_styles.tobytes(), paint_spans)
+        kernels.measure_ink(self.tables)
 
-        chars, line_count = on_own_lines(layout, insets) if any(insets) else (chars, len(lines))
-        first_word = 1 + line_count
-        self._first_char = first_word + len(chars) + 1
-        self._inks = np.empty((self._first_char + len(chars), 4))
-        shapes = [number for table in self._shapes for number in (address(table), len(table))]
-        lists = array("q", [*shapes, *[source.key for source in self.sources]])
-        shapes_at = lists.buffer_info()[0]
-        row = pack_sheet(
-            *(
-                address(chars),
-                len(chars),
-                shapes_at,
-                shapes_at + 8 * len(shapes),
-                self._dresses.buffer_info()[0],
-            ),
-            *(
-                self.wardrobe.stages,
-                self.wardrobe.stage_count,
-                address(self._inks),
-                first_word,
-                self._first_char,
-            ),
-            *(pixel, *layout.size, lines[0].box[0], lines[0].baseline),
+    def _pack(self, run_styles: bytes, paint_spans: Sequence[int]) -> Block:
+        layout, data = self.layout, bytearray(_HEADER_SIZE)
+        chars, lines = (
+            spans_as_lines(layout, paint_spans) if any(paint_spans) else (layout.chars, len(layout.lines))
         )
-        self._memory = bytearray(row), lists, chars
-        self.address = address(self._memory[0])
-        _measure()(self.address)
 
-    def shape_at(self, at: int) -> np.void:
-        """The GLYPH row at an address."""
-        for table, start in zip(self._shapes, self._memory[1][::2], strict=False):
-            if 0 <= at - start < table.nbytes:
-                row: np.void = table[(at - start) // GLYPH.itemsize]
-                return row
-        raise LookupError(at)
+        def add(table: bytes) -> int:
+            data.extend(table)
+            return len(data) - len(table)
 
-    def anchor(self, number: int) -> tuple[float, float]:
-        (width, height), line = self.layout.size, self.layout.lines[0]
-        return (
-            (line.box[0], line.baseline)
-            if number == BASELINE
-            else (number % 3 * width / 2, number // 3 * height / 2)
+        self._shapes_at = add(b"".join([shapes.tobytes() for shapes in self._shape_sets]))
+        self._text_ink_at, self._char_inks_at = add(_NO_INK), add(_NO_INK * len(chars))
+        data[:_HEADER_SIZE] = _pack_header(
+            passes=add(self.plan.pass_table),
+            pass_count=self.plan.pass_count,
+            layers=add(self.plan.layer_table),
+            run_styles=add(run_styles),
+            set_starts=add(array("q", accumulate(map(len, self._shape_sets), initial=0)).tobytes()),
+            source_keys=add(array("q", [source.key for source in self.sources]).tobytes()),
+            shapes=self._shapes_at,
+            chars=add(chars.tobytes()),
+            char_count=len(chars),
+            text_ink=self._text_ink_at,
+            line_inks=add(_NO_INK * lines),
+            word_inks=add(_NO_INK * (len(chars) + 1)),
+            char_inks=self._char_inks_at,
+            width=layout.size[0],
+            height=layout.size[1],
+            pixel=self.pixel,
         )
+        return Block(data)
+
+    def shape(self, row: int) -> Glyph:
+        return Glyph.from_buffer(self.tables.data, self._shapes_at + row * Glyph.dtype.itemsize)
 
     @lazy
-    def ink_box(self) -> tuple[int, int, int, int]:
+    def ink_box(self) -> PixelBox:
         """Whole pixels that hold all ink at all times."""
-        if self._sweep or len(self._shapes) > 1:
-            boxes = np.concatenate([self._reaches, *map(_edges, self._shapes[PLATES:])])
-            left, top = np.fmin.reduce(boxes[:, :2], initial=np.nan).tolist()
-            right, bottom = np.fmax.reduce(boxes[:, 2:], initial=np.nan).tolist()
+        if self._sweep or len(self._shape_sets) > 1:
+            edges = np.concatenate([self._swept_edges, *map(_edges, self._shape_sets[PLATES:])])
+            left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
+            right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
-            (left, top, right, bottom), margins = self._inks[0].tolist(), self.wardrobe.margins
-            left, top, right, bottom = (
-                left - margins[0],
-                top - margins[1],
-                right + margins[2],
-                bottom + margins[3],
-            )
-        if math.isnan(left):
-            return 0, 0, 1, 1
-        x, y = math.floor(left - _FRINGE), math.floor(top - _FRINGE)
-        return x, y, math.ceil(right + _FRINGE) - x, math.ceil(bottom + _FRINGE) - y
+            ink, margins = InkBounds.from_buffer(self.tables.data, self._text_ink_at), self.plan.margins
+            left, top = ink.left - margins[0], ink.top - margins[1]
+            right, bottom = ink.right + margins[2], ink.bottom + margins[3]
+        return (0, 0, 1, 1) if math.isnan(left) else pixels_under((left, top, right, bottom))
 
-    def chars_in(
-        self,
-        view: tuple[int, ...],
-        x: float,
-        y: float,
-        scale_x: float,
-        scale_y: float,
-        angle: float,
-        anchor: int,
-    ) -> tuple[int, int]:
-        """A range of characters outside which none can show in a view, when drawn so."""
-        count = len(self.layout.chars)
-        if not (scale_y and math.isfinite(x + y + scale_y + angle)):
-            return 0, count
-        cos, sin, origin = (
-            math.cos(math.radians(angle)),
-            math.sin(math.radians(angle)),
-            self.anchor(anchor)[1],
-        )
-        corners = [(u - x, v - y) for u in (view[0] - 2, view[2] + 2) for v in (view[1] - 2, view[3] + 2)]
-        depths = [origin + (cos * v - sin * u) / scale_y for u, v in corners]
-        tops, bottoms = self._rows
-        first, stop = int(bottoms.searchsorted(min(depths) - 1)), int(tops.searchsorted(max(depths) + 1))
+    def chars_between(self, top: float, bottom: float) -> tuple[int, int]:
+        """A range of characters outside which none can have ink between two heights in the layout box."""
+        count, (tops, bottoms) = len(self.layout.chars), self._vertical_reach
+        first, stop = int(bottoms.searchsorted(top - 1)), int(tops.searchsorted(bottom + 1))
         # In whole blocks, so that most frames of a scroll ask for the same range as the last.
         first = min(first // _BLOCK * _BLOCK, count - 1)
         return first, min(count, max(first + 1, -(-stop // _BLOCK) * _BLOCK))
 
     @lazy
-    def _reaches(self) -> NDArray[np.float64]:
+    def _swept_edges(self) -> NDArray[np.float64]:
         """What each character's ink covers, with layers and rules; and again for each way it moves."""
-        inks = self._inks[self._first_char :].copy()
-        for table in self._shapes[RULES:PLATES]:
-            edges = _edges(table)
-            np.fmin.at(inks[:, :2], table["char"], edges[:, :2])
-            np.fmax.at(inks[:, 2:], table["char"], edges[:, 2:])
+        count, start = len(self.layout.chars), self._char_inks_at
+        inks = np.frombuffer(self.tables.data, np.float64, 4 * count, start).reshape(count, 4).copy()
+        for shapes in self._shape_sets[RULES:PLATES]:
+            edges = _edges(shapes)
+            np.fmin.at(inks[:, :2], shapes["char"], edges[:, :2])
+            np.fmax.at(inks[:, 2:], shapes["char"], edges[:, 2:])
         # A shadow's offset does not turn with its character, so under motion it may lie any way from it.
-        inks += np.multiply(self.wardrobe.reach if self._sweep else self.wardrobe.margins, (-1, -1, 1, 1))
+        inks += np.multiply(self.plan.reach if self._sweep else self.plan.margins, (-1, -1, 1, 1))
         return self._sweep(inks) if self._sweep else inks
 
     @lazy
-    def _rows(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The highest point reached from each character on, and the lowest up to it. Both only grow."""
-        reaches = self._reaches.reshape(-1, len(self.layout.chars), 4)
-        tops = np.fmin.reduce(reaches[..., 1], initial=np.inf)
-        bottoms = np.fmax.reduce(reaches[..., 3], initial=-np.inf)
-        for plates in self._shapes[PLATES:] if self._sweep else ():  # a plate shows as its characters do
+        swept = self._swept_edges.reshape(-1, len(self.layout.chars), 4)
+        tops = np.fmin.reduce(swept[..., 1], initial=np.inf)
+        bottoms = np.fmax.reduce(swept[..., 3], initial=-np.inf)
+        for plates in self._shape_sets[PLATES:] if self._sweep else ():  # a plate shows as its characters do
             edges = _edges(plates)
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, edges[:, 1])
             np.maximum.at(bottoms, plates["char"], edges[:, 3])
         return np.minimum.accumulate(tops[::-1])[::-1].copy(), np.maximum.accumulate(bottoms)
-
-
-@cache
-def _measure() -> Callable[[int], None]:
-    """Importing it loads Numba."""
-    from glyphfx.batching.inks import measure
-
-    return measure
 
 
 def _edges(shapes: NDArray[np.void]) -> NDArray[np.float64]:

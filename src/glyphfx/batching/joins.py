@@ -1,4 +1,4 @@
-"""Glyphs that touch, as in Arabic, are told of each other, so that a bevel runs on through the join."""
+"""Glyphs that touch, as in Arabic, are baked with their neighbours, so that a bevel has no seams."""
 
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,6 +9,8 @@ from glyphfx.digest import digest
 from glyphfx.fonts.outline import union
 from glyphfx.fonts.source import Contours, Joint, Source
 from glyphfx.layout.layout import Layout
+from glyphfx.native.record import rows_of
+from glyphfx.native.records.glyph_batch import Glyph
 
 _NEAR = 4  # glyphs each way in reading order; a letter's dots and vowel signs lie between it and the next
 _GAP = 0.01  # em: ink boxes this close may hold shapes that abut
@@ -53,13 +55,13 @@ def join_glyphs(layout: Layout) -> Layout:
         return layout
     glyphs, sources = layout.glyphs.copy(), list(layout.sources)
     numbers: dict[int, int] = {}
-    rows, unit_of = [_Glyph(*row) for row in glyphs.tolist()], units.tolist()
+    rows, unit_of = rows_of(Glyph, layout.glyphs), units.tolist()
     for index in np.flatnonzero(np.r_[alike, False] | np.r_[False, alike]).tolist():
         own, near = rows[index], range(max(index - _NEAR, 0), min(index + _NEAR + 1, len(rows)))
-        touching = [other for other in near if unit_of[other] == unit_of[index] and own.touches(rows[other])]
+        touching = [other for other in near if unit_of[other] == unit_of[index] and _touch(own, rows[other])]
         if len(touching) > 1:
             placed = [
-                _Placed(sources[other.source], other.id, *own.offset_of(other))
+                _Placed(sources[other.source], other.id, *_offset(own, other))
                 for other in map(rows.__getitem__, touching)
             ]
             joined = _Joined(placed, touching.index(index))
@@ -69,29 +71,15 @@ def join_glyphs(layout: Layout) -> Layout:
     return layout._replace(glyphs=glyphs, sources=tuple(sources))
 
 
-class _Glyph(NamedTuple):
-    """A GLYPH row."""
+def _offset(glyph: Glyph, other: Glyph) -> tuple[float, float]:
+    """In em, and rounded so that a word has the same key wherever it stands."""
+    return round((other.x - glyph.x) / glyph.size, 4), round((other.y - glyph.y) / glyph.size, 4)
 
-    x: float
-    y: float
-    size: float
-    left: float
-    top: float
-    right: float
-    bottom: float
-    source: int
-    id: int
-    char: int
-    colored: int
 
-    def offset_of(self, other: "_Glyph") -> tuple[float, float]:
-        """In em, and rounded so that a word has the same key wherever it stands."""
-        return round((other.x - self.x) / self.size, 4), round((other.y - self.y) / self.size, 4)
-
-    def touches(self, other: "_Glyph") -> bool:
-        if self.colored or other.colored or self.size != other.size:
-            return False
-        x, y = self.offset_of(other)
-        across = max(x + other.left - self.right, self.left - x - other.right)
-        down = max(y + other.top - self.bottom, self.top - y - other.bottom)
-        return max(across, down) < _GAP
+def _touch(glyph: Glyph, other: Glyph) -> bool:
+    if glyph.colored or other.colored or glyph.size != other.size:
+        return False
+    x, y = _offset(glyph, other)
+    across = max(x + other.left - glyph.right, glyph.left - x - other.right)
+    down = max(y + other.top - glyph.bottom, glyph.top - y - other.bottom)
+    return max(across, down) < _GAP

@@ -1,14 +1,19 @@
-"""A paint as the kernel reads it."""
+"""A paint as the kernels read it."""
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
-import numpy as np
-
-from glyphfx.batching.drawlist import IMAGE, LINEAR, RADIAL, WHITE
-from glyphfx.batching.records import CORNERS, OVER_CHAR, OVER_LINE, OVER_TEXT, OVER_WORD, PAINT, SOLID
 from glyphfx.digest import digest
-from glyphfx.kernels.buffer import address
+from glyphfx.native.records.draw_list import IMAGE, LINEAR, RADIAL, SOLID
+from glyphfx.native.records.glyph_batch import (
+    CORNERS,
+    OVER_CHAR,
+    OVER_LINE,
+    OVER_TEXT,
+    OVER_WORD,
+    PackedPaint,
+)
 from glyphfx.style.color import Color, rgba
 from glyphfx.style.paints import Corners, Gradient, Paint, Texture
 from glyphfx.style.units import pixels
@@ -16,44 +21,55 @@ from glyphfx.style.units import pixels
 _SPANS = {"text": OVER_TEXT, "line": OVER_LINE, "word": OVER_WORD, "char": OVER_CHAR}
 
 
-def packed(color: Color) -> int:
+class ResolvedPaint(NamedTuple):
+    paint: Paint
+    row: PackedPaint
+    invisible: bool
+
+
+def packed_color(color: Color) -> int:
     return int.from_bytes(bytes(rgba(color)), "little")
 
 
-class PaintRow:
-    """A PAINT row for a paint at a font size. The row lives as long as this does."""
-
-    def __init__(self, paint: Paint, size: float) -> None:
-        self.paint = paint
-        self.key = 0
-        self.scrolls: tuple[float, ...] = ()
-        fields: dict[str, float] = {"color": WHITE}
-        match paint:
-            case Gradient():
-                self.key, self.scrolls = digest(paint.stops), (paint.scroll,)
-                alphas = [color[3] for _, color in paint.placed_stops()]
-                angle = math.radians(paint.angle)
-                fields |= {"kind": LINEAR if paint.kind == "linear" else RADIAL, "span": _SPANS[paint.span]}
-                fields |= {"x": round(math.sin(angle), 12), "y": round(-math.cos(angle), 12)}
-            case Texture(image=image):
-                self.key, self.scrolls = digest(image.key, paint.tile or any(paint.scroll)), paint.scroll
-                opacity, alpha = rgba(paint.tint)[3], image.pixels[..., 3]
-                alphas = [min(opacity, alpha.min()), min(opacity, alpha.max())]
-                tile = max(1, pixels(paint.size or image.width, size)) if paint.tile else 0
-                fields |= {"kind": IMAGE, "span": _SPANS[paint.span], "color": packed(paint.tint)}
-                fields |= {"x": image.width, "y": image.height, "tile": tile}
-            case Corners():
-                colors = {name: packed(getattr(paint, name)) for name in paint.__struct_fields__}
-                alphas = [color >> 24 for color in colors.values()]
-                fields |= {"kind": CORNERS, "span": OVER_CHAR, **colors}
-            case _:
-                alphas = [rgba(paint)[3]]
-                fields |= {"kind": SOLID, "color": packed(paint)}
-        self.invisible = max(alphas) == 0
-        fields |= {"key": self.key, "clear": min(alphas) < 255}
-        fields |= zip(("scroll_x", "scroll_y"), self.scrolls, strict=False)
-        self._row = np.array([tuple(fields.get(name, 0) for name in PAINT.names or ())], PAINT)
-        self.address = address(self._row)
-
-
-paint_row = lru_cache(maxsize=512)(PaintRow)
+@lru_cache(maxsize=512)
+def resolve_paint(paint: Paint, size: float) -> ResolvedPaint:
+    """At a font size."""
+    match paint:
+        case Gradient():
+            alphas, angle = [color[3] for _, color in paint.placed_stops()], math.radians(paint.angle)
+            row = PackedPaint(
+                key=digest(paint.stops),
+                kind=LINEAR if paint.kind == "linear" else RADIAL,
+                span=_SPANS[paint.span],
+                x=round(math.sin(angle), 12),
+                y=round(-math.cos(angle), 12),
+                scroll_x=paint.scroll,
+            )
+        case Texture(image=image):
+            opacity, alpha = rgba(paint.tint)[3], image.pixels[..., 3]
+            alphas = [min(opacity, alpha.min()), min(opacity, alpha.max())]
+            row = PackedPaint(
+                key=digest(image.key, paint.tile or any(paint.scroll)),
+                kind=IMAGE,
+                span=_SPANS[paint.span],
+                color=packed_color(paint.tint),
+                x=image.width,
+                y=image.height,
+                tile=max(1, pixels(paint.size or image.width, size)) if paint.tile else 0,
+                scroll_x=paint.scroll[0],
+                scroll_y=paint.scroll[1],
+            )
+        case Corners():
+            alphas = [rgba(getattr(paint, corner))[3] for corner in paint.__struct_fields__]
+            row = PackedPaint(
+                kind=CORNERS,
+                span=OVER_CHAR,
+                topleft=packed_color(paint.topleft),
+                topright=packed_color(paint.topright),
+                bottomright=packed_color(paint.bottomright),
+                bottomleft=packed_color(paint.bottomleft),
+            )
+        case _:
+            alphas, row = [rgba(paint)[3]], PackedPaint(kind=SOLID, color=packed_color(paint))
+    row.translucent = min(alphas) < 255
+    return ResolvedPaint(paint, row, invisible=max(alphas) == 0)

@@ -1,60 +1,151 @@
-"""The draws and clips of one frame, as a canvas collects them."""
+"""The draws and clips of one frame, as a canvas collects them. It is plain data, and holds no address."""
 
+import math
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+import msgspec
 
 from glyphfx.animation.pose import TimeSample
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.paints import PaintRow
+from glyphfx.geometry import Box, PixelEdges, Point, intersection
+from glyphfx.native.record import packer
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, WHITE, Clip
+from glyphfx.native.records.frame import Draw, ViewTransform
+from glyphfx.style.paints import Paint
 
-View = tuple[int, int, int, int]
-"""The left, top, right and bottom of the pixels that can be drawn."""
-_EVERYWHERE = -(2**31), -(2**31), 2**31, 2**31
+_pack_draw, _pack_clip = packer(Draw), packer(Clip)
+_EVERYWHERE, _NOWHERE = (-(2**30), -(2**30), 2**30, 2**30), (0, 0, 0, 0)
 
 
-def overlap(a: View, b: View) -> View:
-    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+class Placement(msgspec.Struct, gc=False):
+    """Where and how something is drawn. It is scaled and turned about its anchor, which goes to (x, y)."""
+
+    x: float
+    y: float
+    anchor: Point = (0, 0)
+    """In its layout box."""
+    scale_x: float = 1
+    scale_y: float = 1
+    angle: float = 0
+    opacity: float = 1
+    fill: Paint | None = None
+    tint: int = WHITE
+    """A packed colour, which is opaque."""
+
+    def on_target(self, x: float, y: float) -> Point:
+        """Where a point of the layout box goes."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        x, y = (x - self.anchor[0]) * self.scale_x, (y - self.anchor[1]) * self.scale_y
+        return self.x + cos * x - sin * y, self.y + sin * x + cos * y
+
+    def nested(self, corner: Point, scale: float) -> "Placement":
+        """For a part that is scaled, and has its top left at a point of the layout box."""
+        (x, y), across, down = self.on_target(*corner), self.scale_x * scale, self.scale_y * scale
+        return msgspec.structs.replace(self, x=x, y=y, anchor=(0, 0), scale_x=across, scale_y=down)
+
+    def heights_in(self, view: PixelEdges) -> tuple[float, float]:
+        """The least and the greatest y of the layout box that can show in a view."""
+        if not (self.scale_y and math.isfinite(self.x + self.y + self.scale_y + self.angle)):
+            return -math.inf, math.inf
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        xs, ys = (view[0] - 2 - self.x, view[2] + 2 - self.x), (view[1] - 2 - self.y, view[3] + 2 - self.y)
+        heights = [self.anchor[1] + (cos * y - sin * x) / self.scale_y for x in xs for y in ys]
+        return min(heights), max(heights)
 
 
 class DrawItem(NamedTuple):
-    """What a thing is at one time."""
+    """A draw that needs more than its batch and its place."""
 
-    sheet: GlyphBatch
-    time: float = 0.0
-    moment: TimeSample | None = None
-    particles: NDArray[np.void] | None = None
-    flags: int = 0
+    batch: GlyphBatch
+    placement: Placement
+    clip: int
+    time: float
+    sample: TimeSample | None
+    particles: bytes
+    """`Particle` rows, each of which is a copy of the batch."""
+    blend: int
+    mask_of: int
 
 
 class Recording:
     def __init__(self) -> None:
         self.draws = bytearray()
-        """DRAW rows."""
-        self.sheets: list[GlyphBatch] = []
+        """`Draw` rows."""
+        self.batches: list[GlyphBatch] = []
         """One for each draw."""
-        self.extras = bytearray()
-        self.moments: list[TimeSample] = []
-        self.fills: list[PaintRow] = []
-        self.kept: list[object] = []
-        """Whatever else the rows hold addresses of."""
+        self.items: list[DrawItem] = []
         self.clips = bytearray()
-        self.parents: list[int] = []
-        """For each CLIP row, the clip around it."""
-        self.views = [_EVERYWHERE]
-        """VIEW rows."""
-        self.lens: NDArray[np.float64] | None = None
-        """A LENS row, on a canvas whose units are not pixels."""
+        """`Clip` rows."""
+        self.scissors = [_EVERYWHERE]
+        """The pixels that can be drawn: first on the whole target, then under each clip."""
+        self.view_transform: ViewTransform | None = None
+        self._clip, self._outer_clips = -1, list[int]()
 
-    def magnify(self, lens: NDArray[np.float64]) -> None:
-        """Pixels then straddle units, so a clip's edge can shade some beyond its view."""
-        self.lens = lens
-        self.views = [
-            (left - 1, top - 1, right + 1, bottom + 1) if left < right and top < bottom else (0, 0, 0, 0)
-            for left, top, right, bottom in self.views
+    def add(
+        self,
+        batch: GlyphBatch,
+        placement: Placement,
+        time: float | None = None,
+        sample: TimeSample | None = None,
+        particles: bytes = b"",
+        blend: int = 0,
+        mask_of: int = -1,
+    ) -> None:
+        """A draw under the open clips. `time` moves its paints, and `sample` its characters."""
+        plain = batch.plain and sample is None and not particles and mask_of < 0
+        plain = plain and placement.fill is None and placement.tint == WHITE
+        anchor_x, anchor_y = placement.anchor
+        row = _pack_draw(
+            x=placement.x, y=placement.y, anchor_x=anchor_x, anchor_y=anchor_y,
+            scale_x=placement.scale_x, scale_y=placement.scale_y, angle=placement.angle,
+            opacity=placement.opacity, clip=self._clip, options=0 if plain else len(self.items) + 1,
+        )  # fmt: skip
+        if not plain:
+            time = float(min(time or 0, 1e9))
+            self.items.append(DrawItem(batch, placement, self._clip, time, sample, particles, blend, mask_of))
+        self.batches.append(batch)
+        self.draws += row
+
+    def push_box(self, box: Box, softness: tuple[float, ...], radius: float) -> None:
+        """Opens a clip whose left, top, right and bottom fade over `softness`."""
+        (x, y, width, height), (left, top, right, bottom) = box, softness
+        row = _pack_clip(
+            parent=self._clip, kind=BOX, radius=max(0, min(radius, width / 2, height / 2)),
+            left=x, top=y, right=x + width, bottom=y + height,
+            soft_left=left, soft_top=top, soft_right=right, soft_bottom=bottom,
+        )  # fmt: skip
+        self._push(row, _scissor_of(box))
+
+    def push_mask(self, batch: GlyphBatch, corner: Point, invert: bool) -> None:
+        """Opens a clip that is the coverage of a batch of one shape."""
+        self.add(batch, Placement(*corner), mask_of=len(self.scissors) - 1)
+        row = _pack_clip(parent=self._clip, kind=INVERTED_MASK if invert else MASK)
+        self._push(row, _EVERYWHERE if invert else _scissor_of((*corner, *batch.layout.size)))
+
+    def pop_clip(self) -> None:
+        self._clip = self._outer_clips.pop()
+
+    def narrow_to(self, view: PixelEdges) -> None:
+        """To the target as it is at the flush."""
+        self.scissors = [view, *[intersection(each, view) for each in self.scissors[1:]]]
+
+    def magnify(self, view_transform: ViewTransform) -> None:
+        """For a canvas whose units are not pixels. A clip's edge can then shade some beyond its scissor."""
+        self.view_transform = view_transform
+        self.scissors = [
+            (left - 1, top - 1, right + 1, bottom + 1) if left < right and top < bottom else _NOWHERE
+            for left, top, right, bottom in self.scissors
         ]
 
-    def narrow_to(self, view: View) -> None:
-        """To the target as it is at the flush."""
-        self.views = [view, *[overlap(each, view) for each in self.views[1:]]]
+    def _push(self, row: bytes, scissor: PixelEdges) -> None:
+        self.scissors.append(intersection(self.scissors[self._clip + 1], scissor))
+        self.clips += row
+        self._outer_clips.append(self._clip)
+        self._clip = len(self.scissors) - 2
+
+
+def _scissor_of(box: Box) -> PixelEdges:
+    x, y, width, height = box
+    if not (width > 0 and height > 0):
+        return _NOWHERE
+    return math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height)

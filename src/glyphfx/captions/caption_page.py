@@ -1,4 +1,4 @@
-"""A page, ready to draw. It is laid out once and only dressed anew, so no look can move a word."""
+"""A page, ready to draw. It is laid out once and only restyled, so no look can move a word."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
@@ -10,12 +10,13 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.recording import DrawItem
-from glyphfx.batching.wardrobe import RunStyle
-from glyphfx.canvas import Canvas
+from glyphfx.batching.layer_plan import RunStyle
+from glyphfx.batching.recording import Placement, Recording
 from glyphfx.captions.emphasis import ACTIVE, Emphasis
 from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.paging import Page
+from glyphfx.drawable import Drawable
+from glyphfx.geometry import Anchors, PixelBox, pixels_under
 from glyphfx.layout.engine import lay_out
 from glyphfx.markup.document import Format
 from glyphfx.style.captions import Captions, WordLook
@@ -30,17 +31,12 @@ _ENTRY_OVERSHOOT = 0.11  # of the out-back curve
 
 
 class _Part(NamedTuple):
-    """A sheet, as something that a canvas draws."""
-
-    sheet: GlyphBatch
+    batch: GlyphBatch
     word: int | None = None
-    """The one word whose plate this is. Plates stand still under effects, so the card scales it."""
-
-    def shot(self, moment: TimeSample, time: float, _: bool) -> DrawItem:
-        return DrawItem(self.sheet, time, moment)
+    """The one word whose plate this is. Plates stand still under effects, so the page scales it."""
 
 
-class CaptionPage:
+class CaptionPage(Drawable):
     """Times count from the page's start. `fit` is the scale at which it is no wider than `width`."""
 
     def __init__(self, page: Page, rules: Captions, width: float) -> None:
@@ -49,7 +45,7 @@ class CaptionPage:
         layout = lay_out(document, page.style)
         if layout.size[0] * _SMALLEST > width:
             layout = lay_out(document, page.style, width=width / _SMALLEST)
-        self._layout, self.size = layout, layout.size
+        self._layout = layout
         self.fit = min(1, width / max(layout.size[0], 1e-9))
         self._owners = np.searchsorted(firsts, layout.chars["offset"], "right") - 1
 
@@ -58,36 +54,46 @@ class CaptionPage:
         edges = (np.c_[starts, ends] - page.start).round(6)
         self._emphasis = Emphasis(layout, self._owners, edges, rules, width / self.fit * _OVERHANG)
 
-        self._script = script = TextAnimation(document, layout, page.style)
-        self._schedule = script.schedule_ending_at(page.end - page.start)
-        self._sweep = None if script.still else script.sweep
+        self._animation = animation = TextAnimation(document, layout, page.style)
+        self._schedule = animation.schedule_ending_at(page.end - page.start)
+        self._sweep = None if animation.still else animation.sweep
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
         self._parts: dict[bytes, list[_Part]] = {}
-        sheets = [part.sheet for state in range(3) for part in self._dress(np.full(len(firsts), state))]
-        self.ink_box = self._reach(np.array([sheet.ink_box for sheet in sheets], float))
+        batches = [part.batch for state in range(3) for part in self._parts_for(np.full(len(firsts), state))]
+        self._ink_box = self._reach(np.array([batch.ink_box for batch in batches], float))
         changes = self._emphasis.changes() if len(set(looks)) > 1 else []
         changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
-        self._stillness = Stillness(script, self._schedule, any(sheet.scrolls for sheet in sheets), changes)
-        script.steps, script.still = [*script.steps, self._emphasis.step()], False
+        self._stillness = Stillness(
+            animation, self._schedule, any(batch.plan.scroll_speeds for batch in batches), changes
+        )
+        animation.steps, animation.still = [*animation.steps, self._emphasis.step()], False
 
-    def key(self, time: float) -> Hashable:
-        """Two times with equal keys have the same picture."""
-        return self._stillness.key(time)
+    @property
+    def anchors(self) -> Anchors:
+        return self._layout.anchors()
 
-    def draw(self, canvas: Canvas, pos: tuple[float, float], scale: tuple[float, float], t: float) -> None:
+    @property
+    def ink_box(self) -> PixelBox:
+        return self._ink_box
+
+    @property
+    def moves(self) -> bool:
+        return True
+
+    def frame_key(self, t: float) -> Hashable:
+        return self._stillness.key(t)
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        t = t or 0.0
         states = self._emphasis.states(t)
         if (parts := self._parts.get(states.tobytes())) is None:
-            self._parts = {states.tobytes(): (parts := list(self._dress(states)))}
-        moment, entry, middle = (
-            TimeSample(self._script, t, self._schedule),
-            self._entry(t),
-            complex(*self.size) / 2,
-        )
+            self._parts = {states.tobytes(): (parts := list(self._parts_for(states)))}
+        sample, entry = TimeSample(self._animation, t, self._schedule), self._entry(t)
+        middle = complex(*self._layout.size) / 2
         for part in parts:
             own = 1 if part.word is None else float(self._emphasis.scales(t)[part.word])
             corner = middle + (self._emphasis.centers[part.word or 0] * (1 - own) - middle) * entry
-            at = pos[0] + corner.real * scale[0], pos[1] + corner.imag * scale[1]
-            canvas.draw(part, at, t=moment, scale=(scale[0] * entry * own, scale[1] * entry * own))
+            recording.add(part.batch, placement.nested((corner.real, corner.imag), entry * own), t, sample)
 
     def _entry(self, time: float) -> float:
         if self._rules.enter_scale == 1 or time >= self._rules.transition:
@@ -96,12 +102,12 @@ class CaptionPage:
             1 + (self._rules.enter_scale - 1) * (1 - EASINGS["out-back"](time / self._rules.transition))
         )
 
-    def _dress(self, states: np.ndarray) -> Iterator[_Part]:
+    def _parts_for(self, states: np.ndarray) -> Iterator[_Part]:
         """Back to front: the style's plates, which no look may cut; each word's own; the letters."""
-        layout, formats, pixel = self._layout, self._document.formats, self._script.style.pixel
+        layout, formats, pixel = self._layout, self._document.formats, self._animation.style.pixel
         bare = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
         plates = [RunStyle(_plates(form.look.layers), "white", form.size, form.alpha) for form in formats]
-        if any(dress.layers for dress in plates):
+        if any(style.layers for style in plates):
             yield _Part(GlyphBatch(bare, plates, pixel))
 
         for word, state in enumerate(states.tolist()):
@@ -112,13 +118,13 @@ class CaptionPage:
                     float(layout.chars["size"][self._owners == word].max(initial=1)),
                 )
                 chars["run"], chars["word"] = self._owners == word, self._owners
-                dresses = RunStyle((), "white", size), RunStyle(self._snug(own, word, size), "white", size)
-                yield _Part(GlyphBatch(bare._replace(chars=chars), dresses, pixel), word)
+                styles = RunStyle((), "white", size), RunStyle(self._snug(own, word, size), "white", size)
+                yield _Part(GlyphBatch(bare._replace(chars=chars), styles, pixel), word)
 
         chars = layout.chars.copy()
         chars["run"] += states[self._owners] * len(formats)
-        worn, chars["run"] = np.unique(chars["run"], return_inverse=True)
-        runs = [divmod(run, len(formats)) for run in worn.tolist()]
+        used, chars["run"] = np.unique(chars["run"], return_inverse=True)
+        runs = [divmod(run, len(formats)) for run in used.tolist()]
         letters = [_letters(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
         yield _Part(GlyphBatch(layout._replace(chars=chars), letters, pixel, self._sweep))
 
@@ -131,7 +137,7 @@ class CaptionPage:
             for plate, (x, y) in zip(plates, paddings, strict=True)
         )
 
-    def _reach(self, boxes: np.ndarray) -> tuple[float, float, float, float]:
+    def _reach(self, boxes: np.ndarray) -> PixelBox:
         """A box that holds the ink of all looks, at any scale of a word and of the page."""
         size, emphasis = np.array(self.size), self._emphasis
         lows, highs = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
@@ -139,8 +145,7 @@ class CaptionPage:
         half += ((emphasis.largest[:, None] - 1) * (emphasis.halves + half - size / 2)).max(axis=0)
         entry = self._rules.enter_scale
         half *= max(entry, 1 + (1 - entry) * _ENTRY_OVERSHOOT)
-        (x, y), (width, height) = (size / 2 - half).tolist(), (2 * half).tolist()
-        return x, y, width, height
+        return pixels_under((*(size / 2 - half).tolist(), *(size / 2 + half).tolist()))
 
 
 def _plates(layers: Iterable[Layer | None]) -> tuple[Plate, ...]:

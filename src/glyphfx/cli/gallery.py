@@ -29,8 +29,8 @@ def gallery(
     encoding: str,
 ) -> None:
     """Draw every preset, or the given STYLES, on one sheet."""
+    from glyphfx.contact_sheet import contact_sheet
     from glyphfx.export.formats import format_of
-    from glyphfx.export.gallery import contact_sheet
     from glyphfx.export.inputs import image_paths
     from glyphfx.markup.syntax import escape
     from glyphfx.text import Text

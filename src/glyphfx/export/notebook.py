@@ -1,33 +1,30 @@
-"""A text as Jupyter shows it."""
+"""A drawable as Jupyter shows it."""
 
 import base64
 import html
 import io
-from typing import TYPE_CHECKING
 
+from glyphfx.drawable import Drawable
 from glyphfx.export.formats import FORMATS
+from glyphfx.export.framing import Framing, frame_drawer
 from glyphfx.export.save import animate, still
-from glyphfx.export.stage import Setting, stage
 from glyphfx.export.timeline import FPS, timeline
 from glyphfx.export.webp import write_webp
-
-if TYPE_CHECKING:
-    from glyphfx.text import Text
 
 LONGEST_SECONDS = 20
 """Showing a value should not take long, nor swell the notebook."""
 
 
-def still_png(text: "Text") -> bytes:
-    return still(text, FORMATS[".png"], Setting())
+def still_png(subject: Drawable) -> bytes:
+    return still(subject, FORMATS[".png"], Framing())
 
 
-def animated_html(text: "Text") -> str | None:
-    """An <img> that plays the text, or None for one that does not move."""
-    if not text.moves:
+def animated_html(subject: Drawable, description: str) -> str | None:
+    """An <img> that plays it, or None for one that does not move."""
+    if not subject.moves:
         return None
-    duration = LONGEST_SECONDS if text.playback().duration > LONGEST_SECONDS else None
+    duration = LONGEST_SECONDS if subject.playback().duration > LONGEST_SECONDS else None
     file = io.BytesIO()
-    write_webp(file, animate(stage(text, Setting()), timeline(text, FPS, duration, loops=True)))
+    write_webp(file, animate(frame_drawer(subject, Framing()), timeline(subject, FPS, duration, loops=True)))
     data = base64.b64encode(file.getvalue()).decode()
-    return f'<img alt="{html.escape(text.plain)}" src="data:image/webp;base64,{data}">'
+    return f'<img alt="{html.escape(description)}" src="data:image/webp;base64,{data}">'

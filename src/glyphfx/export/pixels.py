@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 """(H, W, 4) RGBA with straight alpha."""
-Box = tuple[slice, slice]
-"""Rows and columns."""
 
 _WORD = np.dtype("<u4")
 _BLEED = 3  # pixels
@@ -19,8 +17,8 @@ def words(pixels: Pixels) -> NDArray[np.uint32]:
     return np.ascontiguousarray(pixels).view(_WORD)[..., 0]
 
 
-def bounds(mask: NDArray[Any]) -> Box:
-    """The smallest box around what is not zero; the first pixel when nothing is."""
+def bounds(mask: NDArray[Any]) -> tuple[slice, slice]:
+    """The rows and columns of the smallest box around what is not zero; the first pixel when nothing is."""
     rows = np.flatnonzero(mask.any(axis=1))
     if not rows.size:
         return slice(0, 1), slice(0, 1)

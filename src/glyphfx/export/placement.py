@@ -1,8 +1,8 @@
 """Where a text goes in a frame."""
 
-from typing import Any, NamedTuple, get_args
+from typing import Any
 
-from glyphfx.canvas import Anchor, anchor_number
+from glyphfx.geometry import Anchor, Anchors, Point, Size, checked_anchor
 from glyphfx.style.units import coordinate
 from glyphfx.style.value import checked, each
 
@@ -13,25 +13,19 @@ MARGIN = 0.05
 """Between a frame's edge and a text that is given only an anchor, as a share of the shorter side."""
 
 
-class Placement(NamedTuple):
-    pos: tuple[float, float]
-    anchor: Anchor
-
-
-def place(size: tuple[float, float], pos: Position | None = None, anchor: Any = None) -> Placement:
-    """Arguments for `Canvas.draw` in a frame of `size`.
+def place(size: Size, pos: Position | None = None, anchor: Any = None) -> tuple[Point, Anchor]:
+    """The `pos` and `anchor` for `Canvas.draw` in a frame of `size`.
 
     The anchor is by default the text's centre. With no `pos`, it goes to the same point of the frame.
     """
-    anchor = get_args(Anchor)[anchor_number("center" if anchor is None else anchor)]
-    width, height = size
+    anchor, (width, height) = checked_anchor("center" if anchor is None else anchor), size
     if pos is None:
         margin = round(MARGIN * min(size))
-        x = margin if "left" in anchor else width - margin if "right" in anchor else width / 2
-        y = margin if "top" in anchor else height - margin if "bottom" in anchor else height / 2
-        return Placement((margin if anchor == "baseline" else x, y), anchor)
+        width, height = width - 2 * margin, height - 2 * margin
+        x, y = Anchors((width, height), baseline=(0, height / 2))[anchor]
+        return (margin + x, margin + y), anchor
     across, down = checked("pos", each(lambda value: value, 2), pos)
-    return Placement((_pixels(across, width), _pixels(down, height)), anchor)
+    return (_pixels(across, width), _pixels(down, height)), anchor
 
 
 def _pixels(value: Any, side: float) -> float:

@@ -1,58 +1,59 @@
-"""Which moments of a text become frames."""
+"""Which times become frames."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from glyphfx.animation.pose import TimeSample
+from glyphfx.drawable import Drawable
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH
 from glyphfx.style.value import checked, number, positive
-
-if TYPE_CHECKING:
-    from glyphfx.text import Text
 
 FPS = 30
 
 
 class Timeline(NamedTuple):
-    first: TimeSample
+    subject: Drawable
     frames: int
     fps: float
     frozen: bool
-    """Whether every frame shows `first`."""
+    """Whether every frame shows the time `start`."""
+    start: float | None = 0.0
 
-    def moment(self, frame: int) -> TimeSample:
-        return self.first if self.frozen else self.first._replace(time=frame / self.fps)
+    def time(self, frame: int) -> float | None:
+        return self.start if self.frozen else frame / self.fps
 
 
 def frame_rate(fps: float) -> float:
     return checked("fps", number(0.1, 1000), fps)
 
 
-def one_frame(text: "Text", t: float | None) -> Timeline:
-    """The text at a time, or with None its still."""
-    return Timeline(
-        TimeSample(text.animation, t if t is None else checked("the time", number(), t)), 1, FPS, True
-    )
+def one_frame(subject: Drawable, t: float | None) -> Timeline:
+    """At a time, or with None the still."""
+    return Timeline(subject, 1, FPS, True, t if t is None else checked("the time", number(), t))
 
 
 def timeline(
-    text: "Text", fps: float, duration: float | None = None, *, t: float | None = None, loops: bool = False
+    subject: Drawable,
+    fps: float,
+    duration: float | None = None,
+    *,
+    t: float | None = None,
+    loops: bool = False,
 ) -> Timeline:
     """Frames at multiples of 1 / `fps`, or with `t` all at that time.
 
-    With no `duration` the text plays to its end and holds. With `loops`, the rate is eased to fit a whole
+    With no `duration` the subject plays to its end and holds. With `loops`, the rate is eased to fit a whole
     number of frames into the duration, so that the last leads to the first as it would to any other.
     """
-    fps, schedule = frame_rate(fps), None
-    single = one_frame(text, t)._replace(fps=fps)
-    frozen = t is not None or not text.moves
+    fps = frame_rate(fps)
+    single = one_frame(subject, t)._replace(fps=fps)
+    frozen = t is not None or not subject.moves
     if duration is not None:
         duration = checked("duration", positive, duration)
     elif not frozen:
-        duration, schedule = text.playback()
+        subject = subject.playback()
+        duration = subject.duration
     if not duration:
         return single
     EXPORT_LENGTH.check(duration)
     frames = max(int(duration * fps + 1e-6) if loops else round(duration * fps), 1)
     EXPORT_FRAMES.check(frames)
-    first = single.first if frozen else TimeSample(text.animation, 0.0, schedule)
-    return Timeline(first, frames, frames / duration if loops else fps, frozen)
+    return Timeline(subject, frames, frames / duration if loops else fps, frozen, single.start)

@@ -9,7 +9,8 @@ import numpy as np
 import pathops
 import uharfbuzz as hb
 
-from glyphfx.fonts.source import CLOSE, CUBIC, LINE, MOVE, QUAD, Contours
+from glyphfx.fonts.source import Contours
+from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE, QUAD
 
 Outline = tuple[bytearray, list[float]]
 """Verbs, and the x and y of each point in turn."""

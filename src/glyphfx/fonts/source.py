@@ -7,8 +7,6 @@ from numpy.typing import NDArray
 
 from glyphfx.geometry import Edges
 
-MOVE, LINE, QUAD, CUBIC, CLOSE = 0, 1, 2, 4, 5  # Skia's verbs; they take 1, 1, 2, 3 and 0 points
-
 
 class Contours(NamedTuple):
     """Closed curves that do not overlap, filled by the non-zero rule."""

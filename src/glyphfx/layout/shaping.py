@@ -28,6 +28,8 @@ from glyphfx.layout.segmentation import (
     Graphemes,
 )
 from glyphfx.markup.builder import change_case
+from glyphfx.native.record import packer
+from glyphfx.native.records.glyph_batch import Glyph
 
 WIDTHLESS = NEWLINE + TAB + INVISIBLE + ZERO_SPACE + SOFT_HYPHEN
 
@@ -208,6 +210,9 @@ def shape_item(item: Item, graphemes: Graphemes, language: str | None) -> Glyphs
     )
 
 
+_pack_glyph = packer(Glyph)
+
+
 class GlyphRows(dict[int, bytes]):
     """Each glyph of a source as the bytes of a `GLYPH` row, with its id and ink filled in."""
 
@@ -215,8 +220,10 @@ class GlyphRows(dict[int, bytes]):
         self.source = source
 
     def __missing__(self, glyph: int) -> bytes:
-        *box, colored = (glyph != _INVISIBLE_GLYPH and self.source.ink(glyph)) or (0, 0, 0, 0, NO_INK)
-        return self.setdefault(glyph, np.array((0, 0, 0, *box, 0, glyph, 0, colored), GLYPH).tobytes())
+        ink = glyph != _INVISIBLE_GLYPH and self.source.ink(glyph)
+        left, top, right, bottom, colored = ink or (0, 0, 0, 0, NO_INK)
+        row = _pack_glyph(left=left, top=top, right=right, bottom=bottom, id=glyph, colored=colored)
+        return self.setdefault(glyph, row)
 
 
 glyph_rows = lru_cache(maxsize=128)(GlyphRows)

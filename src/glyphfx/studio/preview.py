@@ -86,9 +86,12 @@ class Preview:
     def frame(self, index: int | None) -> Pixels:
         """One frame, or with no index the still."""
         pixels = np.zeros(self.shape, np.uint8)
-        moment = None if index is None else self.times.moment(index % self.times.frames)
+        times = self.times
+        subject, t = (
+            (self._text, None) if index is None else (times.subject, times.time(index % times.frames))
+        )
         with Canvas(pixels) as canvas:
-            canvas.draw(self._text, self._origin, t=moment, scale=self.scale)
+            canvas.draw(subject, self._origin, t=t, scale=self.scale)
         return pixels
 
 

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 
 from glyphfx.errors import GlyphfxWarning, MediaError, StyleError
 from glyphfx.export.animation import Progress, ahead
+from glyphfx.export.framing import frame_size
 from glyphfx.export.movie import exact_rate, open_movie
-from glyphfx.export.stage import frame_size
 from glyphfx.export.timeline import FPS, frame_rate
 from glyphfx.files import PathLike, file_path, refuse_overwrite
+from glyphfx.geometry import Size
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH, check_picture
 from glyphfx.style.value import checked, instance, optional, positive
 from glyphfx.video.encoder import Encoder, Painter, choose
-from glyphfx.video.showing import Playlist, Showing, Size
+from glyphfx.video.showing import Playlist, Showing
 from glyphfx.video.sound import add_tracks
 from glyphfx.video.source import open_source
 from glyphfx.video.timing import Beat, beats, tick_of

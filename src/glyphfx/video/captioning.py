@@ -14,6 +14,7 @@ from glyphfx.captions.subtitle import Place, Subtitle
 from glyphfx.errors import GlyphfxWarning
 from glyphfx.export.animation import Progress
 from glyphfx.files import PathLike
+from glyphfx.geometry import Size
 from glyphfx.layout.language import language_of
 from glyphfx.limits import CAPTIONS_AT_ONCE
 from glyphfx.style.captions import FRAME_SIDE, Captions, WordLook
@@ -21,7 +22,7 @@ from glyphfx.style.presets import preset
 from glyphfx.style.style import Style, as_style
 from glyphfx.style.units import coordinate
 from glyphfx.video.burning import Output, burn
-from glyphfx.video.showing import Placed, Showing, Size
+from glyphfx.video.showing import Placed, Showing
 
 DEFAULT_PRESET = "caption"
 # The safe area's top and bottom, as shares of the height. Short-video apps cover both ends of a tall frame.

@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from glyphfx.canvas import Canvas
 from glyphfx.export.movie import load_av
 from glyphfx.export.pixels import Pixels, words
-from glyphfx.kernels.buffer import Buffer, address
+from glyphfx.native.library import kernels
+from glyphfx.native.memory import Buffer
 from glyphfx.video.colors import FULL, Colors
 from glyphfx.video.showing import Sighting
 from glyphfx.video.view import View
@@ -23,8 +24,6 @@ class _Patch(NamedTuple):
     rgba: Pixels
     x: int
     y: int
-    arguments: tuple[int, ...]
-    """The rest of the kernel's, which hold for as long as the picture does."""
 
 
 class PlanePainter:
@@ -41,7 +40,7 @@ class PlanePainter:
         )
         self._reformatter = load_av().video.reformatter.VideoReformatter()
         self._patches: dict[Hashable, list[_Patch]] = {}
-        self._scratch = Buffer(np.uint16, _STEP)
+        self._spare = Buffer(np.uint16, _STEP)
 
     def paint(self, frame: Any, sightings: list[Sighting], keep: bool) -> Any:
         """The frame for the encoder. With `keep`, the given one stays as it is."""
@@ -86,8 +85,6 @@ class PlanePainter:
         return rows[:, : plane.width]
 
     def _draw(self, sighting: Sighting) -> list[_Patch]:
-        from glyphfx.video.blend import halve
-
         view, (width, height) = self.view, self.view.upright
         left, top, right, bottom = sighting.placed.edges(view.squeeze)
         left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
@@ -103,18 +100,14 @@ class PlanePainter:
         luma = np.zeros((-(-(height + odd_y) // 2) * 2, -(-(width + odd_x) // _STEP) * _STEP, 4), np.uint8)
         words(luma)[odd_y : odd_y + height, odd_x : odd_x + width] = stored
         chroma = np.empty((len(luma) // self._rows, luma.shape[1] // 2, 4), np.uint8)
-        halve(address(luma), address(chroma), chroma.shape[1], len(chroma), self._rows)
-        x, y, (width, height) = x - odd_x, y - odd_y, self.size
-        halved = chroma, x // 2, y // self._rows, width // 2, height // self._rows
-        return [self._patch(0, luma, x, y, width, height), self._patch(1, *halved), self._patch(2, *halved)]
-
-    def _patch(self, plane: int, rgba: Pixels, x: int, y: int, plane_width: int, plane_height: int) -> _Patch:
-        size = min(rgba.shape[1], plane_width - x), min(len(rgba), plane_height - y)
-        tables = address(self._weights[plane]), self._scratch.address
-        return _Patch(rgba, x, y, (self._depth, address(rgba), rgba.strides[0], *size, *tables))
+        kernels.halve(luma, chroma, chroma.shape[1], len(chroma), self._rows)
+        x, y = x - odd_x, y - odd_y
+        return [_Patch(luma, x, y), *[_Patch(chroma, x // 2, y // self._rows)] * 2]
 
     def _blend(self, patches: list[_Patch], frame: Any) -> None:
-        from glyphfx.video.blend import blend
-
-        for plane, (_, x, y, arguments) in zip(frame.planes, patches, strict=True):
-            blend(plane.buffer_ptr + y * plane.line_size + x * self._depth, plane.line_size, *arguments)
+        for plane, weights, (rgba, x, y) in zip(frame.planes, self._weights, patches, strict=True):
+            samples = self._samples(plane)[y : y + len(rgba), x : x + rgba.shape[1]]
+            (height, width), pitch = samples.shape, plane.line_size
+            kernels.blend_plane(
+                samples, pitch, self._depth, rgba, rgba.strides[0], width, height, weights, self._spare
+            )

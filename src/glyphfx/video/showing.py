@@ -3,45 +3,31 @@
 import math
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from glyphfx.canvas import Canvas
-
-Size = tuple[float, float]
-
-
-class Actor(Protocol):
-    """A caption or a title. Times count from its start."""
-
-    @property
-    def ink_box(self) -> tuple[float, float, float, float]: ...
-
-    def key(self, time: float) -> Hashable:
-        """Two times with equal keys have the same picture."""
-
-    def draw(
-        self, canvas: Canvas, pos: tuple[float, float], scale: tuple[float, float], t: float
-    ) -> None: ...
+from glyphfx.drawable import Drawable
+from glyphfx.geometry import PixelEdges
 
 
 class Placed(NamedTuple):
-    """An actor whose layout box has its top left at a point of the frame, as a player shows it."""
+    """A drawable whose layout box has its top left at a point of the frame, as a player shows it."""
 
-    actor: Actor
+    drawable: Drawable
     x: float
     y: float
     scale: float = 1
 
-    def edges(self, squeeze: float) -> tuple[int, int, int, int]:
+    def edges(self, squeeze: float) -> PixelEdges:
         """Left, top, right and bottom, in pixels that are 1 / `squeeze` as wide as they are high."""
-        x, y, width, height = (length * self.scale for length in self.actor.ink_box)
+        x, y, width, height = (length * self.scale for length in self.drawable.ink_box)
         left, top = self.x + x, self.y + y
         right, bottom = math.ceil((left + width) * squeeze) + 1, math.ceil(top + height) + 1
         return math.floor(left * squeeze) - 1, math.floor(top) - 1, right, bottom
 
     def draw(self, canvas: Canvas, time: float, left: int = 0, top: int = 0, squeeze: float = 1) -> None:
         pos = self.x * squeeze - left, self.y - top
-        self.actor.draw(canvas, pos, (self.scale * squeeze, self.scale), time)
+        canvas.draw(self.drawable, pos, t=time, scale=(self.scale * squeeze, self.scale))
 
 
 class Showing(NamedTuple):
@@ -87,7 +73,8 @@ class Playlist:
         self._up = sorted(each for each in self._up if time < each[1].end)
         ages = [(number, placed, time - showing.start) for number, showing, placed in self._up]
         return [
-            Sighting(number, placed, age, (number, placed.actor.key(age))) for number, placed, age in ages
+            Sighting(number, placed, age, (number, placed.drawable.frame_key(age)))
+            for number, placed, age in ages
         ]
 
     def skipped(self, following: float) -> float | None:

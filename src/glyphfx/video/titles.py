@@ -1,21 +1,20 @@
 """Titles and lower thirds on a video."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from glyphfx.animation.pose import TimeSample
-from glyphfx.animation.stillness import Stillness
-from glyphfx.canvas import Anchor, Canvas
+from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.export.animation import Progress
+from glyphfx.export.framing import warn_if_cut_off
 from glyphfx.export.placement import Position, place
-from glyphfx.export.stage import warn_if_cut_off
 from glyphfx.files import PathLike
+from glyphfx.geometry import Anchor, Size
 from glyphfx.style.value import checked, instance, number, optional
 from glyphfx.text import Text
 from glyphfx.video.burning import Output, burn
-from glyphfx.video.showing import Placed, Showing, Size
+from glyphfx.video.showing import Placed, Showing
 
 _NEVER = 1e8  # seconds
 
@@ -26,7 +25,7 @@ class Cue(NamedTuple):
     `pos` is in pixels or percentages of the frame. Without it, `anchor` names the frame's point too.
     """
 
-    text: Text | str
+    text: Drawable | str
     start: float = 0
     end: float | None = None
     pos: Position | None = None
@@ -58,33 +57,17 @@ def overlay(
 
 
 def _showing(cue: Cue, size: Size, length: float | None, bounded: bool) -> Showing:
-    text = checked("text", instance(Text, str), instance(Cue)(cue).text)
+    text = instance(Cue)(cue).text
+    text = text if isinstance(text, Drawable) else checked("text", instance(Text, str), text)
     text = Text(text) if isinstance(text, str) else text
     start, end = checked("start", number(), cue.start), checked("end", optional(number()), cue.end)
     if end is not None and end <= start:
         raise StyleError(f"it ends at {end:g} s, which is not after its start at {start:g} s")
     if end is None and length is None and bounded:
         raise StyleError("it needs an end, since there is no video or duration to take one from")
-    if (
-        end is None
-        and length
-        and (bounded or any(step.bound.effect.kind == "hide" for step in text.animation.steps))
-    ):
+    if end is None and length and (bounded or text.has_exit):
         end = max(length, start + 1e-3)
     end = _NEVER if end is None else end  # some files state a length that stops short of their last frame
     pos, anchor = place(size, cue.pos, cue.anchor)
     warn_if_cut_off(box := text.box(pos, anchor=anchor), size)
-    return Showing(start, end, lambda: Placed(_Title(text, end - start), box[0], box[1]))
-
-
-class _Title:
-    def __init__(self, text: Text, length: float) -> None:
-        self._text, self.ink_box = text, text.ink_box
-        self._schedule = text.animation.schedule_ending_at(length)
-        self._stillness = Stillness(text.animation, self._schedule, bool(text.sheet.scrolls))
-
-    def key(self, time: float) -> Hashable:
-        return self._stillness.key(time)
-
-    def draw(self, canvas: Canvas, pos: tuple[float, float], scale: tuple[float, float], t: float) -> None:
-        canvas.draw(self._text, pos, t=TimeSample(self._text.animation, t, self._schedule), scale=scale)
+    return Showing(start, end, lambda: Placed(text.ending_at(end - start), box[0], box[1]))

@@ -1,1 +1,1 @@
-"""A `DrawList` becomes pixels in memory, and nothing else."""
+"""The CPU back end: kernels draw a list into the memory of an array, a Surface or an image."""

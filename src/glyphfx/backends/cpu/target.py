@@ -2,29 +2,18 @@
 
 import sys
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.batching.recording import View
 from glyphfx.errors import MediaError
-from glyphfx.kernels.buffer import address
+from glyphfx.geometry import PixelEdges
+from glyphfx.native.memory import Borrowed
+from glyphfx.native.records.cpu import OPAQUE, PREMULTIPLIED, STRAIGHT, PixelBuffer
+from glyphfx.native.records.draw_list import Bounds
 
-OPAQUE, STRAIGHT, PREMULTIPLIED = range(3)
-
-
-class Pixels(NamedTuple):
-    address: int
-    """Of the pixel at (0, 0), even if only others exist."""
-    pitch: int
-    depth: int
-    """3 or 4 bytes a pixel; a fourth is alpha, or is left alone."""
-    blue_first: bool
-    alpha: int
-
-
-Draw = Callable[[Pixels], None]
+Draw = Callable[[PixelBuffer], None]
 
 
 class ArrayTarget:
@@ -35,15 +24,15 @@ class ArrayTarget:
             raise MediaError("the array is read-only; draw on a copy of it")
         self._array, self._alpha = array, alpha
 
-    def view(self) -> View:
+    def view(self) -> PixelEdges:
         return 0, 0, self._array.shape[1], self._array.shape[0]
 
-    def edit(self, inked: View, draw: Draw) -> None:
+    def edit(self, inked: Bounds, draw: Draw) -> None:
         array = self._array
         if array.strides[1:] == (array.shape[2], 1):
             draw(_pixels(array, 0, 0, self._alpha))
         else:
-            left, top, right, bottom = inked
+            left, top, right, bottom = inked.left, inked.top, inked.right, inked.bottom
             part = array[top:bottom, left:right].copy()
             draw(_pixels(part, left, top, self._alpha))
             array[top:bottom, left:right] = part
@@ -58,19 +47,16 @@ class ImageTarget:
         self._image = image
         self._alpha = {"RGB": OPAQUE, "RGBA": alpha, "RGBa": PREMULTIPLIED}[image.mode]
 
-    def view(self) -> View:
+    def view(self) -> PixelEdges:
         return 0, 0, self._image.width, self._image.height
 
-    def edit(self, inked: View, draw: Draw) -> None:
-        box = left, top, right, bottom = inked
+    def edit(self, inked: Bounds, draw: Draw) -> None:
+        box = left, top, right, bottom = inked.left, inked.top, inked.right, inked.bottom
         part = self._image.crop(box)
         packing = "RGBX" if part.mode == "RGB" else part.mode  # as Pillow holds it
         data = bytearray(part.tobytes("raw", packing))
-        draw(
-            _pixels(
-                np.frombuffer(data, np.uint8).reshape(bottom - top, right - left, 4), left, top, self._alpha
-            )
-        )
+        pixels = np.frombuffer(data, np.uint8).reshape(bottom - top, right - left, 4)
+        draw(_pixels(pixels, left, top, self._alpha))
         part.frombytes(data, "raw", packing)
         self._image.paste(part, box)
 
@@ -82,23 +68,27 @@ class SurfaceTarget:
         self._surface = surface
         self._alpha = alpha if surface.get_masks()[3] else OPAQUE
 
-    def view(self) -> View:
+    def view(self) -> PixelEdges:
         clip = self._surface.get_clip()
         return clip.left, clip.top, clip.right, clip.bottom
 
-    def edit(self, inked: View, draw: Draw) -> None:
+    def edit(self, inked: Bounds, draw: Draw) -> None:
         surface = self._surface
         depth, shifts = surface.get_bytesize(), surface.get_shifts()
         if shifts[:3] in ((0, 8, 16), (16, 8, 0)):
             surface.lock()
             try:
+                (width, height), pitch = surface.get_size(), surface.get_pitch()
+                memory = Borrowed(surface._pixels_address, (height - 1) * pitch + width * depth)
                 draw(
-                    Pixels(surface._pixels_address, surface.get_pitch(), depth, shifts[0] == 16, self._alpha)
+                    PixelBuffer(
+                        pixels=memory, pitch=pitch, depth=depth, alpha=self._alpha, blue_first=shifts[0] == 16
+                    )
                 )
             finally:
                 surface.unlock()
             return
-        left, top, right, bottom = inked
+        left, top, right, bottom = inked.left, inked.top, inked.right, inked.bottom
         order = [shift // 8 for shift in shifts[: 3 if self._alpha == OPAQUE else 4]]
         pixels = np.asarray(surface.get_view("2")).T[top:bottom, left:right, None].view(np.uint8)
         part = np.ascontiguousarray(pixels[..., order])
@@ -121,8 +111,7 @@ def target_for(thing: Any, premultiplied: bool) -> Target:
     raise MediaError(f"draw on a NumPy array, a pygame Surface or a Pillow image, not {type(thing).__name__}")
 
 
-def _pixels(array: NDArray[np.uint8], left: int, top: int, alpha: int) -> Pixels:
+def _pixels(array: NDArray[np.uint8], left: int, top: int, alpha: int) -> PixelBuffer:
     pitch, depth = array.strides[0], array.shape[2]
-    return Pixels(
-        address(array) - top * pitch - left * depth, pitch, depth, False, alpha if depth == 4 else OPAQUE
-    )
+    alpha = alpha if depth == 4 else OPAQUE
+    return PixelBuffer(pixels=array, left=left, top=top, pitch=pitch, depth=depth, alpha=alpha)

@@ -1,0 +1,89 @@
+"""Curves become straight segments."""
+
+import math
+from typing import NamedTuple
+
+from glyphfx.native.record import F32, U8, Pointer, Record, record
+from glyphfx.native.records.atlas import CLOSE, CUBIC, MOVE, QUAD
+from kernels.language.functions import inline, kernel
+from kernels.language.records import struct
+
+_MOST_STEPS = 128
+
+
+@record
+class _Point(Record):
+    x: F32
+    y: F32
+
+
+@record
+class Segment(Record):
+    x0: F32
+    y0: F32
+    x1: F32
+    y1: F32
+
+
+@struct
+class _Cubic(NamedTuple):
+    """One coordinate of its four control points."""
+
+    a: float
+    b: float
+    c: float
+    d: float
+
+
+@kernel
+def flatten(
+    verbs: Pointer[U8], verb_count: int, points: Pointer[_Point], fineness: float, out: Pointer[Segment]
+) -> int:
+    """Counts the segments, and writes them if there is an `out`. They stray 1 / `fineness` at the most."""
+    count = taken = start = 0
+    for index in range(verb_count):
+        verb = verbs[index]
+        if verb == MOVE:
+            start = taken
+            taken += 1
+            continue
+        degree = 3 if verb == CUBIC else 2 if verb == QUAD else 1
+        a, d = points[taken - 1], points[start if verb == CLOSE else taken + degree - 1]
+        b = points[taken] if degree > 1 else a
+        c = points[taken + 1] if degree == 3 else b if degree == 2 else d
+        taken += 0 if verb == CLOSE else degree
+        x, y = _as_cubic(degree, a.x, b.x, c.x, d.x), _as_cubic(degree, a.y, b.y, c.y, d.y)
+        steps = 1 if degree == 1 else _steps(x, y, fineness)
+        if out:
+            _subdivide(x, y, steps, out, count)
+        count += steps
+    return count
+
+
+@inline
+def _as_cubic(degree: int, a: float, b: float, c: float, d: float) -> _Cubic:
+    """A quadratic's control point lies two thirds of the way from each end."""
+    pull = 2 / 3 if degree == 2 else 1.0
+    return _Cubic(a, a + (b - a) * pull, d + (c - d) * pull, d)
+
+
+@inline
+def _steps(x: _Cubic, y: _Cubic, fineness: float) -> int:
+    early = (x.a - 2 * x.b + x.c) ** 2 + (y.a - 2 * y.b + y.c) ** 2
+    late = (x.b - 2 * x.c + x.d) ** 2 + (y.b - 2 * y.c + y.d) ** 2
+    return int(min(_MOST_STEPS, 1 + math.sqrt(0.75 * math.sqrt(max(early, late)) * fineness)))
+
+
+@inline
+def _subdivide(x: _Cubic, y: _Cubic, steps: int, out: Pointer[Segment], first: int) -> None:
+    last_x, last_y = x.a, y.a
+    for step in range(steps):
+        segment, t = out[first + step], (step + 1) / steps
+        segment.x0, segment.y0 = last_x, last_y
+        segment.x1, segment.y1 = last_x, last_y = _at(x, t), _at(y, t)
+
+
+@inline
+def _at(curve: _Cubic, t: float) -> float:
+    s = 1 - t
+    return s * s * (s * curve.a + 3 * t * curve.b) + t * t * (3 * s * curve.c + t * curve.d)

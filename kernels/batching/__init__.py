@@ -1,0 +1,1 @@
+"""A frame of recorded draws becomes a draw list."""

@@ -1,0 +1,26 @@
+"""The ink of each character, word and line at rest, which paints are laid over."""
+
+from glyphfx.native.record import Pointer
+from glyphfx.native.records.glyph_batch import GLYPHS, Glyph, InkBounds, PackedBatch
+from kernels.language.functions import inline, kernel
+
+
+@kernel
+def measure_ink(tables: Pointer[PackedBatch]) -> None:
+    """Fills a batch's ink bounds, which start as NaN."""
+    batch = tables[0]
+    for index in range(batch.set_starts[GLYPHS], batch.set_starts[GLYPHS + 1]):
+        glyph = batch.shapes[index]
+        char = batch.chars[glyph.char]
+        _include(batch.text_ink[0], glyph)
+        _include(batch.line_inks[char.line], glyph)
+        _include(batch.word_inks[char.word], glyph)
+        _include(batch.char_inks[glyph.char], glyph)
+
+
+@inline
+def _include(ink: InkBounds, glyph: Glyph) -> None:
+    left, right = glyph.x + glyph.left * glyph.size, glyph.x + glyph.right * glyph.size
+    top, bottom = glyph.y + glyph.top * glyph.size, glyph.y + glyph.bottom * glyph.size
+    ink.left, ink.right = ink.left if ink.left < left else left, ink.right if ink.right > right else right
+    ink.top, ink.bottom = ink.top if ink.top < top else top, ink.bottom if ink.bottom > bottom else bottom

@@ -1,0 +1,189 @@
+"""A quad gets its paint: a colour, and where that is not enough, a paint instance."""
+
+import math
+from typing import NamedTuple
+
+from glyphfx.native.records.draw_list import (
+    BILINEAR,
+    IMAGE,
+    LINEAR,
+    NEAREST,
+    RADIAL,
+    SOLID,
+    WHITE,
+    DrawList,
+    PaintInstance,
+    Quad,
+)
+from glyphfx.native.records.frame import Frame
+from glyphfx.native.records.glyph_batch import (
+    CORNERS,
+    FACE,
+    OVER_LINE,
+    OVER_TEXT,
+    OVER_WORD,
+    STATIC,
+    Glyph,
+    InkBounds,
+    PackedBatch,
+    PackedPaint,
+)
+from kernels.atlas.index import add_miss, look_up, mix
+from kernels.batching.placing import PlacedDraw, PlacedShape
+from kernels.batching.quads import LayeredShape, QuadSpace, pull_back, zoom_for
+from kernels.colors import tinted
+from kernels.geometry import Linear
+from kernels.language.functions import inline, routine
+from kernels.language.records import struct
+
+
+@struct
+class Coloring(NamedTuple):
+    """What colours a shape, once the draw's fill and the effects have had their say."""
+
+    paint: PackedPaint
+    kind: int
+    color: int
+    topleft: int
+    """These four multiply the rest."""
+    topright: int
+    bottomright: int
+    bottomleft: int
+    translucent: bool
+
+
+@struct
+class _PaintBox(NamedTuple):
+    """In pixels from the shape's pen."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@inline
+def coloring_of(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> Coloring:
+    face, paint, row = item.flags & FACE != 0, item.layer.paint, draw.pose_row + item.shape.char
+    if face and draw.options.fill >= 0 and not item.shape.colored:
+        paint = frame.fills[draw.options.fill]
+    kind, color, translucent = paint.kind, paint.color, paint.translucent
+    if face and (item.shape.colored or (draw.posed and frame.repainted and frame.repainted[row])):
+        kind, color = SOLID, WHITE
+    a = b = c = d = WHITE
+    if face and draw.posed and frame.colors:
+        a, b = _corner_color(frame, row, 0), _corner_color(frame, row, 1)
+        c, d = _corner_color(frame, row, 2), _corner_color(frame, row, 3)
+        translucent |= (a & b & c & d) >> 24 != 255
+        if a == b and b == c and c == d:
+            color = tinted(color, a)
+            a = b = c = d = WHITE
+    return Coloring(paint, kind, color, a, b, c, d, translucent)
+
+
+@routine
+def _corner_color(frame: Frame, row: int, corner: int) -> int:
+    color = 0
+    for channel in range(4):
+        value = frame.colors[16 * row + 4 * corner + channel]
+        color |= (int(min(value, 1.0) * 255 + 0.5) if value > 0 else 0) << (8 * channel)
+    return color
+
+
+@inline
+def paint_quad(
+    out: DrawList, draw: PlacedDraw, item: LayeredShape, placed: PlacedShape,
+    space: QuadSpace, coloring: Coloring, quad: Quad,
+) -> bool:  # fmt: skip
+    """False where its paint is not baked yet."""
+    quad.opacity = opacity = int(placed.opacity * 255 + 0.5)
+    # A face that is just appearing would punch a sudden hole in its neighbour's outline, so that eases in.
+    quad.knockout = 255 if coloring.translucent else min(255, 8 * opacity)
+    quad.color, quad.paint = tinted(coloring.color, placed.tint), -1
+    corners = coloring.topleft & coloring.topright & coloring.bottomright & coloring.bottomleft
+    if coloring.kind == SOLID and corners == WHITE:
+        return True
+
+    instance, paint = out.paints[out.paint_count], coloring.paint
+    box = _paint_box(draw.batch, item, paint.span)
+    _map_corners(
+        space, coloring, box if coloring.kind == CORNERS else _char_box(draw.batch, item.shape), instance
+    )
+    instance.kind = SOLID if coloring.kind == CORNERS else coloring.kind
+    if instance.kind != SOLID:
+        zoom = _map_paint(draw, space, paint, box, instance)
+        key = mix(paint.key, int(zoom * 65536))
+        instance.field = look_up(out.atlas, key)
+        if instance.field < 0:
+            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom)
+            return False
+    quad.paint = out.paint_count
+    out.paint_count += 1
+    return True
+
+
+@inline
+def _char_box(batch: PackedBatch, shape: Glyph) -> _PaintBox:
+    char = batch.chars[shape.char]
+    return _PaintBox(char.x - shape.x, char.y - shape.y, max(char.w, 1e-3), char.h)
+
+
+@inline
+def _ink_under(batch: PackedBatch, char: int, span: int) -> InkBounds:
+    if span == OVER_TEXT:
+        return batch.text_ink[0]
+    if span == OVER_LINE:
+        return batch.line_inks[batch.chars[char].line]
+    return batch.word_inks[batch.chars[char].word] if span == OVER_WORD else batch.char_inks[char]
+
+
+@inline
+def _paint_box(batch: PackedBatch, item: LayeredShape, span: int) -> _PaintBox:
+    shape, grow, ink = item.shape, item.layer.grow, _ink_under(batch, item.shape.char, span)
+    x, y, width, height = ink.left - shape.x, ink.top - shape.y, ink.right - ink.left, ink.bottom - ink.top
+    if item.flags & STATIC or not width > 0:
+        x, y = shape.left * shape.size, shape.top * shape.size
+        width, height = shape.right * shape.size - x, shape.bottom * shape.size - y
+    return _PaintBox(x - grow, y - grow, max(width + 2 * grow, 1e-3), max(height + 2 * grow, 1e-3))
+
+
+@inline
+def _map_corners(space: QuadSpace, coloring: Coloring, box: _PaintBox, instance: PaintInstance) -> None:
+    instance.p, instance.p_x, instance.p_y = pull_back(space, Linear(-box.x / box.width, 1 / box.width, 0))
+    instance.q, instance.q_x, instance.q_y = pull_back(space, Linear(-box.y / box.height, 0, 1 / box.height))
+    paint, _, _, a, b, c, d, _ = coloring
+    if coloring.kind == CORNERS:
+        a, b = tinted(a, paint.topleft), tinted(b, paint.topright)
+        c, d = tinted(c, paint.bottomright), tinted(d, paint.bottomleft)
+    instance.topleft, instance.topright, instance.bottomright, instance.bottomleft = a, b, c, d
+
+
+@routine
+def _map_paint(
+    draw: PlacedDraw, space: QuadSpace, paint: PackedPaint, box: _PaintBox, instance: PaintInstance
+) -> float:
+    """Lays a gradient or texture over a box, and returns the scale to bake it at."""
+    (x, y, width, height), zoom = box, 1.0
+    scroll_x, scroll_y = -paint.scroll_x * draw.options.time, -paint.scroll_y * draw.options.time
+    scroll_x, scroll_y = scroll_x - math.floor(scroll_x), scroll_y - math.floor(scroll_y)
+    instance.shift, instance.sampling = scroll_x, NEAREST if draw.pixel else BILINEAR
+    instance.repeats = paint.scroll_x != 0 or paint.scroll_y != 0 or paint.tile > 0
+    s = t = Linear(0, 0, 0)
+    if paint.kind == LINEAR:  # as in CSS, the ends pass through the box's corners
+        length = abs(width * paint.x) + abs(height * paint.y)
+        per_x, per_y = paint.x / length, paint.y / length
+        s = Linear(0.5 - per_x * (x + width / 2) - per_y * (y + height / 2), per_x, per_y)
+    elif paint.kind == RADIAL:  # and so does the outermost ellipse
+        per_x, per_y = math.sqrt(2) / width, math.sqrt(2) / height
+        s, t = Linear(-per_x * (x + width / 2), per_x, 0), Linear(-per_y * (y + height / 2), 0, per_y)
+    elif paint.kind == IMAGE:
+        if paint.tile > 0:
+            width, height = paint.tile, paint.tile * paint.y / paint.x
+        per_x, per_y = 1 / width, 1 / height
+        s, t = Linear(scroll_x - x * per_x, per_x, 0), Linear(scroll_y - y * per_y, 0, per_y)
+        if not draw.pixel:
+            shown = space.zoom * math.sqrt(width * height / (paint.x * paint.y))
+            zoom = zoom_for(min(1.0, shown), paint.x, False)
+    instance.s, instance.s_x, instance.s_y = pull_back(space, s)
+    instance.t, instance.t_x, instance.t_y = pull_back(space, t)
+    return zoom

@@ -1,0 +1,219 @@
+"""A placed shape becomes a quad over a field of the atlas."""
+
+import math
+from typing import NamedTuple
+
+from glyphfx.native.record import Pointer
+from glyphfx.native.records.atlas import AtlasTables, Field
+from glyphfx.native.records.draw_list import BILINEAR, NEAREST, SUPERSAMPLED, Bounds, Quad
+from glyphfx.native.records.frame import ViewTransform
+from glyphfx.native.records.glyph_batch import Glyph, PackedLayer
+from kernels.atlas.index import add_miss, look_up, mix
+from kernels.batching.placing import PlacedDraw, PlacedShape, nearest
+from kernels.geometry import Extent, Linear, Transform
+from kernels.language.functions import inline, routine
+from kernels.language.records import struct
+
+PHASES = 4
+"""Upright shapes move, and grow by the em, in steps of one over this many pixels."""
+
+_STEPPED_SIZE = 64  # above this many pixels per em, too many steps exist for any to come round again
+_FINE_SIZE, _FINE_TURNING_SIZE = 64, 20  # up to these, one sample a pixel would misjudge the ink
+_SMALLEST_FIELD, _LARGEST_FIELD = 4, 2048  # pixels per em; beyond them a field is shrunk or magnified
+_SMALLEST_VIEW = 1 / 64  # pixels per unit; below this nothing can be read
+_LARGEST_QUAD = 1e7
+_LOOSENESS = 2  # texels by which a field's ink can pass its shape's
+
+
+@struct
+class LayeredShape(NamedTuple):
+    """One shape in one layer."""
+
+    row: int
+    """Among its batch's shapes."""
+    shape: Glyph
+    layer: PackedLayer
+    flags: int
+    """Of its planned pass."""
+    key: int
+    """Of its fields, whatever their size."""
+
+
+@struct
+class QuadSpace(NamedTuple):
+    """How a quad's pixels relate to its shape's own."""
+
+    shows: bool
+    transform: Transform
+    inverse: float
+    """One over the transform's determinant."""
+    corner_x: float
+    """The centre of the quad's top left pixel, from the pen."""
+    corner_y: float
+    zoom: float
+    """The scale that its field is baked at."""
+
+
+@inline
+def hidden() -> QuadSpace:
+    return QuadSpace(False, Transform(1, 0, 0, 1, 0, 0), 1, 0, 0, 1)
+
+
+@inline
+def pull_back(space: QuadSpace, value: Linear) -> tuple[float, float, float]:
+    """A linear function of the shape's own pixels, as one of the quad's."""
+    xx, xy, yx, yy, _, _ = space.transform
+    per_x = (value.per_x * yy - value.per_y * yx) * space.inverse
+    per_y = (value.per_y * xx - value.per_x * xy) * space.inverse
+    return value.at + per_x * space.corner_x + per_y * space.corner_y, per_x, per_y
+
+
+@inline
+def zoom_for(scale: float, size: float, picture: bool) -> float:
+    """The scale to bake at: the first of ... 1/4, 1/2, 1, 1.41, 2, 2.83 ... that is no smaller.
+
+    A picture would shimmer at nearly half its size, so it has the steps between on the way down too.
+    """
+    zoom, down = 1.0, math.sqrt(0.5) if picture else 0.5
+    while scale <= zoom * down * 1.001 and zoom * size > _SMALLEST_FIELD:
+        zoom *= down
+    while scale > zoom * 1.001 and zoom * size < _LARGEST_FIELD:
+        zoom *= math.sqrt(2)
+    return zoom
+
+
+@inline
+def make_quad(
+    atlas: AtlasTables, view: Pointer[ViewTransform], draw: PlacedDraw,
+    item: LayeredShape, placed: PlacedShape, exact: bool, quad: Quad,
+) -> QuadSpace:  # fmt: skip
+    """Fills in the quad's geometry. It does not show if it is out of view, or is not baked yet."""
+    size, reach, place = item.shape.size, item.layer.reach, placed.transform
+    extent = (abs(place.xx) + abs(place.xy) + abs(place.yx) + abs(place.yy)) * (size + reach)
+    if not (extent < _LARGEST_QUAD and abs(place.x) + abs(place.y) < 100 * _LARGEST_QUAD):
+        return hidden()
+    density, margin, step = 1.0, 0.0, 0
+    if view:
+        density, margin = _magnification(view[0], draw.origin_x + place.x, draw.origin_y + place.y)
+    elif not placed.split and not (exact and abs(abs(place.xx) - 1) > 1e-6):
+        place, step = _snap(place, size)
+    xx, xy, yx, yy, _, _ = place
+    area, scale = xx * yy - xy * yx, xx if step else math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy))
+    if abs(area) < 0.002 * scale or scale < 0.002:
+        return hidden()
+
+    as_is = draw.pixel or scale * density == 1
+    zoom = 1.0 if as_is else zoom_for(scale * density, size + reach, item.shape.colored != 0)
+    key = mix(mix(item.key, int(size * 65536)), int(zoom * 65536))
+    row = look_up(atlas, key)
+    if row < 0:
+        if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):
+            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom)
+        return hidden()
+
+    field = atlas.fields[row]
+    quad.gain = max(1 / density, field.spread * (scale if step else math.sqrt(abs(area))))
+    fringe = 0.5 * (field.spread > 0)
+    if not step:  # a squashed shape's edges are softer along its length
+        fringe *= max(1.0, field.spread * scale / quad.gain)
+    ink = Extent(field.left, field.top, field.right, field.bottom)
+    if not _set_bounds(draw, place, step, ink, fringe + margin, quad):
+        return hidden()
+
+    quad.key, quad.field = mix(key, step) if step else 0, row
+    fine = field.spread > 0 and size * scale * density <= (_FINE_SIZE if step else _FINE_TURNING_SIZE)
+    quad.sampling = NEAREST if draw.pixel else SUPERSAMPLED if fine else BILINEAR
+    corner_x, corner_y = quad.left - draw.origin_x + 0.5 - place.x, quad.top - draw.origin_y + 0.5 - place.y
+    space = QuadSpace(True, place, 1 / area, corner_x, corner_y, zoom)
+    _map_field(space, field, step != 0, quad)
+    quad.side, quad.side_x, quad.side_y = pull_back(space, placed.side) if placed.split else (1.0, 0.0, 0.0)
+    return space
+
+
+@routine
+def _magnification(view: ViewTransform, x: float, y: float) -> tuple[float, float]:
+    """The most pixels per unit at a point, and the units that bounds there must grow by."""
+    # A point that is out of view, or behind the camera, is judged as if it were at the edge.
+    inverse = 1 / max(view.w + view.w_x * x + view.w_y * y, view.least_w)
+    across = min(max((view.x + view.x_x * x + view.x_y * y) * inverse, -view.half_width), view.half_width)
+    down = min(max((view.y + view.y_x * x + view.y_y * y) * inverse, -view.half_height), view.half_height)
+    xx, xy = (view.x_x - across * view.w_x) * inverse, (view.x_y - across * view.w_y) * inverse
+    yx, yy = (view.y_x - down * view.w_x) * inverse, (view.y_y - down * view.w_y) * inverse
+    most = max(math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), _SMALLEST_VIEW)
+    least = max(abs(xx * yy - xy * yx) / most, _SMALLEST_VIEW)
+    # Pixels now lie anywhere in a unit, and each one's samples reach around it.
+    return most, 0.5 + 0.75 / least
+
+
+@inline
+def _snap(place: Transform, size: float) -> tuple[Transform, int]:
+    """An upright shape goes to the nearest step of scale and position. The step's number is 0 for others."""
+    scale = place.xx
+    if abs(place.xy) + abs(place.yx) + abs(scale - place.yy) > 1e-6:
+        return place, 0
+    steps = math.ceil(size * PHASES)
+    step = int(scale * steps + 0.500001)
+    if step < 1 or (size * scale > _STEPPED_SIZE and abs(scale - nearest(scale)) > 1e-6):
+        return place, 0
+    x, y = int(nearest(place.x * PHASES)), int(nearest(place.y * PHASES))
+    scale = 1.0 if step == steps else step / steps
+    return Transform(scale, 0, 0, scale, x / PHASES, y / PHASES), with_phases(step, x, y)
+
+
+@inline
+def with_phases(number: int, x: int, y: int) -> int:
+    """A number that also tells apart the places within a pixel. `x` and `y` count steps."""
+    return (number * PHASES + (x & (PHASES - 1))) * PHASES + (y & (PHASES - 1))
+
+
+@inline
+def _expected_ink(item: LayeredShape) -> Extent:
+    shape, size, reach = item.shape, item.shape.size, item.layer.reach
+    left, top = shape.left * size - reach, shape.top * size - reach
+    return Extent(left, top, shape.right * size + reach, shape.bottom * size + reach)
+
+
+@inline
+def _set_bounds(
+    draw: PlacedDraw, place: Transform, step: int, ink: Extent, fringe: float, quad: Quad
+) -> bool:
+    """To the pixels whose centres lie within `fringe` of the ink. False where none is in view."""
+    x, y = (ink.left + ink.right) / 2, (ink.top + ink.bottom) / 2
+    across, down = (ink.right - ink.left) / 2, (ink.bottom - ink.top) / 2
+    xx, xy, yx, yy, pen_x, pen_y = place
+    if not step:
+        x, y = xx * x + xy * y, yx * x + yy * y
+        across, down = abs(xx) * across + abs(xy) * down, abs(yx) * across + abs(yy) * down
+    elif xx != 1:
+        x, y, across, down = xx * x, xx * y, xx * across, xx * down
+    left, right = _pixel_range(pen_x, draw.origin_x, x, across + fringe)
+    top, bottom = _pixel_range(pen_y, draw.origin_y, y, down + fringe)
+    return place_bounds(quad, left, top, right, bottom, draw.scissor)
+
+
+@inline
+def _pixel_range(pen: float, origin: int, centre: float, reach: float) -> tuple[int, int]:
+    # The pen's whole pixels are added last, so that equal steps give equal sizes.
+    whole = math.floor(pen)
+    centre, reach = centre + (pen - whole), reach - 0.501
+    return origin + whole + math.floor(centre - reach), origin + whole + math.ceil(centre + reach)
+
+
+@inline
+def place_bounds(quad: Quad, left: int, top: int, right: int, bottom: int, scissor: Bounds) -> bool:
+    """False where none of them is in the scissor."""
+    quad.left, quad.top, quad.right, quad.bottom = left, top, right, bottom
+    across = max(left, scissor.left) < min(right, scissor.right)
+    return across and max(top, scissor.top) < min(bottom, scissor.bottom)
+
+
+@inline
+def _map_field(space: QuadSpace, field: Field, upright: bool, quad: Quad) -> None:
+    if upright:
+        u_x = field.density_x * space.transform.yy * space.inverse
+        v_y = field.density_y * space.transform.xx * space.inverse
+        quad.u, quad.u_x, quad.u_y = field.pen_u + u_x * space.corner_x, u_x, 0
+        quad.v, quad.v_x, quad.v_y = field.pen_v + v_y * space.corner_y, 0, v_y
+    else:
+        quad.u, quad.u_x, quad.u_y = pull_back(space, Linear(field.pen_u, field.density_x, 0))
+        quad.v, quad.v_x, quad.v_y = pull_back(space, Linear(field.pen_v, 0, field.density_y))

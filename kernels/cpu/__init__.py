@@ -1,0 +1,1 @@
+"""A draw list becomes pixels in memory."""

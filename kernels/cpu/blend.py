@@ -1,0 +1,95 @@
+"""Laying ink over the target's pixels, a vector at a time."""
+
+from glyphfx.native.records.cpu import PREMULTIPLIED, STRAIGHT
+from kernels.language.functions import inline
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    f32,
+    i32,
+    load_3_channels,
+    load_4_channels,
+    minus,
+    over_255,
+    product,
+    store_channels,
+    times,
+    u8,
+    u16,
+    where_positive,
+)
+from kernels.language.memory import Address
+
+Ink = tuple[Lanes, Lanes, Lanes, Lanes]
+"""Three colours as 16-bit sums of straight colour times alpha, and the alpha that is still free."""
+
+
+@inline
+def lay_over(pixels: Address, ink: Ink, depth: int, alpha: int, added: bool) -> None:
+    if depth == 3:
+        r, g, b = load_3_channels(pixels)
+        store_channels(pixels, _over(ink, r, g, b, added))
+        return
+    r, g, b, a = load_4_channels(pixels)
+    if alpha == STRAIGHT and any_set(255 - a):
+        r, g, b, a = _over_straight(ink, r, g, b, a, added)
+    else:
+        r, g, b = _over(ink, r, g, b, added)
+        a = 255 - ink[3] + times(a, ink[3]) if alpha == PREMULTIPLIED else a
+    store_channels(pixels, (r, g, b, a))  # LLVM would merge two of these into shuffles that are slow on Arm
+
+
+@inline
+def _sums(ink: Ink, r: Lanes, g: Lanes, b: Lanes, share: Lanes, added: bool) -> tuple[Lanes, Lanes, Lanes]:
+    red, green, blue, _ = ink
+    if added:  # only added light can pass white
+        red, green = min(red, 255 * 255 - product(r, share)), min(green, 255 * 255 - product(g, share))
+        blue = min(blue, 255 * 255 - product(b, share))
+    return red + product(r, share), green + product(g, share), blue + product(b, share)
+
+
+@inline
+def _over(ink: Ink, r: Lanes, g: Lanes, b: Lanes, added: bool) -> tuple[Lanes, Lanes, Lanes]:
+    red, green, blue = _sums(ink, r, g, b, ink[3], added)
+    return over_255(red), over_255(green), over_255(blue)
+
+
+@inline
+def _over_straight(ink: Ink, r: Lanes, g: Lanes, b: Lanes, a: Lanes, added: bool) -> Ink:
+    """An opaque pixel gets just what `_over` would give it: which lanes share a vector must not matter."""
+    red, green, blue, free = ink
+    total, clear = 255 - free, not added and not any_set(a)
+    if not clear:
+        shows = times(a, free)
+        (red, green, blue), total = _sums(ink, r, g, b, shows, added), total + shows
+    if added:  # it needs enough alpha to carry it
+        total = max(total, over_255(max(max(red, green), blue)))
+    inverse = u16(min(65536 / f32(total) + 0.5, 65535))
+    r = where_positive(total, u8(min(_scaled(red, inverse, 0x8000), 255)), r)
+    g = where_positive(total, u8(min(_scaled(green, inverse, 0x8000), 255)), g)
+    b = where_positive(total, u8(min(_scaled(blue, inverse, 0x8000), 255)), b)
+    if not clear:
+        r, g = where_positive(255 - a, r, over_255(red)), where_positive(255 - a, g, over_255(green))
+        b = where_positive(255 - a, b, over_255(blue))
+    return r, g, b, total
+
+
+@inline
+def _scaled(total: Lanes, factor: Lanes, rounding: int) -> Lanes:
+    """Times a factor in 65536ths."""
+    return u16((i32(total) * i32(factor) + rounding) >> 16)
+
+
+@inline
+def faded(ink: Ink, opacity: Lanes) -> Ink:
+    """What is left free is then part of `opacity`. Colours follow the rounded alpha, to keep their hue."""
+    red, green, blue, free = ink
+    alpha = times(255 - free, opacity)
+    share = where_positive(255 - free, f32(alpha) / f32(255 - free), f32(opacity) * (1 / 255))
+    factor, up = u16(share * 65535), 0xFFFF  # rounding up leaves a fully opaque lane as it is
+    return (
+        _scaled(red, factor, up),
+        _scaled(green, factor, up),
+        _scaled(blue, factor, up),
+        minus(opacity, alpha),
+    )

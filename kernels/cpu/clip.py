@@ -1,0 +1,102 @@
+"""The factor of a chain of clips, over the area."""
+
+from glyphfx.native.memory import LANES
+from glyphfx.native.records.cpu import Scratch
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, Clip, DrawList, Group
+from kernels.cpu.area import CLIP, Area, plane, tile_memory
+from kernels.cpu.sample import sample
+from kernels.geometry import Rect
+from kernels.language.functions import inline, routine
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    count_from,
+    f32,
+    load_u8,
+    sqrt,
+    store,
+    times,
+    u8,
+    where_positive,
+    whole_lanes,
+)
+from kernels.language.memory import Address, fill
+from kernels.language.records import as_u8
+
+
+@routine
+def fill_clip(draw_list: DrawList, group: Group, area: Area, scratch: Scratch) -> None:
+    """The CLIP plane gets the group's opacity times its clips."""
+    fill(plane(area, CLIP), area.pitch * area.height, group.opacity)
+    index = group.clip
+    while index >= 0:
+        clip = draw_list.clips[index]
+        if clip.kind == BOX:
+            _apply_box(clip, area, tile_memory(scratch))
+        else:
+            _apply_mask(draw_list, clip, area, scratch)
+        index = clip.parent
+
+
+@inline
+def _ramp(distance: Lanes, softness: float) -> Lanes:
+    return (distance + max(0.0, 1.0 - softness) / 2) * (1.0 / max(1.0, softness))
+
+
+@inline
+def _byte(factor: Lanes) -> Lanes:
+    return u8(min(max(factor, 0), 1) * 255 + 0.5)
+
+
+@inline
+def _apply_box(clip: Clip, area: Area, by_row: Address) -> None:
+    """Across and down the factor is found once each, and only corners need work at every pixel."""
+    out, radius = plane(area, CLIP), clip.radius
+    for y in range(area.height):
+        centre = area.top + y + 0.5
+        below_top, above_bottom = f32(centre - clip.top), f32(clip.bottom - centre)
+        store(
+            by_row + y * LANES,
+            _byte(min(_ramp(below_top, clip.soft_top), _ramp(above_bottom, clip.soft_bottom))),
+        )
+    for x in range(0, area.width, LANES):
+        centres = f32(count_from(area.left + x)) + 0.5
+        from_left, from_right = centres - clip.left, clip.right - centres
+        across = _byte(min(_ramp(from_left, clip.soft_left), _ramp(from_right, clip.soft_right)))
+        near_side = min(area.left + x - clip.left, clip.right - (area.left + x + LANES)) < radius
+        open_column = not near_side and not any_set(255 - across)
+        for y in range(area.height):
+            if open_column and as_u8(by_row)[y * LANES] == 255:
+                continue
+            factor, at = min(across, load_u8(by_row + y * LANES)), out + y * area.pitch + x
+            if radius > 0 and near_side:
+                factor = min(factor, _corner(clip, from_left, from_right, area.top + y + 0.5))
+            store(at, times(load_u8(at), factor))
+
+
+@inline
+def _corner(clip: Clip, from_left: Lanes, from_right: Lanes, y: float) -> Lanes:
+    from_top, from_bottom = y - clip.top, clip.bottom - y
+    dx, dy = max(clip.radius - min(from_left, from_right), 0), clip.radius - min(from_top, from_bottom)
+    if dy <= 0:
+        return u8(255)
+    soft_x = where_positive(from_right - from_left, f32(clip.soft_left), f32(clip.soft_right))
+    soft_y = clip.soft_top if from_top < from_bottom else clip.soft_bottom
+    squared = dx * dx + dy * dy
+    softness = (soft_x * dx * dx + soft_y * dy * dy) / squared
+    return _byte((clip.radius - sqrt(squared) + max(1 - softness, 0) * 0.5) / max(softness, 1))
+
+
+@inline
+def _apply_mask(draw_list: DrawList, clip: Clip, area: Area, scratch: Scratch) -> None:
+    out, mask, width = plane(area, CLIP), tile_memory(scratch), whole_lanes(area.width)
+    if clip.quad >= 0:
+        quad = draw_list.quads[clip.quad]
+        box = Rect(area.left - quad.left, area.top - quad.top, width, area.height)
+        sample(draw_list.atlas, quad, 0, box, 1, mask, scratch)
+    else:
+        fill(mask, width * area.height, 0)
+    for y in range(area.height):
+        for x in range(0, width, LANES):
+            factor, at = load_u8(mask + y * width + x), out + y * area.pitch + x
+            store(at, times(load_u8(at), 255 - factor if clip.kind == INVERTED_MASK else factor))

@@ -1,0 +1,45 @@
+"""Filling and searching the mask cache."""
+
+from glyphfx.native.memory import LANES
+from glyphfx.native.record import Pointer
+from glyphfx.native.records.atlas import AtlasTables, Slot
+from glyphfx.native.records.cpu import MaskCache, Scratch
+from glyphfx.native.records.draw_list import DrawList, Quad
+from kernels.atlas.index import find
+from kernels.cpu.sample import sample
+from kernels.geometry import Rect
+from kernels.language.functions import inline, kernel
+from kernels.language.lanes import whole_lanes
+from kernels.language.memory import Address, copy
+
+
+@kernel
+def find_masks(draw_list: DrawList, cache: MaskCache, scratch: Scratch, masks: Pointer[int]) -> None:
+    """Gives each quad the address of its coverage, or 0 where it has to be sampled as it is drawn."""
+    for index in range(draw_list.quad_count):
+        quad, mask = draw_list.quads[index], 0
+        if quad.key:
+            slot = find(cache.index, cache.index_size, quad.key)
+            mask = slot.value if slot.key else _add(draw_list.atlas, quad, cache, slot, scratch)
+        masks[index] = mask
+
+
+@inline
+def _add(atlas: AtlasTables, quad: Quad, cache: MaskCache, slot: Slot, scratch: Scratch) -> Address:
+    width, height, planes = quad.right - quad.left, quad.bottom - quad.top, atlas.fields[quad.field].planes
+    # Sampling fills whole vectors. The rows are then closed up, since every frame reads them from memory.
+    pitch = whole_lanes(width)
+    size = planes * pitch * height + LANES
+    if size > cache.room // 4:
+        return 0
+    if cache.used + size > cache.room or 3 * (cache.count + 1) > 2 * cache.index_size:
+        cache.full = True
+        return 0
+    mask = cache.masks.address + cache.used
+    for plane in range(planes):
+        sample(atlas, quad, plane, Rect(0, 0, pitch, height), 1, mask + plane * pitch * height, scratch)
+    for row in range(planes * height):
+        copy(mask + row * width, mask + row * pitch, width)
+    slot.key, slot.value = quad.key, mask
+    cache.count, cache.used = cache.count + 1, cache.used + planes * width * height
+    return mask

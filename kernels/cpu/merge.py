@@ -1,0 +1,122 @@
+"""A tile joins its group's planes, by the formulas that `glyphfx.native.records.draw_list` gives."""
+
+from glyphfx.native.memory import LANES
+from glyphfx.native.records.draw_list import KNOCKOUT, NESTED, OUTSIDE, SOURCE_OVER, Quad
+from kernels.cpu.area import ABOVE, ALPHA, BLUE, CUT, FILLED, GREEN, MERGED, RED, Area, plane
+from kernels.cpu.paint import TilePaint, load_paint
+from kernels.cpu.tiles import Tile
+from kernels.language.functions import inline, routine
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    count_from,
+    load_u8,
+    load_u16,
+    minus,
+    plus,
+    product,
+    store,
+    times,
+    u8,
+    where_positive,
+)
+from kernels.language.memory import Address
+
+
+@inline
+def _column(area: Area, tile: Tile, column: int) -> tuple[Address, Lanes, int]:
+    """A column of vectors: its start in the tile, the lanes that count, and its offset in a plane."""
+    x = column * LANES
+    keep = where_positive(minus(u8(min(tile.inked - x, LANES)), u8(count_from(0))), u8(255), u8(0))
+    return tile.start + x, keep, (tile.y - area.top) * area.pitch + tile.x - area.left + x
+
+
+@inline
+def _deposit(at: Address, color: Lanes, weight: Lanes) -> None:
+    store(at, plus(load_u16(at), product(color, weight)))
+
+
+@inline
+def merge_flat(area: Area, tile: Tile, number: int) -> None:
+    out = plane(area, number)
+    for column in range(tile.width // LANES):
+        source, keep, at = _column(area, tile, column)
+        for _ in range(tile.height):
+            store(out + at, plus(load_u8(out + at), load_u8(source) & keep))
+            source, at = source + tile.pitch, at + area.pitch
+
+
+@inline
+def merge_front(area: Area, tile: Tile, paint: TilePaint) -> None:
+    """With nothing above, and all opaque, a quad takes whatever alpha is left."""
+    alpha, red, green, blue = plane(area, ALPHA), plane(area, RED), plane(area, GREEN), plane(area, BLUE)
+    for column in range(tile.width // LANES):
+        (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
+        for _ in range(tile.height):
+            before = load_u8(alpha + at)
+            after = plus(before, load_u8(source) & keep)
+            share, (r, g, b, _a) = after - before, load_paint(colors)
+            store(alpha + at, after)
+            store(red + 2 * at, load_u16(red + 2 * at) + product(r, share))
+            store(green + 2 * at, load_u16(green + 2 * at) + product(g, share))
+            store(blue + 2 * at, load_u16(blue + 2 * at) + product(b, share))
+            source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+
+
+@inline
+def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: bool) -> None:
+    merged, red, green, blue = plane(area, MERGED), plane(area, RED), plane(area, GREEN), plane(area, BLUE)
+    opacity, step = u8(quad.opacity), tile.plane_size if colored else 0
+    r = g = b = opacity
+    for column in range(tile.width // LANES):
+        (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
+        for row in range(tile.height):
+            if row == 0 or paint.pitch:
+                r, g, b, a = load_paint(colors)
+                a = times(a, opacity) & keep
+                r, g, b = times(r, a), times(g, a), times(b, a)
+            if any_set(load_u8(source) & keep):
+                store(merged + at, u8(255))
+                _deposit(red + 2 * at, r, load_u8(source + step))
+                _deposit(green + 2 * at, g, load_u8(source + 2 * step))
+                _deposit(blue + 2 * at, b, load_u8(source + 3 * step))
+            source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+
+
+@routine
+def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: int, colored: bool) -> None:
+    """The whole formula. `flags` are the pass's, with OUTSIDE only where there is a hole to keep out of."""
+    merged, above, alpha = plane(area, MERGED), plane(area, ABOVE), plane(area, ALPHA)
+    red, green, blue = plane(area, RED), plane(area, GREEN), plane(area, BLUE)
+    cut, filled = plane(area, CUT), plane(area, FILLED)
+    opacity, knockout = u8(quad.opacity), u8(quad.knockout)
+    for column in range(tile.width // LANES):
+        (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
+        for _ in range(tile.height):
+            coverage, before, taken = load_u8(source) & keep, load_u8(merged + at), load_u8(above + at)
+            if flags & OUTSIDE:
+                taken = plus(taken, minus(times(opacity, load_u8(cut + at)), load_u8(filled + at)))
+            room = minus(opacity, taken)
+            free = minus(room, before)
+            if flags & SOURCE_OVER:
+                room = free = min(room, times(opacity, 255 - load_u8(alpha + at)))
+            r, g, b, a = load_paint(colors)
+            if colored:
+                r = times(r, load_u8(source + tile.plane_size))
+                g = times(g, load_u8(source + 2 * tile.plane_size))
+                b = times(b, load_u8(source + 3 * tile.plane_size))
+                weight = times(free, a) & keep
+                share = painted = times(coverage, weight)
+            else:
+                wanted = minus(times(coverage, opacity), taken) if flags & NESTED else times(coverage, room)
+                share = min(wanted, free)
+                weight = painted = times(share, a)
+            store(merged + at, plus(before, share))
+            store(alpha + at, plus(load_u8(alpha + at), painted))
+            _deposit(red + 2 * at, r, weight)
+            _deposit(green + 2 * at, g, weight)
+            _deposit(blue + 2 * at, b, weight)
+            if flags & KNOCKOUT:
+                store(cut + at, plus(load_u8(cut + at), times(coverage, knockout)))
+                store(filled + at, plus(load_u8(filled + at), painted))
+            source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch

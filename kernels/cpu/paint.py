@@ -1,0 +1,181 @@
+"""The straight colours of a tile."""
+
+from typing import NamedTuple
+
+from glyphfx.native.memory import LANES
+from glyphfx.native.records.atlas import RAMP_LENGTH, Field
+from glyphfx.native.records.cpu import Scratch
+from glyphfx.native.records.draw_list import (
+    IMAGE,
+    LINEAR,
+    NEAREST,
+    RADIAL,
+    SOLID,
+    WHITE,
+    DrawList,
+    PaintInstance,
+    Quad,
+)
+from kernels.colors import Channels, channels, tinted
+from kernels.cpu.area import paint_memory
+from kernels.cpu.sample import linear
+from kernels.cpu.tiles import Tile
+from kernels.language.functions import inline, routine
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    floor,
+    gather_4_channels,
+    i32,
+    load_u8,
+    over_255,
+    product,
+    sqrt,
+    store,
+    times,
+    u8,
+)
+from kernels.language.memory import Address
+from kernels.language.records import as_u32, struct
+
+_STEP = 4 * LANES
+_WHOLE = 1 << 32  # a ramp's length, in fixed point
+
+
+@struct
+class TilePaint(NamedTuple):
+    """Four vectors, red to alpha, for each of a tile's. A colour that does not vary is stored once."""
+
+    start: Address
+    pitch: int
+    """From row to row, or 0."""
+    step: int
+    """From vector to vector in a row, or 0."""
+
+
+@inline
+def paint_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> TilePaint:
+    out = paint_memory(scratch)
+    if quad.paint < 0:
+        _put(out, channels(quad.color))
+        return TilePaint(out, 0, 0)
+    paint = draw_list.paints[quad.paint]
+    field = draw_list.atlas.fields[0 if paint.kind == SOLID else paint.field]
+    texels = draw_list.atlas.texels.address + field.offset
+    cornered = paint.topleft & paint.topright & paint.bottomright & paint.bottomleft != WHITE
+    if paint.kind == LINEAR and paint.s_x == 0 and not cornered:
+        _paint_rows(quad, paint, texels, tile, out)
+        return TilePaint(out, _STEP, 0)
+    if paint.kind == LINEAR and not (cornered or paint.repeats) and quad.color == WHITE:
+        _paint_ramp(quad, paint, texels, tile, out)
+    else:
+        _paint_pixels(quad, paint, field, texels, cornered, tile, out)
+    return TilePaint(out, 4 * tile.width, _STEP)
+
+
+@inline
+def _paint_rows(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out: Address) -> None:
+    step, wrap, tint = int(paint.s_y * _WHOLE), _WHOLE - 1 if paint.repeats else -1, quad.color
+    position = int((paint.s + paint.shift) * _WHOLE) + (tile.y - quad.top) * step
+    for y in range(tile.height):
+        index = (min(max(position & wrap, 0), _WHOLE) * (RAMP_LENGTH - 1) + _WHOLE // 2) >> 32
+        _put(out + y * _STEP, channels(tinted(as_u32(ramp)[index], tint)))
+        position += step
+
+
+@routine
+def _paint_ramp(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out: Address) -> None:
+    """The usual paint of a turned glyph, at half the cost of the general way."""
+    last, left, top = RAMP_LENGTH - 1, tile.x - quad.left, tile.y - quad.top
+    start, per_x, per_y = (paint.s + paint.shift) * last + 0.5, paint.s_x * last, paint.s_y * last
+    for column in range(0, tile.width, LANES):
+        across = linear(start, per_x, 0.0, left + column, 0)
+        for row in range(tile.height):
+            if any_set(load_u8(tile.start + row * tile.pitch + column)):
+                index = i32(min(max(across + per_y * (top + row), 0), last))
+                _put(out + 4 * (row * tile.width + column), gather_4_channels(ramp, index << 2))
+
+
+@routine
+def _paint_pixels(
+    quad: Quad, paint: PaintInstance, field: Field, texels: Address, cornered: bool, tile: Tile, out: Address
+) -> None:
+    kind, tint, left, top = paint.kind, quad.color, tile.x - quad.left, tile.y - quad.top
+    for row in range(tile.height):
+        for column in range(0, tile.width, LANES):
+            if not any_set(load_u8(tile.start + row * tile.pitch + column)):
+                continue
+            x, y, colors = left + column, top + row, channels(tint)
+            if kind != SOLID:
+                colors = _ramp_or_image(paint, field, texels, x, y)
+                colors = colors if tint == WHITE else _multiplied(colors, channels(tint))
+            if cornered:
+                colors = _multiplied(colors, _corners(paint, x, y))
+            _put(out + 4 * (row * tile.width + column), colors)
+
+
+@inline
+def _ramp_or_image(paint: PaintInstance, field: Field, texels: Address, x: int, y: int) -> Channels:
+    s, t = linear(paint.s, paint.s_x, paint.s_y, x, y), linear(paint.t, paint.t_x, paint.t_y, x, y)
+    repeats = paint.repeats != 0
+    if paint.kind == IMAGE:
+        return _image(texels, field, _unit(s, repeats), _unit(t, repeats), paint.sampling == NEAREST)
+    position = _unit((sqrt(s * s + t * t) if paint.kind == RADIAL else s) + paint.shift, repeats)
+    return gather_4_channels(texels, i32(position * (RAMP_LENGTH - 1) + 0.5) << 2)
+
+
+@inline
+def _image(texels: Address, field: Field, s: Lanes, t: Lanes, nearest: bool) -> Channels:
+    start = 255.9 if nearest else 128.0  # in 256ths of a texel, past the border
+    u, v = i32(s * (256 * (field.width - 2)) + start), i32(t * (256 * (field.height - 2)) + start)
+    at, below = ((v >> 8) * field.width + (u >> 8)) << 2, texels + 4 * field.width
+    if nearest:
+        return gather_4_channels(texels, at)
+    upper = _blend(gather_4_channels(texels, at), gather_4_channels(texels + 4, at), u8(u))
+    lower = _blend(gather_4_channels(below, at), gather_4_channels(below + 4, at), u8(u))
+    return _blend(upper, lower, u8(v))
+
+
+@inline
+def _corners(paint: PaintInstance, x: int, y: int) -> Channels:
+    across = u8(_unit(linear(paint.p, paint.p_x, paint.p_y, x, y), False) * 255 + 0.5)
+    down = u8(_unit(linear(paint.q, paint.q_x, paint.q_y, x, y), False) * 255 + 0.5)
+    upper = _blend(channels(paint.topleft), channels(paint.topright), across)
+    lower = _blend(channels(paint.bottomleft), channels(paint.bottomright), across)
+    return _blend(upper, lower, down)
+
+
+@inline
+def _put(at: Address, colors: Channels) -> None:
+    store(at, colors[0])
+    store(at + LANES, colors[1])
+    store(at + 2 * LANES, colors[2])
+    store(at + 3 * LANES, colors[3])
+
+
+@inline
+def load_paint(at: Address) -> Channels:
+    return load_u8(at), load_u8(at + LANES), load_u8(at + 2 * LANES), load_u8(at + 3 * LANES)
+
+
+@inline
+def _multiplied(a: Channels, b: Channels) -> Channels:
+    return times(a[0], b[0]), times(a[1], b[1]), times(a[2], b[2]), times(a[3], b[3])
+
+
+@inline
+def _blend(a: Channels, b: Channels, share: Lanes) -> Channels:
+    """From `a` to `b`, which a share of 255 reaches."""
+    rest = 255 - share
+    return (
+        over_255(product(a[0], rest) + product(b[0], share)),
+        over_255(product(a[1], rest) + product(b[1], share)),
+        over_255(product(a[2], rest) + product(b[2], share)),
+        over_255(product(a[3], rest) + product(b[3], share)),
+    )
+
+
+@inline
+def _unit(position: Lanes, repeats: bool) -> Lanes:
+    """Wrapped or clamped to 0..1."""
+    return min(max(position - floor(position) if repeats else position, 0), 1)

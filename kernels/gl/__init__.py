@@ -1,0 +1,1 @@
+"""A draw list becomes the table that the shaders read."""

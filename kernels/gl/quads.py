@@ -1,0 +1,83 @@
+"""A quad and its paint, as the shaders read them."""
+
+from glyphfx.native.records import gl
+from glyphfx.native.records.draw_list import (
+    FLAT,
+    FRONT,
+    LINEAR,
+    NEAREST,
+    RADIAL,
+    SOLID,
+    SUPERSAMPLED,
+    WHITE,
+    DrawList,
+    Quad,
+)
+from glyphfx.native.records.gl import BARE_QUAD, GLQuad, GLTable, texels_through
+from kernels.gl.table import as_quads, texel
+from kernels.language.functions import inline
+
+LARGEST_QUAD = texels_through("side")
+_TURNED, _RAMPED, _RADIAL = map(texels_through, ("v_x", "s", "t"))
+_TEXTURED, _CORNERED = map(texels_through, ("paint_width", "topleft"))
+
+
+@inline
+def _from_origin(quad: Quad, value: float, per_x: float, per_y: float) -> tuple[float, float, float]:
+    return value - per_x * (quad.left + 0.5) - per_y * (quad.top + 0.5), per_x, per_y
+
+
+@inline
+def add_quad(draw_list: DrawList, quad: Quad, flags: int, table: GLTable) -> int:
+    """Appends it to the table, and returns where."""
+    at, field = table.used, draw_list.atlas.fields[quad.field]
+    out, size = as_quads(texel(table, at))[0], BARE_QUAD
+    out.u, out.u_x, out.u_y = _from_origin(quad, quad.u, quad.u_x, quad.u_y)
+    out.v, out.v_x, out.v_y = _from_origin(quad, quad.v, quad.v_x, quad.v_y)
+    out.field_at, out.width, out.height = field.offset >> 1, field.width, field.height
+    out.color, out.opacity, out.knockout = quad.color, quad.opacity, quad.knockout
+    out.gain = 0 if field.spread == 0 else 2 * quad.gain if quad.sampling == SUPERSAMPLED else quad.gain
+    out.flags = (
+        (flags & ~(FLAT | FRONT))
+        | gl.TURNED * (quad.u_y != 0 or quad.v_x != 0 or quad.u_x != quad.v_y)
+        | gl.NEAREST * (quad.sampling == NEAREST)
+        | gl.SUPERSAMPLED * (quad.sampling == SUPERSAMPLED)
+        | gl.COLORED * (field.planes > 1)
+    )
+    if out.flags & gl.TURNED:
+        size = _TURNED
+    if quad.paint >= 0:
+        size = max(size, _add_paint(draw_list, quad, out))
+    if quad.side_x != 0 or quad.side_y != 0:
+        out.side, out.side_x, out.side_y = _from_origin(quad, quad.side, quad.side_x, quad.side_y)
+        out.flags, size = out.flags | gl.TRIANGLE, LARGEST_QUAD
+    table.used, table.features = at + size, table.features | out.flags
+    return at
+
+
+@inline
+def _add_paint(draw_list: DrawList, quad: Quad, out: GLQuad) -> int:
+    """Returns the quad's size."""
+    paint, size = draw_list.paints[quad.paint], BARE_QUAD
+    if paint.kind != SOLID:
+        field = draw_list.atlas.fields[paint.field]
+        out.s, out.s_x, out.s_y = _from_origin(quad, paint.s, paint.s_x, paint.s_y)
+        out.t, out.t_x, out.t_y = _from_origin(quad, paint.t, paint.t_x, paint.t_y)
+        out.paint_at, out.paint_width, out.paint_height = field.offset >> 1, field.width, field.height
+        out.flags |= gl.REPEATS * (paint.repeats != 0)
+        if paint.kind == LINEAR:
+            out.flags, out.s, size = out.flags | gl.RAMPED, out.s + paint.shift, _RAMPED
+        elif paint.kind == RADIAL:
+            out.flags, out.shift, size = out.flags | gl.RAMPED | gl.RADIAL, paint.shift, _RADIAL
+        else:
+            out.flags, size = (
+                out.flags | gl.TEXTURED | gl.NEAREST_PAINT * (paint.sampling == NEAREST),
+                _TEXTURED,
+            )
+    if paint.topleft & paint.topright & paint.bottomright & paint.bottomleft != WHITE:
+        out.p, out.p_x, out.p_y = _from_origin(quad, paint.p, paint.p_x, paint.p_y)
+        out.q, out.q_x, out.q_y = _from_origin(quad, paint.q, paint.q_x, paint.q_y)
+        out.topleft, out.topright = paint.topleft, paint.topright
+        out.bottomright, out.bottomleft = paint.bottomright, paint.bottomleft
+        out.flags, size = out.flags | gl.CORNERED, _CORNERED
+    return size

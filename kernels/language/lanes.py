@@ -1,0 +1,248 @@
+"""Vectors of 16 numbers for kernels. LLVM lowers them to NEON, SSE or AVX.
+
+A vector holds uint8, uint16, int32 or float32, and takes the usual operators with another of its kind or
+with a number. Integers wrap around. `min` and `max` work lane by lane, and pass over NaN.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model, type_callable
+
+from glyphfx.native.memory import LANES
+from kernels.language.functions import generic, inline, instruction
+from kernels.language.memory import pointer
+
+Lanes = Any
+
+
+class _Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, element: Any) -> None:
+        self.element = element
+        self.is_float = element == types.float32
+        super().__init__(f"lanes({element})")
+
+    @property
+    def lowered(self) -> Any:
+        return ir.VectorType(ir.FloatType() if self.is_float else ir.IntType(self.element.bitwidth), LANES)
+
+
+register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.lowered))
+_U8, _U16, _I32, _F32 = map(_Vector, (types.uint8, types.uint16, types.int32, types.float32))
+_ADDRESS, _INDEX = types.int64, ir.IntType(32)
+
+
+def _shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
+    order = list(order)
+    return builder.shuffle_vector(first, second, ir.Constant(ir.VectorType(_INDEX, len(order)), order))
+
+
+def _splat(builder: Any, number: Any) -> Any:
+    vector = builder.insert_element(ir.VectorType(number.type, LANES)(None), number, _INDEX(0))
+    return _shuffle(builder, vector, vector, [0] * LANES)
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    def call(builder: Any, *values: Any) -> Any:
+        kind = values[0].type
+        signature = ir.FunctionType(kind, [kind] * len(values))
+        full_name = f"llvm.{name}.v{kind.count}{kind.element.intrinsic_name}"
+        return builder.call(cgutils.get_or_insert_function(builder.module, signature, full_name), values)
+
+    return call
+
+
+def _operator(function: Any, unsigned: Any, signed: Any = None, floating: Any = None) -> None:
+    def resolve(a: Any, b: Any) -> Any:
+        vectors = {kind for kind in (a, b) if isinstance(kind, _Vector)}
+        return vectors.pop() if len(vectors) == 1 else None
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        vector = signature.return_type
+        a, b = (
+            value if kind == vector else _splat(builder, context.cast(builder, value, kind, vector.element))
+            for value, kind in zip(arguments, signature.args, strict=True)
+        )
+        return (floating if vector.is_float else signed if vector == _I32 else unsigned)(builder, a, b)
+
+    type_callable(function)(lambda _: resolve)
+    for kinds in ((_Vector, _Vector), (_Vector, types.Number), (types.Number, _Vector)):
+        lower_builtin(function, *kinds)(emit)
+
+
+_B = ir.IRBuilder
+_operator(operator.add, _B.add, _B.add, partial(_B.fadd, flags=["contract"]))
+_operator(operator.sub, _B.sub, _B.sub, partial(_B.fsub, flags=["contract"]))
+_operator(operator.mul, _B.mul, _B.mul, partial(_B.fmul, flags=["contract"]))
+_operator(operator.truediv, None, None, _B.fdiv)
+_operator(operator.and_, _B.and_, _B.and_)
+_operator(operator.or_, _B.or_, _B.or_)
+_operator(operator.lshift, _B.shl, _B.shl)
+_operator(operator.rshift, _B.lshr, _B.ashr)
+_operator(min, _llvm("umin"), _llvm("smin"), _llvm("minnum"))
+_operator(max, _llvm("umax"), _llvm("smax"), _llvm("maxnum"))
+
+
+def _resize(builder: Any, value: Any, source: _Vector, target: _Vector) -> Any:
+    if source.is_float != target.is_float:
+        whole = (
+            _resize(builder, value, source, _I32) if target.is_float else builder.fptosi(value, _I32.lowered)
+        )
+        return (
+            builder.sitofp(whole, target.lowered)
+            if target.is_float
+            else _resize(builder, whole, _I32, target)
+        )
+    if target.element.bitwidth >= source.element.bitwidth:
+        return builder.zext(value, target.lowered)
+    return _opaque(builder, builder.trunc(value, target.lowered))
+
+
+def _opaque(builder: Any, value: Any) -> Any:
+    """Hides where a narrow value came from, or LLVM would do the sums that follow on the wide one."""
+    floats = builder.bitcast(value, ir.VectorType(ir.FloatType(), value.type.element.width // 2))
+    return builder.bitcast(_llvm("arithmetic.fence")(builder, floats), value.type)
+
+
+def _converter(target: _Vector) -> Callable[[Any], Lanes]:
+    def resolve(kind: Any) -> Any:
+        if isinstance(kind, _Vector):
+            return target(kind), lambda builder, value: _resize(builder, value, kind, target)
+        return target(target.element), _splat
+
+    converter: Callable[[Any], Lanes] = generic(1, resolve)
+    return converter
+
+
+# A vector converted, dropping the fraction or the high bits; or a number in every lane.
+u8, u16, i32, f32 = map(_converter, (_U8, _U16, _I32, _F32))
+
+
+def _size(kind: Any) -> int:
+    element, count = (kind.element, kind.count) if isinstance(kind, ir.VectorType) else (kind, 1)
+    return int(count * getattr(element, "width", 32) // 8)
+
+
+def _load(builder: Any, address: Any, kind: Any) -> Any:
+    return builder.load(pointer(builder, address, kind, _size(kind)), align=1)
+
+
+def _store(builder: Any, address: Any, value: Any) -> None:
+    builder.store(value, pointer(builder, address, value.type, _size(value.type)), align=1)
+
+
+def _loader(kind: _Vector) -> Callable[[int], Lanes]:
+    loader: Callable[[int], Lanes] = instruction(lambda b, at: _load(b, at, kind.lowered), kind, _ADDRESS)
+    return loader
+
+
+load_u8, load_u16, load_f32 = map(_loader, (_U8, _U16, _F32))
+store = generic(2, lambda _, kind: (types.void(_ADDRESS, kind), _store))
+
+
+def _channels(builder: Any, pixels: Any, count: int) -> list[Any]:
+    return [_shuffle(builder, pixels, pixels, range(first, LANES * count, count)) for first in range(count)]
+
+
+def _pixel_loader(count: int) -> Any:
+    def emit(builder: Any, address: Any) -> list[Any]:
+        return _channels(builder, _load(builder, address, ir.VectorType(ir.IntType(8), LANES * count)), count)
+
+    return instruction(emit, types.UniTuple(_U8, count), _ADDRESS)
+
+
+def _store_pixels(builder: Any, address: Any, channels: Any) -> None:
+    planes = cgutils.unpack_tuple(builder, channels)
+    count = len(planes)
+    halves = [_shuffle(builder, planes[k % count], planes[(k + 1) % count], range(2 * LANES)) for k in (0, 2)]
+    order = [channel * LANES + lane for lane in range(LANES) for channel in range(count)]
+    _store(builder, address, _shuffle(builder, halves[0], halves[1], order))
+
+
+def _gather(builder: Any, base: Any, offsets: Any) -> list[Any]:
+    words = _I32.lowered(None)
+    for lane in map(_INDEX, range(LANES)):
+        address = builder.add(base, builder.zext(builder.extract_element(offsets, lane), base.type))
+        words = builder.insert_element(words, _load(builder, address, _INDEX), lane)
+    return [channel for pair in _halves_of(builder, words) for channel in _bytes_of(builder, pair)]
+
+
+def _bytes_of(builder: Any, pairs: Any) -> list[Any]:
+    both = builder.bitcast(pairs, ir.VectorType(ir.IntType(8), 2 * LANES))
+    return [_opaque(builder, channel) for channel in _channels(builder, both, 2)]
+
+
+def _halves_of(builder: Any, words: Any) -> list[Any]:
+    both = builder.bitcast(words, ir.VectorType(ir.IntType(16), 2 * LANES))
+    return [_opaque(builder, half) for half in _channels(builder, both, 2)]
+
+
+split_i32 = instruction(_halves_of, types.UniTuple(_U16, 2), _I32)
+split_u16 = instruction(_bytes_of, types.UniTuple(_U8, 2), _U16)
+"""The low halves of the lanes, and the high halves."""
+
+# Interleaved bytes in memory, as a tuple of one vector per channel.
+load_3_channels, load_4_channels = map(_pixel_loader, (3, 4))
+store_channels = generic(2, lambda _, channels: (types.void(_ADDRESS, channels), _store_pixels))
+gather_4_channels: Callable[[int, Lanes], tuple[Lanes, Lanes, Lanes, Lanes]] = instruction(
+    _gather, types.UniTuple(_U8, 4), _ADDRESS, _I32
+)
+"""`gather_4_channels(address, offsets)`: the four bytes at each lane's offset."""
+
+
+def _product(builder: Any, a: Any, b: Any) -> Any:
+    return builder.mul(builder.zext(a, _U16.lowered), builder.zext(b, _U16.lowered))
+
+
+def _over_255(builder: Any, value: Any) -> Any:
+    rounded = builder.add(value, _U16.lowered([255] * LANES))
+    return _resize(builder, builder.lshr(rounded, _U16.lowered([8] * LANES)), _U16, _U8)
+
+
+product = instruction(_product, _U16, _U8, _U8)
+over_255 = instruction(_over_255, _U8, _U16)
+"""A product of bytes, at most 255 * 255, divided by 255: exactly for multiples of it, else within 1."""
+times = instruction(lambda builder, a, b: _over_255(builder, _product(builder, a, b)), _U8, _U8, _U8)
+"""Bytes multiplied as fractions of 255."""
+
+plus = generic(2, lambda a, _: (a(a, a), _llvm("uadd.sat")))
+"""A sum that stops at the largest value."""
+minus = generic(2, lambda a, _: (a(a, a), _llvm("usub.sat")))
+"""A difference that stops at 0."""
+sqrt, floor = (instruction(_llvm(name), _F32, _F32) for name in ("sqrt", "floor"))
+
+
+def _any_set(builder: Any, value: Any) -> Any:
+    words = builder.bitcast(value, ir.VectorType(ir.IntType(64), 2))
+    either = builder.or_(*(builder.extract_element(words, _INDEX(half)) for half in (0, 1)))
+    return builder.icmp_unsigned("!=", either, either.type(0))
+
+
+def _where(test: _Vector, kind: _Vector, _: _Vector) -> Any:
+    def emit(builder: Any, value: Any, then: Any, otherwise: Any) -> Any:
+        compare = builder.fcmp_ordered if test.is_float else builder.icmp_unsigned
+        return builder.select(compare(">", value, test.lowered(None)), then, otherwise)
+
+    return kind(test, kind, kind), emit
+
+
+any_set = instruction(_any_set, types.boolean, _U8)
+where_positive = generic(3, _where)
+"""`where_positive(test, then, otherwise)`, lane by lane."""
+count_from = instruction(
+    lambda builder, first: builder.add(_splat(builder, first), _I32.lowered(list(range(LANES)))),
+    _I32,
+    types.int32,
+)
+"""`first`, `first + 1` and so on."""
+
+
+@inline
+def whole_lanes(count: int) -> int:
+    """Rounded up to whole vectors."""
+    return (count + LANES - 1) & -LANES

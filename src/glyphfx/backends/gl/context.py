@@ -1,0 +1,72 @@
+"""The host's OpenGL context, or one of our own."""
+
+import ctypes
+import re
+import sys
+from typing import Any
+
+from glyphfx.backends.gl import api
+from glyphfx.backends.gl.api import Api
+from glyphfx.errors import MediaError
+from glyphfx.files import import_extra
+
+_NO_CONTEXT = (
+    "no OpenGL context is current on this thread; open the window first (in pygame, with the OPENGL flag), "
+    "or use GLCanvas.headless(size)"
+)
+
+
+class HostContext:
+    """The context that was current when this was made."""
+
+    def __init__(self) -> None:
+        self._platform = import_extra("OpenGL.platform", "gl", "drawing with OpenGL").PLATFORM
+        self.gl = Api(self._find)
+        self._handle = self._current()
+        if not self.is_current():
+            raise MediaError(_NO_CONTEXT)
+        check_version(self.gl.GetString(api.VERSION).decode())
+
+    def is_current(self) -> bool:
+        handle = self._current()
+        if handle or sys.platform != "linux":
+            return bool(handle) and handle == self._handle
+        # PyOpenGL 3 asks only one of GLX and EGL. Here, unlike on macOS, asking OpenGL itself is safe.
+        return not self._handle and self._platform.GL is not None and bool(self.gl.GetString(api.VERSION))
+
+    def _current(self) -> int:
+        try:
+            return ctypes.cast(self._platform.GetCurrentContext(), ctypes.c_void_p).value or 0
+        except (ImportError, AttributeError):  # there is no library to ask
+            return 0
+
+    def _find(self, name: str) -> int:
+        # Windows exports only the functions of OpenGL 1.1.
+        function = getattr(self._platform.GL, name, None) or self._platform.getExtensionProcedure(
+            name.encode()
+        )
+        return ctypes.cast(function, ctypes.c_void_p).value or 0
+
+
+def own_context() -> Any:
+    """A new context with no window, current on this thread. It has `load(name)` and `release()`."""
+    glcontext = import_extra("glcontext", "gl", "drawing with OpenGL")
+    try:
+        create = (
+            glcontext.get_backend_by_name("egl") if sys.platform == "linux" else glcontext.default_backend()
+        )
+        return create(glversion=330, mode="standalone")
+    except Exception as fault:  # it raises nothing more exact
+        raise MediaError(
+            f"cannot make an OpenGL 3.3 context ({fault}); install a graphics driver, or on Debian and "
+            "Ubuntu Mesa's software one: apt install libegl1 libgl1 libgl1-mesa-dri"
+        ) from None
+
+
+def check_version(version: str) -> None:
+    numbers = re.match(r"(\d+)\.(\d+)", version)  # that of OpenGL ES starts with its name
+    if not numbers or (int(numbers[1]), int(numbers[2])) < (3, 3):
+        raise MediaError(
+            f"GLCanvas needs OpenGL 3.3, but this context is {version!r}; ask the window for a 3.3 core "
+            "profile (macOS gives 2.1 otherwise), update the graphics driver, or draw with glyphfx.Canvas"
+        )

@@ -1,0 +1,73 @@
+"""The shaders, compiled."""
+
+import ctypes
+from importlib.resources import files
+
+from glyphfx.backends.gl import api
+from glyphfx.backends.gl.api import Api
+from glyphfx.errors import MediaError
+from glyphfx.native.records import draw_list
+from glyphfx.native.records import gl as records
+from glyphfx.native.records.atlas import RAMP_LENGTH
+
+ALL_FEATURES = 2**31 - 1
+SAMPLERS = ("table", "links", "atlas")
+"""In the order of their texture units."""
+
+STAGES = {
+    api.VERTEX_SHADER: ("group.vert",),
+    api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "clip.glsl", "group.frag"),
+}
+_TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side"  # each of a quad's, by a field in it
+_CONSTANTS = {
+    "RAMP_LENGTH": RAMP_LENGTH,
+    **{
+        name: getattr(draw_list, name)
+        for name in ("OUTSIDE", "KNOCKOUT", "NESTED", "SOURCE_OVER", "ADDITIVE")
+    },
+    **{name: getattr(draw_list, name) for name in ("BOX", "INVERTED_MASK")},
+    **{name: value for name, value in vars(records).items() if name.isupper() and type(value) is int},
+    **{name.upper(): records.texels_through(name) - 1 for name in _TEXELS},
+}
+
+
+def source(stage: int, features: int) -> str:
+    constants = [
+        f"const int {name} = {value};" for name, value in {**_CONSTANTS, "FEATURES": features}.items()
+    ]
+    parts = [
+        files("glyphfx.backends.gl").joinpath("shaders", name).read_text("utf-8") for name in STAGES[stage]
+    ]
+    interpolated = "smooth" if features & records.MAGNIFIED else "noperspective"  # which saves a division
+    return "\n".join(["#version 330 core", f"#define INTERPOLATED {interpolated}", *constants, *parts])
+
+
+class Program:
+    """It can draw any frame whose features are among `features`. Making one leaves it in use."""
+
+    def __init__(self, gl: Api, features: int) -> None:
+        self.features = features
+        self.name: int = gl.CreateProgram()
+        logs, log = [], ctypes.create_string_buffer(4096)
+        for stage in STAGES:
+            shader = gl.CreateShader(stage)
+            gl.ShaderSource(shader, 1, (ctypes.c_char_p * 1)(source(stage, features).encode()), None)
+            gl.CompileShader(shader)
+            gl.GetShaderInfoLog(shader, len(log), None, log)
+            logs.append(log.value)
+            gl.AttachShader(self.name, shader)
+            gl.DeleteShader(shader)  # it lasts as long as the program
+        gl.LinkProgram(self.name)
+        gl.GetProgramiv(self.name, api.LINK_STATUS, ctypes.byref(linked := ctypes.c_int()))
+        if not linked.value:
+            gl.GetProgramInfoLog(self.name, len(log), None, log)
+            gl.DeleteProgram(self.name)
+            reason = b" ".join([*logs, log.value]).decode(errors="replace").strip()
+            raise MediaError(f"the graphics driver refused glyphfx's shaders; try updating it: {reason}")
+        gl.UseProgram(self.name)
+        for unit, sampler in enumerate(SAMPLERS):
+            gl.Uniform1i(gl.GetUniformLocation(self.name, sampler.encode()), unit)
+        self.uniforms: dict[str, int] = {
+            name: gl.GetUniformLocation(self.name, name.encode())
+            for name in ("matrix", "features", "patches")
+        }

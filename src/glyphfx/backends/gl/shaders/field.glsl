@@ -1,0 +1,64 @@
+// A quad's coverage at the current pixel.
+
+uniform samplerBuffer atlas;  // a field's texel holds 2 x 2 values, so one fetch makes a bilinear sample
+
+struct Field {
+    int at, flags;
+    ivec2 size;
+    float gain;
+};
+
+float bilinear(Field field, int plane, vec2 place) {
+    if (HAS(field.flags, NEAREST)) place = floor(place + 0.5);
+    vec2 whole = floor(place), share = place - whole;
+    // Unsigned, so that a place past either edge reads the last column or row, which is empty.
+    ivec2 texel = ivec2(min(uvec2(ivec2(whole)), uvec2(field.size - 1)));
+    vec4 four = texelFetch(atlas, field.at + (plane * field.size.y + texel.y) * field.size.x + texel.x);
+    vec2 column = mix(four.xy, four.zw, share.x);
+    return mix(column.x, column.y, share.y);
+}
+
+float ink(Field field, vec2 place) {
+    return clamp(bilinear(field, 0, place) * field.gain + (0.5 - 0.5 * field.gain), 0.0, 1.0);
+}
+
+// Over one span, whose sides in texels are the columns of `sides`.
+vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
+    sides *= HAS(field.flags, SUPERSAMPLED) ? 0.25 : 0.0;  // otherwise all its samples are one
+    vec2 falling = sides[0] + sides[1], rising = sides[0] - sides[1];
+    vec4 value = vec4(ink(field, centre + falling));
+    if (MAY_HAVE(field.flags, SUPERSAMPLED)) {
+        float others = ink(field, centre - falling) + ink(field, centre + rising) + ink(field, centre - rising);
+        value = 0.25 * (value + others);
+    }
+    if (HAS(field.flags, COLORED)) {
+        value.rgb = vec3(bilinear(field, 1, centre), bilinear(field, 2, centre), bilinear(field, 3, centre));
+    }
+    return value;
+}
+
+// Premultiplied colours; or for a field without them, its coverage in every channel.
+vec4 coverage(int quad, ivec4 head) {
+    vec4 place = intBitsToFloat(texelFetch(table, quad + U));
+    Field field = Field(head.x, head.w, halves(head.y), place.w);
+    mat2 slope = mat2(place.z);
+    if (MAY_HAVE(field.flags, TURNED)) {
+        vec3 rest = intBitsToFloat(texelFetch(table, quad + V_X).xyz);
+        slope = HAS(field.flags, TURNED) ? mat2(place.z, rest) : slope;
+    }
+    vec2 centre = place.xy + slope * here.xy, middle = vec2(field.size - 1) * 0.5;
+    mat2 sides = slope * pixel;
+    vec2 reach = middle + 0.5 * (abs(sides[0]) + abs(sides[1]));
+    if (SKIPS && any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
+    if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
+
+    vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, turn = vec2(0.0);
+    field.gain = max(1.0, field.gain * density * sqrt(count.x * count.y));
+    sides = mat2(sides[0] / count.x, sides[1] / count.y);
+    vec4 total = vec4(0.0);
+    do {
+        total += span_coverage(field, centre + sides * (turn - 0.5 * (count - 1.0)), sides);
+        turn = turn.x + 1.0 < count.x ? vec2(turn.x + 1.0, turn.y) : vec2(0.0, turn.y + 1.0);
+    } while (HAS(FEATURES, MAGNIFIED) && turn.y < count.y);
+    return total / (count.x * count.y);
+}

@@ -1,0 +1,77 @@
+// A group's picture at one pixel: the formula of native/records/draw_list.py, over the quads that reach its tile.
+
+INTERPOLATED in vec2 position;
+flat in ivec4 bounds;
+flat in ivec2 corner;
+flat in ivec4 group;
+flat in float fade;
+
+layout(location = 0) out vec4 result;
+
+const float MOST_SPANS = 4.0;
+
+void locate() {
+    here = vec3(floor(position) + 0.5, 1.0);
+    pixel = mat2(1.0);
+    density = 1.0;
+    spans = vec2(1.0);
+    if (HAS(features, MAGNIFIED)) {
+        here.xy = position;
+        pixel = mat2(dFdx(position), dFdy(position));
+        density = inversesqrt(max(abs(determinant(pixel)), 1e-12));
+        vec2 lengths = max(vec2(length(pixel[0]), length(pixel[1])), 1e-6);
+        spans = clamp(floor(lengths / lengths.yx + 0.5), 1.0, MOST_SPANS);
+    }
+}
+
+int first_link() {
+    ivec2 tile = clamp(ivec2(floor(position)) - corner, bounds.xy, bounds.zw) >> group.z;
+    return group.x + tile.y * group.y + tile.x;
+}
+
+vec4 picture(int next) {
+    vec4 total = vec4(0.0);
+    float above = 0.0, merged = 0.0, cut = 0.0, filled = 0.0;
+    do {
+        ivec2 link = texelFetch(links, next).xy;
+        ivec4 head = texelFetch(table, link.x), axis = paint_axis(link.x, head);
+        int flags = head.w;
+        next = link.y >> 1;
+        vec4 field = coverage(link.x, head);
+        if (!SKIPS || field.a > 0.0) {
+            vec4 color = paint(link.x, head, axis);
+            float opacity = bytes(head.w).z;
+            float taken = above + (HAS(flags, OUTSIDE) ? max(0.0, opacity * cut - filled) : 0.0);
+            float room = max(0.0, opacity - taken), free = max(0.0, room - merged);
+            if (HAS(flags, SOURCE_OVER)) free = min(room, opacity * (1.0 - total.a));
+            if (HAS(flags, ADDITIVE)) free = opacity;
+
+            color.rgb *= color.a;
+            if (HAS(flags, COLORED | SOURCE_OVER | ADDITIVE)) {
+                color *= field * free;
+                merged += color.a;
+            } else {
+                float wanted = HAS(flags, NESTED) ? max(0.0, field.a * opacity - taken) : field.a * room;
+                color *= min(wanted, free);
+                merged += min(wanted, free);
+            }
+            total += vec4(color.rgb, HAS(flags, ADDITIVE) ? 0.0 : color.a);
+            if (HAS(flags, KNOCKOUT)) {
+                cut = min(1.0, cut + field.a * bytes(head.w).w);
+                filled = min(1.0, filled + color.a);
+            }
+        }
+        if ((link.y & 1) == 0) {  // the end of its pass
+            above = total.a;
+            merged = 0.0;
+        }
+    } while (next != 0 && total.a < 0.999);
+    return min(total, 1.0);
+}
+
+void main() {
+    locate();
+    result = picture(first_link()) * fade;
+    if (result == vec4(0.0)) discard;
+    result *= clip_factor(group.w);
+}

@@ -1,0 +1,47 @@
+// A quad's straight colour at the current pixel.
+
+vec4 paint_texel(int at, int index) {
+    return texelFetch(atlas, at + 2 * index);  // the atlas has a texel for every two bytes
+}
+
+vec4 image(int at, ivec2 size, vec2 place, int flags) {
+    place = place * vec2(size - 2) + 0.5;  // past the border
+    if (HAS(flags, NEAREST_PAINT)) place = floor(place + 0.4996);
+    ivec2 texel = ivec2(place);
+    vec2 share = place - vec2(texel);
+    int index = texel.y * size.x + texel.x;
+    vec4 upper = mix(paint_texel(at, index), paint_texel(at, index + 1), share.x);
+    vec4 lower = mix(paint_texel(at, index + size.x), paint_texel(at, index + size.x + 1), share.x);
+    return mix(upper, lower, share.y);
+}
+
+// Asked for before the quad's coverage, so that the two waits overlap.
+ivec4 paint_axis(int quad, ivec4 head) {
+    return MAY_HAVE(head.w, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
+}
+
+vec4 paint(int quad, ivec4 head, ivec4 s) {
+    vec4 color = bytes(head.z);
+    int flags = head.w;
+    if (MAY_HAVE(flags, RAMPED | TEXTURED)) {
+        vec2 place = vec2(affine(s), 0.0);
+        if (HAS(flags, RADIAL | TEXTURED)) {
+            ivec4 t = texelFetch(table, quad + T);
+            place.y = affine(t);
+            if (HAS(flags, RADIAL)) place.x = length(place) + intBitsToFloat(t.w);
+        }
+        place = HAS(flags, REPEATS) ? fract(place) : clamp(place, 0.0, 1.0);
+        if (HAS(flags, TEXTURED)) color *= image(s.w, halves(texelFetch(table, quad + P).w), place, flags);
+        if (MAY_HAVE(flags, RAMPED)) {
+            vec4 ramp = paint_texel(s.w, int(place.x * float(RAMP_LENGTH - 1) + 0.5));
+            color *= HAS(flags, RAMPED) ? ramp : vec4(1.0);
+        }
+    }
+    if (HAS(flags, CORNERED)) {
+        float p = clamp(affine(texelFetch(table, quad + P)), 0.0, 1.0);
+        float q = clamp(affine(texelFetch(table, quad + Q)), 0.0, 1.0);
+        ivec4 corners = texelFetch(table, quad + TOPLEFT);
+        color *= mix(mix(bytes(corners.x), bytes(corners.y), p), mix(bytes(corners.w), bytes(corners.z), p), q);
+    }
+    return color;
+}

@@ -1,0 +1,100 @@
+"""What a canvas draws on: the host's framebuffer, or one of its own."""
+
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphfx.backends.gl import api
+from glyphfx.backends.gl.api import Api
+from glyphfx.backends.gl.camera import Camera
+from glyphfx.backends.gl.context import HostContext, check_version, own_context
+from glyphfx.backends.gl.renderer import Renderer
+from glyphfx.batching.recording import Recording
+from glyphfx.errors import MediaError
+from glyphfx.limits import Limit
+
+
+class HostSurface:
+    def __init__(self) -> None:
+        self._context = HostContext()
+        self.renderer = Renderer(self._context.gl)
+
+    def draw(self, recording: Recording, camera: Camera) -> None:
+        if not self._context.is_current():
+            raise MediaError(
+                "the OpenGL context that this canvas was made in is not current; "
+                "switch to its window first, or make a canvas for each window"
+            )
+        self.renderer.draw(recording, camera)
+
+    def close(self) -> None:
+        # In any other context, the same names would belong to someone else.
+        if self._context.is_current():
+            self.renderer.release()
+
+
+class OwnSurface:
+    """Its context has a thread of its own, so it never displaces the caller's, and any thread can use it."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._thread = ThreadPoolExecutor(1, "glyphfx-gl")
+        context = self._thread.submit(own_context).result()
+        self._release = weakref.finalize(self, self._thread.submit, context.release)
+        self._release.atexit = False
+        self._gl = Api(context.load)
+        self._thread.submit(self._open).result()
+        self.resize(size)
+
+    def draw(self, recording: Recording, camera: Camera) -> None:
+        self._thread.submit(self.renderer.draw, recording, camera).result()
+
+    def resize(self, size: tuple[int, int]) -> None:
+        self._thread.submit(self._allocate, size[0], size[1]).result()
+        self.clear((0, 0, 0, 0))
+
+    def clear(self, color: tuple[int, int, int, int]) -> None:
+        red, green, blue, alpha = (part / 255 for part in color)
+        self._thread.submit(self._gl.ClearColor, red * alpha, green * alpha, blue * alpha, alpha).result()
+        self._thread.submit(self._gl.Clear, api.COLOR_BUFFER_BIT).result()
+
+    def read(self) -> NDArray[np.uint8]:
+        width, height = self._size
+        pixels = np.empty((height, width, 4), np.float32)
+        self._thread.submit(
+            self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, pixels.ctypes.data
+        ).result()
+        red, green, blue, alpha = pixels.transpose(2, 0, 1)
+        # Added light needs enough alpha to carry it.
+        np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=alpha)
+        scale = np.divide(255, alpha, out=np.zeros_like(alpha), where=alpha >= 0.5 / 255)
+        pixels[..., :3] *= scale[..., None]
+        alpha *= 255
+        pixels += 0.5
+        return pixels[::-1].astype(np.uint8)
+
+    def close(self) -> None:
+        self._release()  # its objects go with it
+        self._thread.shutdown()
+
+    def _open(self) -> None:
+        gl = self._gl
+        check_version(gl.GetString(api.VERSION).decode())
+        self.renderer = Renderer(gl)
+        gl.BindFramebuffer(api.FRAMEBUFFER, gl.create("Framebuffers"))
+        gl.BindRenderbuffer(api.RENDERBUFFER, storage := gl.create("Renderbuffers"))
+        gl.FramebufferRenderbuffer(api.FRAMEBUFFER, api.COLOR_ATTACHMENT0, api.RENDERBUFFER, storage)
+
+    def _allocate(self, width: int, height: int) -> None:
+        gl = self._gl
+        limit = Limit(
+            "the picture's side, for this graphics driver,", gl.integer(api.MAX_RENDERBUFFER_SIZE), "px"
+        )
+        limit.check(max(width, height))
+        # With 16 bits, faint pixels keep their colour when it is divided by their alpha.
+        gl.RenderbufferStorage(api.RENDERBUFFER, api.RGBA16, width, height)
+        if gl.CheckFramebufferStatus(api.FRAMEBUFFER) != api.FRAMEBUFFER_COMPLETE:
+            raise MediaError(f"the graphics driver has no room for a picture of {width} x {height} px")
+        gl.Viewport(0, 0, width, height)
+        self._size = width, height

@@ -1,0 +1,51 @@
+"""Baking what a frame asked for and the atlas lacks."""
+
+from itertools import groupby
+from operator import attrgetter
+
+from glyphfx.atlas import paints
+from glyphfx.atlas.bake import bake_all, cost
+from glyphfx.atlas.shape import ShapeSampler
+from glyphfx.atlas.store import Atlas
+from glyphfx.batching.paints import resolve_paint
+from glyphfx.batching.recording import Recording
+from glyphfx.limits import FRAME_BAKING
+from glyphfx.native.records.atlas import Miss
+from glyphfx.style.paints import Gradient, Paint, Texture
+
+_SAME_SHAPE = attrgetter("draw", "shape", "zoom")
+
+
+def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: float) -> float:
+    """Returns `spent` plus the cost of these."""
+    distinct, jobs = {miss.key: miss for miss in misses}.values(), []
+    # In order of shape, so that all of one glyph's layers share the work of measuring it.
+    for (draw, row, zoom), group in groupby(sorted(distinct, key=_SAME_SHAPE), _SAME_SHAPE):
+        batch = recording.batches[draw]
+        if row >= 0:
+            shape = ShapeSampler(batch.sources, batch.shape(row), zoom, batch.pixel)
+            keys = {miss.key: batch.plan.bake_keys[miss.wanted] for miss in group}
+            spent += sum([cost(shape, key) for key in keys.values()])
+            jobs.append((shape, keys))
+        else:
+            for miss in group:
+                _add_paint(atlas, miss, batch.plan.paints.get(miss.wanted) or _fills(recording)[miss.wanted])
+    FRAME_BAKING.check(round(spent))
+    while jobs:  # each shape, with its grids, is let go before the next
+        for key, field in bake_all(*jobs.pop()):
+            atlas.add_field(key, field)
+    return spent
+
+
+def _fills(recording: Recording) -> dict[int, Paint]:
+    """The paints that draws put in place of a face's, by key."""
+    fills = {item.placement.fill: item.batch.font_size for item in recording.items if item.placement.fill}
+    return {resolve_paint(fill, size).row.key: fill for fill, size in fills.items()}
+
+
+def _add_paint(atlas: Atlas, miss: Miss, paint: Paint) -> None:
+    match paint:
+        case Gradient():
+            atlas.add_paint(miss.key, paints.ramp(paint))
+        case Texture():
+            atlas.add_paint(miss.key, paints.texture(paint, miss.zoom))

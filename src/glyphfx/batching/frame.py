@@ -1,0 +1,71 @@
+"""A recording becomes the tables that the batching kernel reads: long texts are culled, and all are posed."""
+
+from typing import NamedTuple
+
+from glyphfx.animation.pose import TimeSample, pose_all
+from glyphfx.batching.paints import resolve_paint
+from glyphfx.batching.recording import DrawItem, Recording
+from glyphfx.geometry import PixelEdges
+from glyphfx.native.memory import BlockList
+from glyphfx.native.record import packer
+from glyphfx.native.records.draw_list import Bounds
+from glyphfx.native.records.frame import DrawOptions, Frame, Particle
+
+_pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
+_PLAIN = _pack_options()
+
+
+class _Options(NamedTuple):
+    """The rows of options, and what they refer to."""
+
+    rows: bytearray
+    samples: list[TimeSample]
+    fills: list[bytes]
+    particles: bytearray
+
+
+def pack_frame(recording: Recording) -> Frame:
+    options = _Options(bytearray(_PLAIN), [], [], bytearray())
+    for item in recording.items:
+        _add_options(options, item, recording.scissors[item.clip + 1])
+    poses = pose_all(options.samples) if options.samples else None
+    scissors = [_pack_bounds(left=a, top=b, right=c, bottom=d) for a, b, c, d in recording.scissors]
+    return Frame(
+        draws=recording.draws,
+        draw_count=len(recording.batches),
+        batches=BlockList([batch.tables for batch in recording.batches]),
+        options=options.rows,
+        fills=bytearray().join(options.fills),
+        particles=options.particles,
+        scissors=bytearray().join(scissors),
+        view_transform=None if recording.view_transform is None else bytearray(recording.view_transform),
+        pose_starts=poses and poses.starts,
+        corners=poses and poses.corners,
+        opacities=poses and poses.opacity,
+        colors=poses and poses.colors,
+        repainted=poses and poses.repainted,
+    )
+
+
+def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None:
+    batch, placement, sample = item.batch, item.placement, item.sample
+    count = len(batch.layout.chars)
+    first, stop = batch.chars_between(*placement.heights_in(scissor)) if batch.long else (0, count)
+    row = _pack_options(
+        time=item.time,
+        fill=-1 if placement.fill is None else len(options.fills),
+        tint=placement.tint,
+        first=first,
+        stop=stop,
+        pose=-1 if sample is None else len(options.samples),
+        first_particle=len(options.particles) // Particle.dtype.itemsize,
+        particle_count=len(item.particles) // Particle.dtype.itemsize,
+        blend=item.blend,
+        mask_of=item.mask_of,
+    )
+    options.rows.extend(row)
+    options.particles.extend(item.particles)
+    if sample is not None:
+        options.samples.append(sample if stop - first == count else sample._replace(first=first, stop=stop))
+    if placement.fill is not None:
+        options.fills.append(bytes(resolve_paint(placement.fill, batch.font_size).row))

@@ -1,0 +1,145 @@
+"""The layers of all of a text's runs, merged into one order of passes."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from glyphfx.atlas.bake_key import BakeKey
+from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, ResolvedLayer, resolve_layers
+from glyphfx.batching.paints import resolve_paint
+from glyphfx.digest import digest
+from glyphfx.geometry import Edges
+from glyphfx.native.record import packer
+from glyphfx.native.records.glyph_batch import (
+    BOXES,
+    CONTINUES,
+    FACE,
+    GLYPHS,
+    MARKS,
+    PLATES,
+    RULES,
+    STATIC,
+    PackedLayer,
+    PlannedPass,
+)
+from glyphfx.style.layers import Layer, Plate
+from glyphfx.style.paints import Paint
+
+_pack_pass, _pack_layer = packer(PlannedPass), packer(PackedLayer)
+_NO_LAYER = bytes(PackedLayer.dtype.itemsize)
+_digest = lru_cache(maxsize=256)(digest)
+
+
+class RunStyle(NamedTuple):
+    """All that decides how a run is drawn."""
+
+    layers: tuple[Layer, ...]
+    fill: Paint
+    size: float
+    alpha: float = 1.0
+    mark: str | None = None
+
+
+class _Pass(NamedTuple):
+    depth: int
+    flags: int
+    shape_set: int
+    layers: dict[int, ResolvedLayer]
+    """By the number of the run style."""
+
+
+class LayerPlan:
+    """The tables of passes and layers for some run styles, and what the keys in them stand for."""
+
+    def __init__(self, styles: tuple[RunStyle, ...], pixel: bool, has_rules: bool) -> None:
+        self.plates: list[tuple[Plate, set[int]]] = []
+        """Each plate, and the run styles that it lies behind."""
+        passes = self._order(styles, pixel)
+        if has_rules:
+            passes = [each for planned in passes for each in _with_rules(planned)]
+        self.pass_count = len(passes)
+        self.pass_table = b"".join(
+            _pack_pass(shape_set=each.shape_set, flags=each.flags, first_layer=number * len(styles))
+            for number, each in enumerate(passes)
+        )
+        self.layer_table = b"".join(
+            _layer_row(each.layers.get(number), style)
+            for each in passes
+            for number, style in enumerate(styles)
+        )
+
+        layers = [layer for each in passes for layer in each.layers.values()]
+        self.bake_keys = {_digest(layer.bake_key): layer.bake_key for layer in layers}
+        self.paints = {layer.paint.row.key: layer.paint.paint for layer in layers}
+        self.has_marks = any(style.mark for style in styles)
+        self.has_inner_layers = any(layer.bake_key.inner for layer in layers)
+        rows = [layer.paint.row for layer in layers]
+        self.scroll_speeds = {speed for row in rows for speed in (row.scroll_x, row.scroll_y) if speed}
+        margins = [_margins(layer) for layer in layers if not layer.paint.invisible] or [(0, 0, 0, 0)]
+        self.margins = tuple(map(max, zip(*margins, strict=True)))
+        """How far any layer lies beyond the ink: left, above, right and below."""
+        self.reach = max(max(layer.bake_key.margins) + math.hypot(*layer.offset) for layer in layers)
+        """How far any layer lies beyond the ink in any direction."""
+
+    def _order(self, styles: tuple[RunStyle, ...], pixel: bool) -> list[_Pass]:
+        """Styles with the same list of layers share their passes, and all faces share one."""
+        stacks: dict[tuple[Layer, ...], dict[int, tuple[ResolvedLayer, ...]]] = {}
+        for number, style in enumerate(styles):
+            stacks.setdefault(style.layers, {})[number] = resolve_layers(
+                style.layers, style.fill, style.size, pixel
+            )
+
+        passes: list[_Pass] = []
+        faces: dict[int, ResolvedLayer] = {}
+        face_flags = 0
+        for stack in stacks.values():
+            for column in zip(*stack.values(), strict=True):
+                first, by_style = column[0], dict(zip(stack, column, strict=True))
+                if first.flags & FACE:
+                    faces |= by_style
+                    face_flags |= first.flags
+                elif first.plate:
+                    passes.append(_Pass(first.depth, BOXES | STATIC, PLATES + len(self.plates), by_style))
+                    self.plates.append((first.plate, set(stack)))
+                else:
+                    passes.append(_Pass(first.depth, first.flags, GLYPHS, by_style))
+        passes.append(_Pass(FACE_DEPTH, face_flags, GLYPHS, faces))
+        marks = {
+            number: ResolvedLayer(BakeKey(pixel=pixel), resolve_paint(style.mark, 0))
+            for number, style in enumerate(styles)
+            if style.mark
+        }
+        if marks:
+            passes.append(_Pass(MARK_DEPTH, BOXES, MARKS, marks))
+        return sorted(passes, key=lambda each: each.depth)
+
+
+plan_layers = lru_cache(maxsize=256)(LayerPlan)
+
+
+def _with_rules(planned: _Pass) -> list[_Pass]:
+    if planned.shape_set != GLYPHS:
+        return [planned]
+    return [planned, planned._replace(shape_set=RULES, flags=planned.flags | CONTINUES | BOXES)]
+
+
+def _margins(layer: ResolvedLayer) -> Edges:
+    (left, top, right, bottom), (x, y) = layer.bake_key.margins, layer.offset
+    return left - x, top - y, right + x, bottom + y
+
+
+def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
+    if layer is None or (
+        layer.paint.invisible and not layer.flags & FACE
+    ):  # a face still cuts its outline out
+        return _NO_LAYER
+    key, reach = layer.bake_key, max(layer.bake_key.margins)
+    return _pack_layer(
+        bake_key=_digest(key),
+        dx=layer.offset[0],
+        dy=layer.offset[1],
+        grow=0 if key.inner else reach - key.tail + key.sigma,
+        reach=reach,
+        alpha=1 if layer.own_alpha else style.alpha,
+        paint=layer.paint.row,
+    )

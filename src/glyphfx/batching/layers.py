@@ -1,0 +1,178 @@
+"""A style's layers at one font size: for each, a bake key, a paint and a place in the order."""
+
+import math
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from glyphfx.atlas.bake_key import BakeKey, Inner, Part
+from glyphfx.batching.copies import copy_shifts
+from glyphfx.batching.paints import ResolvedPaint, resolve_paint
+from glyphfx.limits import LAYER_REACH
+from glyphfx.native.records.draw_list import NESTED, OUTSIDE
+from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
+from glyphfx.style.layers import (
+    Bevel,
+    Copies,
+    Face,
+    Glow,
+    InnerGlow,
+    InnerShadow,
+    Layer,
+    Outline,
+    Plate,
+    Shadow,
+)
+from glyphfx.style.paints import Paint
+from glyphfx.style.units import Length, pixel_pair, pixels
+
+_INNER = InnerShadow | InnerGlow | Bevel
+FACE_DEPTH, MARK_DEPTH = 0, 3
+_DEPTHS = {Face: FACE_DEPTH, Outline: 1, Copies: 1, Shadow: 2, Glow: 2, Plate: 4}
+
+
+class ResolvedLayer(NamedTuple):
+    bake_key: BakeKey
+    paint: ResolvedPaint
+    flags: int = 0
+    offset: tuple[float, float] = (0, 0)
+    own_alpha: bool = False
+    plate: Plate | None = None
+    depth: int = FACE_DEPTH
+    """Orders the layers of different styles in one text: below 0 in front of the face, and above 0 behind."""
+
+
+@lru_cache(maxsize=512)
+def resolve_layers(
+    layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool
+) -> tuple[ResolvedLayer, ...]:
+    """Front to back. Their number and order depend on `layers` alone."""
+    stack = _Stack(layers, fill, size, pixel)
+    face_at = stack.order.index(stack.face)
+    result: list[ResolvedLayer] = []
+    depth = FACE_DEPTH
+    for index, layer in enumerate(stack.order):
+        depth = -1 if index < face_at else max(depth, _DEPTHS[type(layer)])
+        result += [each._replace(depth=depth) for each in stack.resolve(layer, stack.order[:index])]
+    for each in result:
+        LAYER_REACH.check(
+            max(*map(abs, each.offset), *(abs(length) for part in each.bake_key.parts for length in part))
+        )
+        LAYER_REACH.check(2 * each.bake_key.sigma)
+    return tuple(result)
+
+
+class _Stack:
+    """One list of layers, front to back, around its face."""
+
+    def __init__(self, layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool) -> None:
+        self.size, self.pixel = size, pixel
+        self.fill = resolve_paint(fill, size)
+        self.face = next((layer for layer in layers[::-1] if isinstance(layer, Face)), Face())
+        self.dilate = self.length(self.face.dilate)
+
+        # Inner layers lie on the face wherever they are listed.
+        inner = [layer for layer in layers[::-1] if isinstance(layer, _INNER)]
+        order = [layer for layer in layers[::-1] if not isinstance(layer, _INNER)]
+        face_at = order.index(self.face) if self.face in order else 0
+        behind = [layer for layer in order[face_at:] if not isinstance(layer, Face)]
+        self.order: list[Layer] = [*order[:face_at], *inner, self.face, *behind]
+
+    def length(self, value: Length) -> float:
+        return self.whole(pixels(value, self.size))
+
+    def pair(self, value: Length | tuple[Length, Length]) -> tuple[float, float]:
+        x, y = pixel_pair(value, self.size)
+        return self.whole(x), self.whole(y)
+
+    def whole(self, length: float) -> float:
+        """In a pixel style, lengths are whole and never round away."""
+        return math.copysign(max(1, round(abs(length))), length) if self.pixel and length else float(length)
+
+    def layer(
+        self, fill: Paint, key: BakeKey, flags: int = 0, offset: tuple[float, float] = (0, 0)
+    ) -> ResolvedLayer:
+        return ResolvedLayer(key._replace(pixel=self.pixel), resolve_paint(fill, self.size), flags, offset)
+
+    def resolve(self, layer: Layer, in_front: list[Layer]) -> Iterator[ResolvedLayer]:
+        face = (Part(self.dilate),)
+        outside = OUTSIDE if self.face in in_front else 0
+        match layer:
+            case Face():
+                key = BakeKey(face, sigma=pixels(layer.softness, self.size) / 2, colors=True)
+                nested = any(isinstance(other, _INNER) for other in in_front)
+                yield self.layer(self.fill.paint, key, FACE | (NESTED if nested else 0))
+            case Outline():
+                ring = BakeKey((Part(self.grown(layer)),), None if outside else self.dilate)
+                yield self.layer(layer.fill if self.length(layer.width) else "transparent", ring, outside)
+            case Copies():
+                yield self.layer(layer.fill, BakeKey(self.copies(layer, in_front)), outside)
+            case Shadow():
+                yield from self.shadow(layer)
+            case Glow():
+                key = self.silhouette(self.length(layer.spread), pixels(layer.radius, self.size) / 2)
+                yield self.layer(self.shadow_paint(layer.fill), key._replace(strength=layer.strength), SHADOW)
+            case InnerShadow():
+                inner = Inner("shadow", *self.pair(layer.offset))
+                yield self.layer(
+                    layer.fill, BakeKey(face, sigma=pixels(layer.blur, self.size) / 2, inner=inner)
+                )
+            case InnerGlow():
+                sigma = pixels(layer.radius, self.size) / 2
+                yield self.layer(layer.fill, BakeKey(face, sigma=sigma, strength=2, inner=Inner("shadow")))
+            case Bevel():
+                width, angle = max(self.length(layer.width), 1e-3), math.radians(layer.angle)
+                LAYER_REACH.check(width)
+                x, y = width * math.sin(angle), -width * math.cos(angle)
+                yield self.layer(layer.highlight, BakeKey(face, inner=Inner("bevel", x, y)))
+                yield self.layer(layer.shade, BakeKey(face, inner=Inner("bevel", -x, -y)), CONTINUES)
+            case Plate():
+                LAYER_REACH.check(max(map(abs, self.pair(layer.padding))))
+                yield self.layer(layer.fill, BakeKey())._replace(plate=layer)
+
+    def grown(self, outline: Outline) -> float:
+        return self.dilate + self.length(outline.width)
+
+    def widest(self, layers: list[Layer]) -> float:
+        outlines = [layer for layer in layers if isinstance(layer, Outline) and self.shows(layer.fill)]
+        return max(map(self.grown, outlines), default=self.dilate)
+
+    def shows(self, fill: Paint) -> bool:
+        return not resolve_paint(fill, self.size).invisible
+
+    def copies(self, layer: Copies, in_front: list[Layer]) -> tuple[Part, ...]:
+        shifts = copy_shifts(layer, *self.pair(layer.distance), spacing=1 if self.pixel else 0.5)
+        if self.pixel:
+            shifts = [(round(x), round(y)) for x, y in shifts]
+        return tuple(Part(self.widest(in_front), x, y) for x, y in dict.fromkeys(shifts))
+
+    def body(self) -> tuple[Part, ...]:
+        """The face with its outlines and copies."""
+        parts = [Part(self.widest(self.order))]
+        for index, layer in enumerate(self.order):
+            if isinstance(layer, Copies) and self.shows(layer.fill):
+                parts += self.copies(layer, self.order[:index])
+        return tuple(parts)
+
+    def silhouette(self, spread: float, sigma: float) -> BakeKey:
+        parts = tuple(part._replace(grow=part.grow + spread) for part in self.body())
+        return BakeKey(parts, self.dilate - spread if self.fill.invisible else None, sigma)
+
+    def shadow_paint(self, fill: Paint) -> Paint:
+        """A transparent face with no outline casts no shadow."""
+        return "transparent" if self.fill.invisible and self.body() == (Part(self.dilate),) else fill
+
+    def shadow(self, layer: Shadow) -> Iterator[ResolvedLayer]:
+        spread, sigma = self.length(layer.spread), pixels(layer.blur, self.size) / 2
+        flags, offset = 0 if layer.own_alpha else SHADOW, self.pair(layer.offset)
+        if layer.outline:
+            core = self.dilate + spread
+            ring = BakeKey((Part(self.grown(layer.outline) + spread),), core, sigma)
+            fill = "transparent" if self.fill.invisible else layer.fill
+            parts = [
+                self.layer(fill, BakeKey((Part(core),), sigma=sigma), flags, offset),
+                self.layer(layer.outline.fill, ring, flags | CONTINUES, offset),
+            ]
+        else:
+            parts = [self.layer(self.shadow_paint(layer.fill), self.silhouette(spread, sigma), flags, offset)]
+        return (each._replace(own_alpha=layer.own_alpha) for each in parts)

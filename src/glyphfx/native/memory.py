@@ -1,0 +1,80 @@
+"""Memory that Python owns and lends to kernels. An address is kept only beside what keeps it valid."""
+
+from array import array
+from ctypes import addressof, c_char
+from typing import Any, NamedTuple, NoReturn, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+LANES = 16
+"""The numbers in a vector. Kernels read and write whole vectors."""
+
+
+class Buffer:
+    """A zeroed array that never moves. To grow it, take another."""
+
+    def __init__(self, dtype: DTypeLike, capacity: int = 256) -> None:
+        self.array: NDArray[Any] = np.zeros(capacity, dtype)
+        self.bytes = self.array.view(np.uint8).data
+        self.address, self.capacity = addressof(c_char.from_buffer(self.bytes)), capacity
+
+    def grown(self, capacity: int) -> Self:
+        """This buffer if it has room for `capacity` elements, or else a larger copy."""
+        if capacity <= self.capacity:
+            return self
+        larger: Self = self._empty(max(capacity, 2 * self.capacity))
+        larger.bytes[: len(self.bytes)] = self.bytes
+        return larger
+
+    def _empty(self, capacity: int) -> Any:
+        return Buffer(self.array.dtype, capacity)
+
+
+class Block:
+    """Bytes that hold no address, so that a copy of them, in any process, is as good."""
+
+    __slots__ = ("address", "data")
+
+    def __init__(self, data: bytearray) -> None:
+        self.data = memoryview(data)  # which keeps it from being resized
+        self.address = addressof(c_char.from_buffer(data))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Block, (bytearray(self.data),)
+
+
+class BlockList:
+    """A table of the addresses of blocks."""
+
+    __slots__ = ("address", "addresses", "blocks")
+
+    def __init__(self, blocks: list[Block]) -> None:
+        self.blocks, self.addresses = blocks, array("q", [block.address for block in blocks])
+        self.address = self.addresses.buffer_info()[0]
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a table of addresses cannot be copied")
+
+
+class Borrowed(NamedTuple):
+    """Another library's memory, for as long as the caller holds it locked."""
+
+    address: int
+    size: int
+
+
+Memory: TypeAlias = NDArray[Any] | bytearray | Buffer | Block | BlockList | Borrowed | None
+
+
+def address(memory: Memory) -> int:
+    """Where the first element is, or 0 for nothing."""
+    if memory is None:
+        return 0
+    if isinstance(memory, np.ndarray):
+        if memory.dtype.isbuiltin and memory.flags.carray and memory.size:
+            return addressof(c_char.from_buffer(memory))  # type: ignore[arg-type]
+        return memory.ctypes.data  # the general way takes three times as long
+    if isinstance(memory, bytearray):
+        return addressof(c_char.from_buffer(memory)) if memory else 0
+    return memory.address

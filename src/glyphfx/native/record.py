@@ -1,0 +1,147 @@
+"""Records: rows of a fixed layout, declared once for Python, NumPy, the kernels and mypy."""
+
+import ctypes
+import struct
+from collections.abc import Callable
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Generic,
+    ParamSpec,
+    Self,
+    TypeVar,
+    dataclass_transform,
+    get_args,
+    get_origin,
+)
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphfx.native.memory import Buffer, Memory, address
+
+U8 = Annotated[int, ctypes.c_uint8]
+U16 = Annotated[int, ctypes.c_uint16]
+U32 = Annotated[int, ctypes.c_uint32]
+I32 = Annotated[int, ctypes.c_int32]
+F32 = Annotated[float, ctypes.c_float]
+"""A plain `int` or `float` has 64 bits."""
+
+T = TypeVar("T")
+R = TypeVar("R", bound="Record")
+Fields = ParamSpec("Fields")
+
+
+class Pointer(Generic[T]):
+    """A field that Python fills with memory, which the record keeps alive, and that a kernel indexes."""
+
+    if TYPE_CHECKING:
+        address: int
+
+        def __get__(self, record: object, kind: object = None) -> Self: ...
+        def __set__(self, record: object, memory: Memory) -> None: ...
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, value: T) -> None: ...
+        def __bool__(self) -> bool: ...
+
+
+class Offset(Generic[T]):
+    """A table that lies after its record in one buffer. Python gives its distance from the record's start."""
+
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, kind: object = None) -> Pointer[T]: ...
+        def __set__(self, record: object, offset: int) -> None: ...
+
+
+if TYPE_CHECKING:  # mypy lets a ctypes structure have any attribute
+
+    class _Structure:
+        @classmethod
+        def from_buffer(cls, data: Any, offset: int = 0) -> Self: ...
+        def __buffer__(self, flags: int) -> memoryview: ...
+else:
+    _Structure = ctypes.Structure
+
+
+class Record(_Structure):
+    """The base of `@record` classes. One that has pointers refuses to be copied or pickled."""
+
+    kinds: ClassVar[dict[str, Any]] = {}
+    """Each field's annotation, in order."""
+    defaults: ClassVar[dict[str, Any]] = {}
+    dtype: ClassVar[np.dtype[np.void]]
+    owned: ClassVar[tuple[Memory, ...]] = ()
+    """What its pointers point to, and then the records that were copied into it."""
+
+
+@dataclass_transform(kw_only_default=True)
+def record(kind: type[R]) -> type[R]:
+    """Lays a class's fields out as C would, and gives it a constructor that takes them by name."""
+    own = kind.__annotations__
+    kind.kinds = kind.kinds | own
+    kind.defaults = kind.defaults | {name: vars(kind)[name] for name in own if name in vars(kind)}
+    kind._fields_ = [(name, c_type(each)) for name, each in own.items()]  # type: ignore[attr-defined]
+    formats = [getattr(each, "dtype", None) or np.dtype(c_type(each)) for each in kind.kinds.values()]
+    kind.dtype = np.dtype(list(zip(kind.kinds, formats, strict=True)), align=True)
+    pointers = [name for name, each in kind.kinds.items() if get_origin(each) is Pointer]
+    for place, name in enumerate(pointers):  # read-only, so that no address is parted from its owner
+        setattr(kind, name, property(lambda self, place=place: self.owned[place]))  # type: ignore[misc]
+    owned = pointers + [name for name, each in kind.kinds.items() if issubclass(c_type(each), Record)]
+    keep = f"; self.owned = {', '.join(owned)}," if owned else ""
+    kind.__init__ = _compile(kind, "self, ", "pack_into(self, 0, {})" + keep)  # type: ignore[method-assign]
+    return kind
+
+
+def packer(kind: Callable[Fields, Record]) -> Callable[Fields, bytes]:
+    """The constructor of a record without pointers, as a function that gives bytes. It is twice as fast."""
+    packed: Callable[Fields, bytes] = _compile(kind, "", "return pack({})")
+    return packed
+
+
+def c_type(annotation: Any) -> Any:
+    origin = get_origin(annotation)
+    if origin is Annotated:
+        return get_args(annotation)[1]
+    plain = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
+    return (plain | {Pointer: ctypes.c_void_p, Offset: ctypes.c_int64}).get(origin or annotation, annotation)
+
+
+def _compile(kind: Any, first: str, body: str) -> Any:
+    """A function of the fields by name. It is generated, as a dataclass's is, since a frame calls many."""
+    parameters, values, codes = [], [], []
+    for name, annotation in kind.kinds.items():
+        stored = c_type(annotation)
+        nested, pointer = issubclass(stored, Record), stored is ctypes.c_void_p
+        parameters.append(f"{name}={kind.defaults[name]!r}" if name in kind.defaults else name)
+        values.append(f"bytes({name})" if nested else f"_address({name})" if pointer else name)
+        codes.append(f"0q{ctypes.sizeof(stored)}s" if nested else stored._type_)
+    layout = struct.Struct("".join(codes) + "x" * (ctypes.sizeof(kind) - struct.calcsize("".join(codes))))
+    names = {"_address": address, "pack": layout.pack, "pack_into": layout.pack_into}
+    exec(f"def {kind.__name__}({first}*, {', '.join(parameters)}): {body.format(', '.join(values))}", names)
+    return names[kind.__name__]
+
+
+def rows_of(kind: type[R], table: NDArray[np.void]) -> list[R]:
+    """The rows of a contiguous array of `kind.dtype`, to read by name."""
+    rows: list[R] = table.ctypes.data_as(ctypes.POINTER(kind))[: len(table)]  # type: ignore[type-var]
+    return rows
+
+
+class Table(Buffer, Generic[R]):
+    """Zeroed rows of a record. `array` has them as columns."""
+
+    def __init__(self, kind: type[R], capacity: int = 256) -> None:
+        super().__init__(kind.dtype, capacity)
+        self._kind = kind
+
+    def __setitem__(self, index: int, row: bytes) -> None:
+        self.bytes[index * len(row) : (index + 1) * len(row)] = row
+
+    def rows(self, count: int) -> list[R]:
+        return rows_of(self._kind, self.array[:count])
+
+    def _empty(self, capacity: int) -> "Table[R]":
+        return Table(self._kind, capacity)

@@ -1,0 +1,78 @@
+"""The atlas, and what its fields are baked from."""
+
+from glyphfx.native.record import F32, I32, U8, Pointer, Record, record
+
+MOVE, LINE, QUAD, CUBIC, CLOSE = 0, 1, 2, 4, 5
+"""Skia's verbs for an outline. They take 1, 1, 2, 3 and 0 points."""
+RAMP_LENGTH = 1024
+"""The texels of a gradient."""
+FIELD_END = 4
+"""Bytes of zeros after a field, for a sample at its last texel to read."""
+
+
+@record
+class Slot(Record):
+    """Of a hash table, which has a power of two of them and is never full. The key 0 marks a free one."""
+
+    key: int
+    value: int
+
+
+@record
+class Field(Record):
+    """A baked field or paint in the atlas.
+
+    A plane's outermost texels are 0. Each texel is stored as two bytes, itself and the one below it, so that
+    one four-byte load feeds a bilinear sample. A paint is plain rows of straight RGBA.
+    """
+
+    key: int
+    offset: int
+    """Where its bytes start in the atlas."""
+    size: int
+    last_used: int
+    """The last frame that drew it."""
+    width: I32
+    height: I32
+    planes: I32 = 0
+    """1; or 4: alpha, then premultiplied red, green and blue; or 0 for a paint."""
+    spread: F32 = 0
+    """The pixels of distance that 0..255 spans, about the edge; 0 for plain coverage."""
+    pen_u: F32 = 0
+    """Where the pen is, in texels from the first one's centre."""
+    pen_v: F32 = 0
+    density_x: F32 = 0
+    """Texels per pixel."""
+    density_y: F32 = 0
+    left: F32 = 0
+    """The ink, in pixels from the pen."""
+    top: F32 = 0
+    right: F32 = 0
+    bottom: F32 = 0
+
+
+@record
+class Miss(Record):
+    """Something that a frame needs and the atlas lacks."""
+
+    key: int
+    draw: int
+    shape: int
+    """A row of that draw's shapes, or -1 for a paint."""
+    wanted: int
+    """The digest of a bake key, or a paint's key."""
+    zoom: float
+
+
+@record
+class AtlasTables(Record):
+    """The atlas as one frame sees it. Looking something up marks it as used, or lists it as a miss."""
+
+    index: Pointer[Slot]
+    index_size: int
+    fields: Pointer[Field]
+    texels: Pointer[U8]
+    frame: int
+    misses: Pointer[Miss]
+    miss_room: int
+    miss_count: int = 0

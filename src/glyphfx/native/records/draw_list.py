@@ -1,0 +1,187 @@
+"""What a back end draws: groups, made of passes, made of quads.
+
+A group is one `draw` call. It builds a picture of its own, front to back, and lays that over the target
+times its opacity and its clip. With all values in 0..1, `alpha` the picture's alpha so far, and `above` what
+that was when the pass began, each quad of a pass does this at each pixel:
+
+    room    = max(0, opacity - above - hole)          what the layers in front leave to it
+    wanted  = coverage * room                         in a NESTED pass, max(0, coverage * opacity - above)
+    share   = min(wanted, max(0, room - merged))      neighbours add up, but never past their own opacity
+    merged += share                                   0 when a pass begins
+    picture += share * paint                          premultiplied
+
+A KNOCKOUT pass also adds `coverage * knockout` to `cut` and the alpha it painted to `filled`, each capped
+at 1. In an OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which keeps it out of a face that is
+translucent or fading; elsewhere it is 0.
+
+A field with colours is its own coverage and paint: it adds `field * paint * free`, and the alpha of that to
+`merged`, where `free` is `max(0, room - merged)`. In a SOURCE_OVER pass every quad is drawn so, with `free`
+being `min(room, opacity * (1 - alpha))`; in an ADDITIVE pass `free` is `opacity`, and no alpha is added.
+
+Under a view transform, positions are canvas units rather than pixels: a back end then multiplies a distance
+field's gain by the pixels per unit, and takes the gain of any other field as 1.
+"""
+
+from glyphfx.native.record import F32, I32, U8, U16, U32, Pointer, Record, record
+from glyphfx.native.records.atlas import AtlasTables
+
+WHITE = 0xFFFFFFFF
+
+# A pass's flags.
+FLAT = 1
+"""All its quads are fully opaque and painted `color`, so the pass is their summed coverage in that colour."""
+OUTSIDE, KNOCKOUT, NESTED, SOURCE_OVER, ADDITIVE = 2, 4, 8, 16, 32
+FRONT = 64
+"""It is its group's first, all its quads and paints are fully opaque, and no field has colours."""
+
+NEAREST, BILINEAR, SUPERSAMPLED = 0, 1, 2
+"""The last averages the coverage of four samples, a quarter pixel from the centre, at twice the gain."""
+
+SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
+"""White; a ramp at `s`; a ramp at the length of (s, t); an image at (s, t), inside its one-texel border."""
+
+BOX, MASK, INVERTED_MASK = 0, 1, 2
+
+
+@record
+class Bounds(Record):
+    """Whole pixels, from `left` and `top` up to `right` and `bottom`."""
+
+    left: I32 = 0
+    top: I32 = 0
+    right: I32 = 0
+    bottom: I32 = 0
+
+
+@record
+class Group(Bounds):
+    """Its bounds lie within the target and its clip."""
+
+    first: I32
+    """Its passes run from here up to `stop`, front to back."""
+    stop: I32
+    clip: I32
+    opacity: I32
+
+
+@record
+class Pass(Record):
+    first: I32
+    """Its quads run from here up to `stop`."""
+    stop: I32
+    flags: I32
+    color: U32
+
+
+@record
+class Quad(Bounds):
+    """It has no ink outside its bounds, which can reach past its group's.
+
+    `u`, `v` and `side` are given at the centre of its top left pixel, with their change per pixel in x and y.
+    """
+
+    key: int
+    """Where not 0, quads with equal keys have equal coverage within their bounds."""
+    field: I32
+    """A row of the atlas."""
+    paint: I32
+    """A row of the paint instances, which multiplies `color`; or -1."""
+    u: F32
+    """Texels, with the first one's centre at 0."""
+    u_x: F32
+    u_y: F32
+    v: F32
+    v_x: F32
+    v_y: F32
+    side: F32
+    """Only pixels where this is above 0 are drawn."""
+    side_x: F32
+    side_y: F32
+    gain: F32
+    """Coverage is `clamp((field - 0.5) * gain + 0.5)`."""
+    color: U32
+    opacity: U8
+    knockout: U8
+    sampling: U16
+
+
+@record
+class PaintInstance(Record):
+    """A paint as it lies over one quad. `s`, `t`, `p` and `q` are given as a quad's `u` is."""
+
+    kind: I32
+    field: I32
+    """The row of the atlas that holds its ramp or image."""
+    s: F32
+    """From 0 to 1 across the paint, as is `t`."""
+    s_x: F32
+    s_y: F32
+    t: F32
+    t_x: F32
+    t_y: F32
+    shift: F32
+    """Added to a ramp's position."""
+    repeats: U16
+    """Positions wrap around; otherwise they are clamped."""
+    sampling: U16
+    p: F32
+    """From 0 to 1, clamped, across four colours that multiply the paint; as is `q`."""
+    p_x: F32
+    p_y: F32
+    q: F32
+    q_x: F32
+    q_y: F32
+    topleft: U32
+    topright: U32
+    bottomright: U32
+    bottomleft: U32
+
+
+@record
+class Clip(Record):
+    """A box's factor is the least over its sides of `(distance + max(0, 1 - soft) / 2) / max(1, soft)`.
+
+    That is clamped to 0..1. In a rounded corner the arc counts as a side too, with the two sides' softness
+    weighted by the squares of the x and y of its direction. The shaders read it in this same order.
+    """
+
+    parent: I32
+    """A clip that this one multiplies; or -1."""
+    kind: I32
+    radius: F32 = 0
+    quad: I32 = -1
+    """A mask's factor is this quad's coverage, which for -1 is none."""
+    left: F32 = 0
+    top: F32 = 0
+    right: F32 = 0
+    bottom: F32 = 0
+    soft_left: F32 = 0
+    soft_top: F32 = 0
+    soft_right: F32 = 0
+    soft_bottom: F32 = 0
+
+
+@record
+class DrawList(Bounds):
+    """One frame, with the bounds of all its groups. The next frame overwrites its tables."""
+
+    atlas: AtlasTables
+    clips: Pointer[Clip]
+    clip_count: int
+    groups: Pointer[Group]
+    """It has room for one for each draw."""
+    passes: Pointer[Pass]
+    pass_room: int
+    quads: Pointer[Quad]
+    paints: Pointer[PaintInstance]
+    quad_room: int
+    """For paint instances too."""
+    group_count: int = 0
+    pass_count: int = 0
+    quad_count: int = 0
+    paint_count: int = 0
+    area: int = 0
+    """The sum of the groups' areas."""
+    most_passes: int = 0
+    overflowed: bool = False
+    """It ran out of room for passes or quads, and is incomplete."""

@@ -1,0 +1,127 @@
+"""What a canvas has recorded for one flush."""
+
+from glyphfx.native.record import F32, I32, U8, U32, Pointer, Record, record
+from glyphfx.native.records.draw_list import WHITE, Bounds, Quad
+from glyphfx.native.records.glyph_batch import PackedBatch, PackedPaint
+
+QUAD_CACHE_SLOTS = 4096
+QUAD_CACHE_FROM = 10_000
+"""With fewer quads than this in a frame, the cache costs more than it saves."""
+
+
+@record
+class Draw(Record):
+    """A batch is scaled and turned about its anchor, which goes to (x, y)."""
+
+    x: float
+    y: float
+    anchor_x: float
+    anchor_y: float
+    scale_x: float
+    scale_y: float
+    angle: float
+    opacity: float
+    clip: I32
+    options: I32
+
+
+@record
+class DrawOptions(Record):
+    """What most draws leave at its default. They share the first row."""
+
+    time: float = 0
+    """For paints that scroll."""
+    fill: int = -1
+    """The row of the fills that replaces the face's paint."""
+    tint: int = WHITE
+    first: int = 0
+    """The characters that can be in view run from here up to `stop`."""
+    stop: int = 2**31
+    pose: int = -1
+    """Which of the posed texts it is."""
+    first_particle: int = 0
+    particle_count: int = 0
+    """Where not 0, the batch's one shape is drawn once for each particle."""
+    blend: int = 0
+    """Flags for its passes."""
+    mask_of: int = -1
+    """The clip whose mask it is, in place of being drawn."""
+
+
+@record
+class Particle(Record):
+    x: F32
+    y: F32
+    scale: F32
+    angle: F32
+    color: U32
+
+
+@record
+class Corners(Record):
+    """Of a posed character, clockwise from the top left."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    x3: float
+    y3: float
+
+
+@record
+class ViewTransform(Record):
+    """Where canvas units are not pixels: a point shows at (x / w, y / w) pixels from the viewport's centre.
+
+    Each of the three is given at the origin, with its change per unit in x and y.
+    """
+
+    x: float
+    x_x: float
+    x_y: float
+    y: float
+    y_x: float
+    y_y: float
+    w: float
+    w_x: float
+    w_y: float
+    half_width: float
+    half_height: float
+    least_w: float
+    """Of anything in view."""
+
+
+@record
+class Frame(Record):
+    draws: Pointer[Draw]
+    draw_count: int
+    batches: Pointer[Pointer[PackedBatch]]
+    """One for each draw."""
+    options: Pointer[DrawOptions]
+    fills: Pointer[PackedPaint]
+    particles: Pointer[Particle]
+    scissors: Pointer[Bounds]
+    """The pixels that can be drawn: first on the whole target, then under each clip."""
+    view_transform: Pointer[ViewTransform]
+    """None where units are pixels."""
+    pose_starts: Pointer[int]
+    """Each posed text's first row in the next four."""
+    corners: Pointer[Corners]
+    opacities: Pointer[F32]
+    colors: Pointer[F32]
+    """RGBA for each corner, or None where all are white."""
+    repainted: Pointer[U8]
+
+
+@record
+class CachedQuad(Record):
+    key: int
+    x: I32
+    """The pixel that its pen lay in."""
+    y: I32
+    corner_x: float
+    """The centre of its top left pixel, from the pen."""
+    corner_y: float
+    quad: Quad

@@ -1,0 +1,154 @@
+"""A laid-out text with its layers, in one buffer. Lengths are pixels from the layout box's top left."""
+
+from glyphfx.native.record import F32, I32, U32, Offset, Record, record
+from glyphfx.native.records.draw_list import WHITE
+
+CORNERS = 4
+"""A kind of paint, beyond the draw list's."""
+OVER_TEXT, OVER_LINE, OVER_WORD, OVER_CHAR = range(4)
+
+# A planned pass has a pass's flags, and these.
+CONTINUES = 1 << 8
+"""Its quads join the pass before."""
+FACE = 1 << 9
+SHADOW = 1 << 10
+"""It shows through a translucent paint, but not through a face that is fading."""
+BOXES = 1 << 11
+"""Its shapes must abut exactly, and their `id` means nothing to their source."""
+STATIC = 1 << 12
+"""Its shapes keep still, and each shows as the most visible of the `id` characters from its `char`."""
+
+GLYPHS, RULES, MARKS, PLATES = range(4)
+"""A batch's sets of shapes. Each further plate has a set of its own."""
+
+
+@record
+class Char(Record):
+    """A user-perceived character, a space or a line break. They come in reading order."""
+
+    x: float = 0
+    """The box that effects move: the advance, by the ascent and descent."""
+    y: float = 0
+    w: float
+    h: float
+    size: float
+    """Pixels per em."""
+    angle: float = 0
+    """From `<rotate>`, in degrees clockwise. Animation applies it."""
+    offset: I32 = 0
+    """Where it starts in the document's text."""
+    run: I32 = 0
+    """Its entry in the document's formats."""
+    word: I32 = 0
+    """A space counts with the word before it."""
+    line: I32 = 0
+    unit: I32 = 0
+    """The first character of the joined letters or cluster that it moves with."""
+    blank: I32 = 0
+    """1 for whitespace, and whatever else draws nothing of its own."""
+
+
+@record
+class Glyph(Record):
+    """A shape that has ink. They are sorted by `char`."""
+
+    x: float = 0
+    """The pen."""
+    y: float = 0
+    size: float = 0
+    """Pixels per em."""
+    left: F32
+    """The ink, in em from the pen."""
+    top: F32
+    right: F32
+    bottom: F32
+    source: I32 = 0
+    """Its entry in the layout's sources."""
+    id: I32 = 0
+    char: I32 = 0
+    """It appears and moves with this character: the last of its cluster."""
+    colored: I32 = 0
+    """1 where the source gives a bitmap."""
+
+
+@record
+class InkBounds(Record):
+    """They are NaN where there is no ink."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+@record
+class PackedPaint(Record):
+    key: int = 0
+    """Of its ramp or image in the atlas."""
+    kind: I32
+    span: I32 = OVER_TEXT
+    color: U32 = WHITE
+    translucent: bool = False
+    """Whether any part of it is."""
+    x: float = 0
+    """A gradient's direction, or a texture's size in texels."""
+    y: float = 0
+    tile: float = 0
+    """A tile's width in pixels, or 0 to stretch."""
+    scroll_x: float = 0
+    scroll_y: float = 0
+    topleft: U32 = WHITE
+    topright: U32 = WHITE
+    bottomright: U32 = WHITE
+    bottomleft: U32 = WHITE
+
+
+@record
+class PackedLayer(Record):
+    """What one planned pass does to the shapes of one run style."""
+
+    bake_key: int
+    """Its digest, or 0 where this layer draws nothing."""
+    dx: float
+    dy: float
+    grow: float
+    """How far its paint's box lies beyond the ink."""
+    reach: float
+    """How far any of it does, before it is moved."""
+    alpha: float
+    paint: PackedPaint
+
+
+@record
+class PlannedPass(Record):
+    """One layer over one set of shapes."""
+
+    shape_set: I32
+    flags: I32
+    first_layer: int
+    """From this row on, it has a layer for each run style."""
+
+
+@record
+class PackedBatch(Record):
+    """The start of the buffer."""
+
+    passes: Offset[PlannedPass]
+    """Front to back."""
+    pass_count: int
+    layers: Offset[PackedLayer]
+    run_styles: Offset[int]
+    """For each run, which of a pass's layers it takes."""
+    chars: Offset[Char]
+    char_count: int
+    shapes: Offset[Glyph]
+    set_starts: Offset[int]
+    """The first row of each set of shapes, and then the end of the last."""
+    source_keys: Offset[int]
+    text_ink: Offset[InkBounds]
+    line_inks: Offset[InkBounds]
+    word_inks: Offset[InkBounds]
+    char_inks: Offset[InkBounds]
+    width: float
+    height: float
+    pixel: bool

@@ -1,0 +1,40 @@
+"""Everything that can be drawn keeps the promises of the one protocol."""
+
+import random
+
+import numpy as np
+import pytest
+import random_scenes
+from pictures import drawn
+
+from glyphfx import Emitter, Glow, Particles, Picture, Shadow, Text, Typewriter
+
+STAR = Picture(random_scenes.IMAGE, layers=[Shadow((7, -5), 2), Glow(4)])
+
+
+def particles(rng):
+    places = [(rng.uniform(-40, 60), rng.uniform(-40, 60)) for _ in range(6)]
+    return Particles(STAR, places, scales=[rng.uniform(0.2, 3) for _ in places], angles=rng.uniform(0, 360))
+
+
+def emitter(rng):
+    gravity = rng.uniform(-90, 90), rng.uniform(-90, 90)
+    return Emitter(image=STAR, burst=rng.choice([None, 40]), area=(30, 9), gravity=gravity, spin=(0, 300))
+
+
+def typed(rng):
+    return Text("{pop}{#drop}Two <color=red>words", "dialogue").ending_at(rng.uniform(1, 2))
+
+
+MAKERS = [random_scenes.thing, particles, emitter, typed, lambda rng: Typewriter(random_scenes.text(rng))]
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_ink_stays_in_the_box_and_equal_keys_are_equal_pictures(seed):
+    thing = MAKERS[seed % len(MAKERS)](random.Random(seed))
+    (x, y, width, height), seen = thing.ink_box, {}
+    for t in np.arange(0, 2, 0.13).tolist():
+        frame = drawn(thing, (width + 80, height + 80), (40 - x, 40 - y), t=t)
+        assert np.count_nonzero(frame[..., 3]) == np.count_nonzero(frame[40:-40, 40:-40, 3])
+        assert (seen.setdefault(thing.frame_key(t), frame) == frame).all()
+    assert thing.moves or len(seen) == 1
