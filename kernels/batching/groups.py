@@ -1,6 +1,5 @@
 """Each draw becomes a group, and each of its planned passes a pass."""
 
-from glyphfx.native.record import Pointer
 from glyphfx.native.records.draw_list import (
     ADDITIVE,
     FLAT,
@@ -14,7 +13,7 @@ from glyphfx.native.records.draw_list import (
     Group,
     Pass,
 )
-from glyphfx.native.records.frame import CachedQuad, Frame
+from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
 from kernels.batching.passes import add_quads
 from kernels.batching.placing import PlacedDraw, can_show, place_draw
@@ -22,15 +21,15 @@ from kernels.language.functions import inline, kernel, routine
 
 
 @kernel
-def build_draw_list(frame: Frame, quad_cache: Pointer[CachedQuad], out: DrawList) -> None:
+def build_draw_list(frame: Frame, out: DrawList) -> None:
     """What the atlas lacks is left out, and listed among its misses."""
     for number in range(frame.draw_count):
         if can_show(frame.draws[number]) and not out.overflowed:
-            _add_group(frame, place_draw(frame, number), quad_cache, out)
+            _add_group(frame, place_draw(frame, number), out)
 
 
 @inline
-def _add_group(frame: Frame, draw: PlacedDraw, quad_cache: Pointer[CachedQuad], out: DrawList) -> None:
+def _add_group(frame: Frame, draw: PlacedDraw, out: DrawList) -> None:
     if out.pass_count + draw.batch.pass_count > out.pass_room:
         out.overflowed = True
         return
@@ -40,7 +39,7 @@ def _add_group(frame: Frame, draw: PlacedDraw, quad_cache: Pointer[CachedQuad], 
         planned = draw.batch.passes[number]
         if not planned.flags & CONTINUES:
             _open_pass(out, group, planned.flags | draw.options.blend)
-        translucent |= add_quads(frame, draw, planned, quad_cache, out)
+        translucent |= add_quads(frame, draw, planned, out)
         out.passes[out.pass_count - 1].stop = out.quad_count
     inked, masks = out.quad_count > first_quad, draw.options.mask_of >= 0
     if masks:

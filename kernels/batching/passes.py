@@ -1,8 +1,7 @@
 """A planned pass gives a quad for each of its shapes in view."""
 
-from glyphfx.native.record import Pointer
-from glyphfx.native.records.draw_list import DrawList, Quad
-from glyphfx.native.records.frame import QUAD_CACHE_FROM, CachedQuad, Frame
+from glyphfx.native.records.draw_list import QUAD_CACHE_FROM, DrawList, Quad
+from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import BOXES, FACE, STATIC, PackedBatch, PlannedPass
 from kernels.atlas.index import mix
 from kernels.batching.paints import coloring_of, paint_quad
@@ -13,9 +12,7 @@ from kernels.language.functions import inline
 
 
 @inline
-def add_quads(
-    frame: Frame, draw: PlacedDraw, planned: PlannedPass, cache: Pointer[CachedQuad], out: DrawList
-) -> bool:
+def add_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, out: DrawList) -> bool:
     """Front to back, so that later characters lie on top. True where a face has a translucent paint."""
     particles, translucent = draw.options.particle_count, False
     first, stop = _shapes_in_view(draw, planned)
@@ -31,7 +28,7 @@ def add_quads(
             else:
                 placed = place_shape(frame, draw, item.layer, item.shape, item.flags, triangle)
             quad = out.quads[out.quad_count]
-            space = _geometry(frame, draw, item, placed, cache, out, quad)
+            space = _geometry(frame, draw, item, placed, out, quad)
             if space.shows:
                 coloring = coloring_of(frame, draw, item)
                 translucent |= coloring.translucent
@@ -71,7 +68,7 @@ def _layered_shape(batch: PackedBatch, planned: PlannedPass, row: int) -> Layere
 @inline
 def _geometry(
     frame: Frame, draw: PlacedDraw, item: LayeredShape, placed: PlacedShape,
-    cache: Pointer[CachedQuad], out: DrawList, quad: Quad,
+    out: DrawList, quad: Quad,
 ) -> QuadSpace:  # fmt: skip
     """Fills in the quad's, from the cache where that pays."""
     if not placed.opacity >= 0.5 / 255:
@@ -79,9 +76,9 @@ def _geometry(
     key = QuadKey(0, 0, 0)
     if placed.only_moved and out.quad_count >= QUAD_CACHE_FROM and not frame.view_transform:
         key = quad_key(draw, item, placed.transform, out.atlas.frame)
-    if key.key and slot_for(cache, key).key == key.key:
-        return copy_quad(slot_for(cache, key), key, draw.scissor, quad)
+    if key.key and slot_for(out.quad_cache, key).key == key.key:
+        return copy_quad(slot_for(out.quad_cache, key), key, draw.scissor, quad)
     space = make_quad(out.atlas, frame.view_transform, draw, item, placed, item.flags & BOXES != 0, quad)
     if key.key and space.shows and quad.key:
-        keep_quad(slot_for(cache, key), key, space, quad)
+        keep_quad(slot_for(out.quad_cache, key), key, space, quad)
     return space

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from glyphfx.native.record import Pointer
-from glyphfx.native.records.draw_list import Bounds, Quad
-from glyphfx.native.records.frame import QUAD_CACHE_SLOTS, CachedQuad
+from glyphfx.native.records.draw_list import QUAD_CACHE_SLOTS, Bounds, CachedQuad, Quad
 from kernels.atlas.index import mix
 from kernels.batching.placing import PlacedDraw, nearest
 from kernels.batching.quads import PHASES, LayeredShape, QuadSpace, place_bounds, with_phases

@@ -1,81 +1,61 @@
 """The drawing kernel. It goes down the target in bands, each of which stays in the processor's cache."""
 
-from glyphfx.native.record import I32, Pointer
-from glyphfx.native.records.cpu import BAND, PREFETCH, MaskCache, PixelBuffer, Scratch
+from glyphfx.native.record import Pointer
+from glyphfx.native.records.cpu import BAND, PREFETCH, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import ADDITIVE, FLAT, FRONT, KNOCKOUT, OUTSIDE, DrawList, Group, Quad
-from kernels.batching.groups import quads_of
 from kernels.cpu.area import ABOVE, ALPHA, CUT, FLATS, MERGED, Area, area_of, clear
 from kernels.cpu.clip import fill_clip
 from kernels.cpu.composite import composite, settle
 from kernels.cpu.merge import merge_added, merge_flat, merge_front, merge_painted
 from kernels.cpu.paint import paint_tile
-from kernels.cpu.tiles import Tile, fetch_tile, overlaps, prefetch_mask
+from kernels.cpu.tiles import Tile, fetch_tile, prefetch_mask
 from kernels.language.functions import inline, kernel
-from kernels.language.memory import Address, take_next
+from kernels.language.memory import prefetch, take_next
+from kernels.language.records import address_of
 
 
 @kernel
 def draw_bands(
-    draw_list: DrawList, cache: MaskCache, masks: Pointer[int],
-    target: PixelBuffer, scratch: Scratch, next_band: Address,
-) -> None:  # fmt: skip
-    """Draws bands until none is left. Threads share `next_band`. `masks` point into the cache."""
+    draw_list: DrawList, cache: MaskCache, bands: Bands, target: PixelBuffer, scratch: Scratch
+) -> None:
+    """Draws bands until none is left. Each thread calls it with its own scratch. The masks lie in `cache`."""
     while True:
-        band = draw_list.top + BAND * take_next(next_band)
-        if band >= draw_list.bottom:
+        band = take_next(address_of(bands))
+        top = draw_list.top + BAND * band
+        if top >= draw_list.bottom:
             return
-        index = _next_group(draw_list, masks, band, 0)
-        while index < draw_list.group_count:
-            group, index = draw_list.groups[index], _next_group(draw_list, masks, band, index + 1)
-            area = _area_in_band(draw_list, group, band, scratch)
-            if area.width > 0 and area.height > 0:
-                _draw_group(draw_list, masks, group, area, scratch, target)
+        first, end = bands.ends[band - 1] if band else 0, bands.ends[band]
+        while first < end:
+            group = draw_list.groups[bands.entries[first].group]
+            stop, area = _area_in_band(draw_list, bands.entries, first, end, top, scratch)
+            _draw_group(draw_list, group, bands.entries, first, stop, area, scratch, target)
+            first = stop
 
 
 @inline
-def _next_group(draw_list: DrawList, masks: Pointer[int], band: int, index: int) -> int:
-    """The first in the band from `index` on. Its masks are prefetched, a group ahead of time."""
-    while index < draw_list.group_count:
-        group = draw_list.groups[index]
-        if group.top < band + BAND and group.bottom > band:
-            first, stop = quads_of(draw_list, group)
-            for number in range(first, min(stop, first + PREFETCH)):
-                prefetch_mask(draw_list.quads[number], masks[number])
-            break
-        index += 1
-    return index
-
-
-@inline
-def _area_in_band(draw_list: DrawList, group: Group, band: int, scratch: Scratch) -> Area:
-    """Lists the group's quads in the band, and gives their box."""
-    count = _list_quads(draw_list, group, band, scratch.band_quads)
+def _area_in_band(
+    draw_list: DrawList, entries: Pointer[BandEntry], entry: int, end: int, band_top: int, scratch: Scratch
+) -> tuple[int, Area]:
+    """Where the entries of one group stop, and the box of their quads."""
+    number = entries[entry].group
+    group = draw_list.groups[number]
     left, top, right, bottom = group.right, group.bottom, group.left, group.top
-    for entry in range(count):
-        quad = draw_list.quads[scratch.band_quads[entry]]
+    while entry < end and entries[entry].group == number:
+        quad, entry = draw_list.quads[entries[entry].quad], entry + 1
         left, top = min(left, quad.left), min(top, quad.top)
         right, bottom = max(right, quad.right), max(bottom, quad.bottom)
-    left, top = max(left, group.left), max(top, group.top, band)
-    return area_of(scratch, left, top, min(right, group.right), min(bottom, group.bottom, band + BAND))
-
-
-@inline
-def _list_quads(draw_list: DrawList, group: Group, band: int, listed: Pointer[I32]) -> int:
-    (first, stop), quads, count = quads_of(draw_list, group), draw_list.quads, 0
-    for index in range(first, stop):
-        listed[count] = index
-        count += (quads[index].top < band + BAND) & (quads[index].bottom > band)
-    for end in range(count, count + PREFETCH + 1):
-        listed[end] = stop
-    return count
+    left, top = max(left, group.left), max(top, group.top, band_top)
+    return entry, area_of(
+        scratch, left, top, min(right, group.right), min(bottom, group.bottom, band_top + BAND)
+    )
 
 
 @inline
 def _draw_group(
-    draw_list: DrawList, masks: Pointer[int], group: Group, area: Area, scratch: Scratch, target: PixelBuffer
-) -> None:
+    draw_list: DrawList, group: Group, entries: Pointer[BandEntry], entry: int, stop: int,
+    area: Area, scratch: Scratch, target: PixelBuffer,
+) -> None:  # fmt: skip
     waiting, painted, holed, flags = group.first, False, False, 0  # flat passes wait for a painted one
-    entry, last_quad = 0, quads_of(draw_list, group)[1]
     for index in range(group.first, group.stop):
         each, flat = draw_list.passes[index], FLATS + index - waiting
         flags = each.flags if holed else each.flags & ~OUTSIDE
@@ -89,14 +69,13 @@ def _draw_group(
             if flags & KNOCKOUT:
                 clear(area, CUT, ABOVE)
             waiting, painted, holed = index + 1, True, holed or flags & KNOCKOUT != 0
-        while scratch.band_quads[entry] < each.stop:
-            number, ahead = scratch.band_quads[entry], scratch.band_quads[entry + PREFETCH]
-            quad, entry = draw_list.quads[number], entry + 1
-            if ahead < last_quad:
-                prefetch_mask(draw_list.quads[ahead], masks[ahead])
-            if overlaps(quad, area):
-                tile = fetch_tile(draw_list.atlas, quad, masks[number], area, scratch)
-                _merge(draw_list, quad, tile, area, scratch, flags, flat)
+        while entry < stop and entries[entry].quad < each.stop:
+            quad, ahead = draw_list.quads[entries[entry].quad], entries[entry + PREFETCH]
+            prefetch(address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad]))
+            prefetch_mask(draw_list.quads[ahead.quad], ahead.mask)
+            tile = fetch_tile(draw_list.atlas, quad, entries[entry].mask, area, scratch)
+            _merge(draw_list, quad, tile, area, scratch, flags, flat)
+            entry += 1
     if holed and waiting < group.stop:
         settle(draw_list.passes, waiting, group.stop, area, scratch, holed)
         waiting = group.stop

@@ -1,30 +1,27 @@
 """Filling and searching the mask cache."""
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.record import Pointer
 from glyphfx.native.records.atlas import AtlasTables, Slot
 from glyphfx.native.records.cpu import MaskCache, Scratch
-from glyphfx.native.records.draw_list import DrawList, Quad
+from glyphfx.native.records.draw_list import Quad
 from kernels.atlas.index import find
 from kernels.cpu.sample import sample
 from kernels.geometry import Rect
-from kernels.language.functions import inline, kernel
+from kernels.language.functions import inline, routine
 from kernels.language.lanes import whole_lanes
 from kernels.language.memory import Address, copy
 
 
-@kernel
-def find_masks(draw_list: DrawList, cache: MaskCache, scratch: Scratch, masks: Pointer[int]) -> None:
-    """Gives each quad the address of its coverage, or 0 where it has to be sampled as it is drawn."""
-    for index in range(draw_list.quad_count):
-        quad, mask = draw_list.quads[index], 0
-        if quad.key:
-            slot = find(cache.index, cache.index_size, quad.key)
-            mask = slot.value if slot.key else _add(draw_list.atlas, quad, cache, slot, scratch)
-        masks[index] = mask
-
-
 @inline
+def mask_of(atlas: AtlasTables, quad: Quad, cache: MaskCache, scratch: Scratch) -> Address:
+    """The address of its coverage, or 0 where that has to be sampled as it is drawn."""
+    if not quad.key:
+        return 0
+    slot = find(cache.index, cache.index_size, quad.key)
+    return slot.value if slot.key else _add(atlas, quad, cache, slot, scratch)
+
+
+@routine
 def _add(atlas: AtlasTables, quad: Quad, cache: MaskCache, slot: Slot, scratch: Scratch) -> Address:
     width, height, planes = quad.right - quad.left, quad.bottom - quad.top, atlas.fields[quad.field].planes
     # Sampling fills whole vectors. The rows are then closed up, since every frame reads them from memory.

@@ -31,12 +31,6 @@ class Tile(NamedTuple):
 
 
 @inline
-def overlaps(quad: Quad, area: Area) -> bool:
-    down = max(quad.top, area.top) < min(quad.bottom, area.top + area.height)
-    return down and quad.left < area.left + area.width and quad.right > area.left
-
-
-@inline
 def fetch_tile(atlas: AtlasTables, quad: Quad, mask: Address, area: Area, scratch: Scratch) -> Tile:
     top, bottom = max(quad.top, area.top), min(quad.bottom, area.top + area.height)
     x, y = max(0, area.left - quad.left) & -LANES, top - quad.top

@@ -1,6 +1,7 @@
 """Points, boxes and anchors. Units are pixels, with y down."""
 
 import math
+from functools import lru_cache
 from typing import Any, Literal, get_args
 
 from glyphfx.errors import StyleError, did_you_mean
@@ -47,6 +48,10 @@ class Anchors(dict[Anchor, Point]):
         across, down = _SHARES[checked_anchor(anchor)]
         point = self[anchor] = across * self.size[0], down * self.size[1]
         return point
+
+
+shared_anchors = lru_cache(maxsize=256)(Anchors)
+"""A crowd of texts has few sizes, and is drawn sooner if their anchors stay in the processor's cache."""
 
 
 def pixels_under(edges: Edges) -> PixelBox:

@@ -13,7 +13,7 @@ from pictures import FONTS, drawn, plain
 
 import glyphfx
 from glyphfx import Canvas, Glow, Outline, Particles, Picture, Shadow, SoftRect, Style, Text
-from glyphfx.backends.cpu.renderer import _renderer
+from glyphfx.backends.cpu import renderer
 from glyphfx.batching.builder import builder
 from glyphfx.settings import settings
 
@@ -169,8 +169,8 @@ def test_what_else_a_flush_draws_changes_no_pixel(seed):
     assert (frames[0][95:] == frames[1][95:]).all()
 
 
-def test_a_picture_far_wider_than_its_target_is_safe():
+def test_a_picture_far_wider_than_its_target_is_safe(monkeypatch):
     """Its mask is made whole, with scratch memory that is sized for the target."""
     strip = np.random.default_rng(0).integers(0, 256, (4, 32_000, 3), np.uint8)
-    _renderer._threads.clear()
+    monkeypatch.setattr(renderer, "_renderer", renderer._Renderer())
     assert (drawn(Picture(strip), (1, 1), (-20_000, -2))[0, 0, :3] == strip[2, 20_000]).all()

@@ -8,7 +8,7 @@ import pytest
 from glyphfx import Gradient, Outline, Particles, Shadow, Style, Text
 from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.canvas import BaseCanvas
-from glyphfx.native.records.frame import QUAD_CACHE_FROM as CROWD
+from glyphfx.native.records.draw_list import QUAD_CACHE_FROM as CROWD
 
 LOOK = Style(size=11.5, layers=[Shadow((1.3, 0.6), 1), Outline(1, "navy")], line_height=0.9)
 LINES = "\n".join(["abc <u>cab</u> <alpha=0.6>bca</alpha> <size=14>acb</size> " * 4] * 5)

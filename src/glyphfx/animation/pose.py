@@ -16,6 +16,7 @@ from glyphfx.animation.text_animation import TextAnimation
 
 _BEFORE, _LAST = -1.0, 1e9
 """Times are kept between these, so that infinity shows the end and NaN shows nothing."""
+_ONE_START = np.zeros(1, np.intp)
 
 
 class TimeSample(NamedTuple):
@@ -61,7 +62,7 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
             chars.opacity,
             touched("colors"),
             touched("repainted"),
-            np.zeros(1, np.intp),
+            _ONE_START,
         )
     if not samples:
         return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, np.zeros(0, np.intp))

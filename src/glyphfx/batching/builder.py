@@ -11,8 +11,16 @@ from glyphfx.limits import FRAME_SHAPES
 from glyphfx.native.library import kernels
 from glyphfx.native.record import Table
 from glyphfx.native.records.atlas import Miss
-from glyphfx.native.records.draw_list import DrawList, Group, PaintInstance, Pass, Quad
-from glyphfx.native.records.frame import QUAD_CACHE_SLOTS, CachedQuad, Frame
+from glyphfx.native.records.draw_list import (
+    QUAD_CACHE_SLOTS,
+    CachedQuad,
+    DrawList,
+    Group,
+    PaintInstance,
+    Pass,
+    Quad,
+)
+from glyphfx.native.records.frame import Frame
 from glyphfx.settings import settings
 
 
@@ -30,7 +38,7 @@ class Builder:
         self.groups, baked = self.groups.grown(frame.draw_count), 0.0
         while True:
             draw_list = self._empty_list(recording)
-            kernels.build_draw_list(frame, self._quad_cache, draw_list)
+            kernels.build_draw_list(frame, draw_list)
             miss_count = draw_list.atlas.miss_count
             if not (miss_count or draw_list.overflowed):
                 return draw_list
@@ -53,6 +61,7 @@ class Builder:
             quads=self.quads,
             paints=self.paints,
             quad_room=self.quads.capacity,
+            quad_cache=self._quad_cache,
         )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.fonts.source import Source
-from glyphfx.geometry import Anchors, Box, Size
+from glyphfx.geometry import Anchors, Box, Size, shared_anchors
 from glyphfx.native.records.glyph_batch import Char, Glyph
 
 CHAR, GLYPH = Char.dtype, Glyph.dtype
@@ -42,4 +42,4 @@ class Layout(NamedTuple):
     """What `overflow="shrink"` multiplied every size by."""
 
     def anchors(self) -> Anchors:
-        return Anchors(self.size, (self.lines[0].box[0], self.lines[0].baseline))
+        return shared_anchors(self.size, (self.lines[0].box[0], self.lines[0].baseline))

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from glyphfx.native.memory import Memory
-from glyphfx.native.records.cpu import MaskCache, PixelBuffer, Scratch
+from glyphfx.native.records.cpu import Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.gl import GLTable
@@ -35,13 +35,12 @@ class Kernels(Protocol):
 
     # batching
     def measure_ink(self, tables: Memory) -> None: ...
-    def build_draw_list(self, frame: Frame, quad_cache: Memory, out: DrawList) -> None: ...
+    def build_draw_list(self, frame: Frame, out: DrawList) -> None: ...
 
     # cpu
-    def find_masks(self, draw_list: DrawList, cache: MaskCache, scratch: Scratch, masks: Memory) -> None: ...
+    def bin_quads(self, draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands: Bands) -> int: ...
     def draw_bands(
-        self, draw_list: DrawList, cache: MaskCache, masks: Memory,
-        target: PixelBuffer, scratch: Scratch, next_band: Memory,
+        self, draw_list: DrawList, cache: MaskCache, bands: Bands, target: PixelBuffer, scratch: Scratch
     ) -> None: ...
 
     # gl

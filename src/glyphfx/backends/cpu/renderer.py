@@ -13,7 +13,7 @@ from glyphfx.native.library import kernels
 from glyphfx.native.memory import LANES, Buffer
 from glyphfx.native.record import Table
 from glyphfx.native.records.atlas import Slot
-from glyphfx.native.records.cpu import BAND, FIXED_PLANES, PREFETCH, MaskCache, PixelBuffer, Scratch
+from glyphfx.native.records.cpu import BAND, FIXED_PLANES, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import DrawList
 from glyphfx.settings import settings
 
@@ -21,63 +21,63 @@ _PIXELS_PER_THREAD = 250_000  # with fewer to draw, waking a thread costs more t
 _MASK_BYTES_PER_SLOT = 256
 
 
-class _Masks:
-    """The mask cache. Once full, it has the rest of that frame sampled directly, and then starts afresh."""
-
-    def __init__(self, budget: int) -> None:
-        self.budget, self._addresses = budget, Buffer(np.int64)
-        self._index = Table(Slot, 1 << max(1, (budget // _MASK_BYTES_PER_SLOT).bit_length() - 1))
-        data = Buffer(np.uint8, max(1, budget - len(self._index.bytes)))
-        self.cache = MaskCache(
-            index=self._index, index_size=self._index.capacity, masks=data, room=data.capacity
-        )
-
-    def find(self, draw_list: DrawList, scratch: Scratch) -> Buffer:
-        """The address of each quad's mask."""
-        if self.cache.full:
-            self._index.array.view(np.int64).fill(0)
-            self.cache.count, self.cache.used, self.cache.full = 0, 0, False
-        self._addresses = self._addresses.grown(draw_list.quad_count)
-        kernels.find_masks(draw_list, self.cache, scratch, self._addresses)
-        return self._addresses
-
-
-class _ThreadMemory:
-    def __init__(self) -> None:
-        self._planes, self._band_quads = Buffer(np.uint8), Buffer(np.int32)
-
-    def scratch(self, draw_list: DrawList) -> Scratch:
-        # The last term leaves room for the lists that kernels keep in place of paint.
-        size = (
-            (draw_list.right - draw_list.left + 3 * LANES) * (BAND + 1) & -LANES
-        ) + 64 * draw_list.most_passes
-        self._planes = self._planes.grown((FIXED_PLANES + draw_list.most_passes) * size)
-        self._band_quads = self._band_quads.grown(draw_list.quad_count + PREFETCH + 1)
-        return Scratch(planes=self._planes, plane_size=size, band_quads=self._band_quads)
-
-
 class _Renderer:
     def __init__(self) -> None:
-        self._masks, self._next_band = _Masks(settings.mask_bytes), Buffer(np.int64, 1)
-        self._threads: list[_ThreadMemory] = []
+        self._new_mask_cache()
+        self._ends, self._entries = Buffer(np.int64), Table(BandEntry)
+        self._bands = Bands(ends=self._ends, entries=self._entries, room=self._entries.capacity)
+        self._scratches: list[Scratch] = []
+        self._scratch_size = 0
 
     def draw(self, draw_list: DrawList, pixels: PixelBuffer) -> None:
-        bands = (draw_list.bottom - draw_list.top) // BAND
-        count = max(1, min(settings.threads, draw_list.area // _PIXELS_PER_THREAD, bands))
-        while len(self._threads) < count:
-            self._threads.append(_ThreadMemory())
-        own, *others = [memory.scratch(draw_list) for memory in self._threads[:count]]
-        if self._masks.budget != settings.mask_bytes:
-            self._masks = _Masks(settings.mask_bytes)
-        masks, self._next_band.array[0] = self._masks.find(draw_list, own), 0
-        draw = partial(kernels.draw_bands, draw_list, self._masks.cache, masks, pixels)
-        helpers = [_pool().submit(draw, scratch, self._next_band) for scratch in others]
+        band_count = (draw_list.bottom - draw_list.top) // BAND
+        threads = max(1, min(settings.threads, draw_list.area // _PIXELS_PER_THREAD, band_count))
+        own, *others = self._scratch_for(draw_list, threads)
+        self._bin(draw_list, own, band_count + 2)
+        shared = draw_list, self._masks, self._bands, pixels
+        helpers = [_pool().submit(kernels.draw_bands, *shared, scratch) for scratch in others]
         try:
-            draw(own, self._next_band)
+            kernels.draw_bands(*shared, own)
         finally:  # even on Ctrl-C, nothing may write to the target after this returns
             for helper in helpers:
                 if not helper.cancel():
                     helper.result()
+
+    def _scratch_for(self, draw_list: DrawList, threads: int) -> list[Scratch]:
+        # The last term leaves room for the lists that kernels keep in place of paint.
+        plane = (
+            (draw_list.right - draw_list.left + 3 * LANES) * (BAND + 1) & -LANES
+        ) + 64 * draw_list.most_passes
+        if (size := (FIXED_PLANES + draw_list.most_passes) * plane) > self._scratch_size:
+            self._scratches, self._scratch_size = [], 2 * size
+        while len(self._scratches) < threads:
+            self._scratches.append(Scratch(planes=Buffer(np.uint8, self._scratch_size)))
+        for scratch in self._scratches:
+            scratch.plane_size = plane
+        return self._scratches[:threads]
+
+    def _bin(self, draw_list: DrawList, scratch: Scratch, band_count: int) -> None:
+        if self._mask_bytes != settings.mask_bytes:
+            self._new_mask_cache()
+        elif self._masks.full:  # the rest of that frame was sampled directly, and this one starts afresh
+            self._mask_index.array.view(np.int64).fill(0)
+            self._masks.count, self._masks.used, self._masks.full = 0, 0, False
+        if band_count > self._ends.capacity:
+            self._grow_bands(band_count, 0)
+        while (room := kernels.bin_quads(draw_list, self._masks, scratch, self._bands)) > self._bands.room:
+            self._grow_bands(band_count, room)
+
+    def _grow_bands(self, band_count: int, room: int) -> None:
+        ends, entries = self._ends.grown(band_count), self._entries.grown(room)
+        self._bands = Bands(ends=ends, entries=entries, room=entries.capacity)
+        self._ends, self._entries = ends, entries
+
+    def _new_mask_cache(self) -> None:
+        budget = settings.mask_bytes
+        index = Table(Slot, 1 << max(1, (budget // _MASK_BYTES_PER_SLOT).bit_length() - 1))
+        masks = Buffer(np.uint8, max(1, budget - len(index.bytes)))
+        self._masks = MaskCache(index=index, index_size=index.capacity, masks=masks, room=masks.capacity)
+        self._mask_index, self._mask_bytes = index, budget
 
 
 @cache

@@ -7,7 +7,7 @@ OPAQUE, STRAIGHT, PREMULTIPLIED = range(3)
 BAND = 32
 """The rows that are drawn at a time."""
 PREFETCH = 8
-"""A mask is asked for this many quads before it is needed."""
+"""A mask is asked for this many quads before it is needed, and a quad twice as many."""
 FIXED_PLANES = 21
 """Of scratch memory. Each pass of a group can take one more."""
 
@@ -30,9 +30,28 @@ class Scratch(Record):
     """One thread's memory."""
 
     planes: Pointer[U8]
-    plane_size: int
-    band_quads: Pointer[I32]
-    """The numbers of a group's quads in the band, then `PREFETCH + 1` end marks."""
+    plane_size: int = 0
+
+
+@record
+class BandEntry(Record):
+    mask: int
+    """The address of the quad's coverage in the mask cache, or 0."""
+    quad: I32
+    group: I32
+
+
+@record
+class Bands(Record):
+    """The quads that reach each band of rows, from the draw list's top down, in the order to draw them."""
+
+    taken: int = 0
+    """How many bands the threads have begun. It comes first, so that the record's address is its own."""
+    ends: Pointer[int]
+    """Where each band's entries stop, and the next one's start."""
+    entries: Pointer[BandEntry]
+    """After the last come `2 * PREFETCH` more, to look ahead to."""
+    room: int
 
 
 @record

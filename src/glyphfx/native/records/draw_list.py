@@ -42,6 +42,10 @@ SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
 
 BOX, MASK, INVERTED_MASK = 0, 1, 2
 
+QUAD_CACHE_SLOTS = 4096
+QUAD_CACHE_FROM = 10_000
+"""With fewer quads than this in a frame, the cache costs more than it saves."""
+
 
 @record
 class Bounds(Record):
@@ -103,6 +107,18 @@ class Quad(Bounds):
     opacity: U8
     knockout: U8
     sampling: U16
+
+
+@record
+class CachedQuad(Record):
+    key: int
+    x: I32
+    """The pixel that its pen lay in."""
+    y: I32
+    corner_x: float
+    """The centre of its top left pixel, from the pen."""
+    corner_y: float
+    quad: Quad
 
 
 @record
@@ -176,6 +192,7 @@ class DrawList(Bounds):
     paints: Pointer[PaintInstance]
     quad_room: int
     """For paint instances too."""
+    quad_cache: Pointer[CachedQuad]
     group_count: int = 0
     pass_count: int = 0
     quad_count: int = 0

@@ -1,12 +1,8 @@
 """What a canvas has recorded for one flush."""
 
 from glyphfx.native.record import F32, I32, U8, U32, Pointer, Record, record
-from glyphfx.native.records.draw_list import WHITE, Bounds, Quad
+from glyphfx.native.records.draw_list import WHITE, Bounds
 from glyphfx.native.records.glyph_batch import PackedBatch, PackedPaint
-
-QUAD_CACHE_SLOTS = 4096
-QUAD_CACHE_FROM = 10_000
-"""With fewer quads than this in a frame, the cache costs more than it saves."""
 
 
 @record
@@ -113,15 +109,3 @@ class Frame(Record):
     colors: Pointer[F32]
     """RGBA for each corner, or None where all are white."""
     repainted: Pointer[U8]
-
-
-@record
-class CachedQuad(Record):
-    key: int
-    x: I32
-    """The pixel that its pen lay in."""
-    y: I32
-    corner_x: float
-    """The centre of its top left pixel, from the pen."""
-    corner_y: float
-    quad: Quad

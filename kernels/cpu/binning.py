@@ -1,0 +1,58 @@
+"""Quads are sorted into the bands that they reach, so that drawing a band reads no others."""
+
+from glyphfx.native.records.cpu import BAND, PREFETCH, Bands, MaskCache, Scratch
+from glyphfx.native.records.draw_list import DrawList, Group, Quad
+from kernels.batching.groups import quads_of
+from kernels.cpu.masks import mask_of
+from kernels.language.functions import inline, kernel
+from kernels.language.memory import fill
+
+
+@kernel
+def bin_quads(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands: Bands) -> int:
+    """Returns the room that the entries need, and fills them in if they have it."""
+    count = _count_entries(draw_list, bands)
+    if count + 2 * PREFETCH <= bands.room:
+        _fill_entries(draw_list, cache, scratch, bands)
+        for index in range(count, count + 2 * PREFETCH):
+            bands.entries[index] = bands.entries[0]
+    bands.taken = 0
+    return count + 2 * PREFETCH
+
+
+@inline
+def _bands_under(draw_list: DrawList, group: Group, quad: Quad) -> tuple[int, int]:
+    top, bottom = max(quad.top, group.top) - draw_list.top, min(quad.bottom, group.bottom) - draw_list.top
+    return top // BAND, (bottom + BAND - 1) // BAND
+
+
+@inline
+def _count_entries(draw_list: DrawList, bands: Bands) -> int:
+    """Leaves each band's start in the place of its end."""
+    ends, band_count = bands.ends, (draw_list.bottom - draw_list.top + BAND - 1) // BAND
+    fill(ends.address, 8 * (band_count + 1), 0)
+    for number in range(draw_list.group_count):
+        group = draw_list.groups[number]
+        for index in range(*quads_of(draw_list, group)):  # at first, how the count changes from band to band
+            first, stop = _bands_under(draw_list, group, draw_list.quads[index])
+            ends[first] += 1
+            ends[stop] -= 1
+    in_band = total = 0
+    for band in range(band_count):
+        in_band += ends[band]
+        ends[band], total = total, total + in_band
+    return total
+
+
+@inline
+def _fill_entries(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands: Bands) -> None:
+    ends, entries = bands.ends, bands.entries
+    for number in range(draw_list.group_count):
+        group = draw_list.groups[number]
+        for index in range(*quads_of(draw_list, group)):
+            quad = draw_list.quads[index]
+            mask = mask_of(draw_list.atlas, quad, cache, scratch)
+            for band in range(*_bands_under(draw_list, group, quad)):
+                entry = entries[ends[band]]
+                entry.mask, entry.quad, entry.group = mask, index, number
+                ends[band] += 1
