@@ -37,9 +37,14 @@ class _Cubic(NamedTuple):
 
 @kernel
 def flatten(
-    verbs: Pointer[U8], verb_count: int, points: Pointer[_Point], fineness: float, out: Pointer[Segment]
+    verbs: Pointer[U8],
+    verb_count: int,
+    points: Pointer[_Point],
+    fineness: float,
+    out: Pointer[Segment],
+    room: int,
 ) -> int:
-    """Counts the segments, and writes them if there is an `out`. They stray 1 / `fineness` at the most."""
+    """Counts the segments, and writes those that there is room for. They stray 1 / `fineness` at the most."""
     count = taken = start = 0
     for index in range(verb_count):
         verb = verbs[index]
@@ -54,7 +59,7 @@ def flatten(
         taken += 0 if verb == CLOSE else degree
         x, y = _as_cubic(degree, a.x, b.x, c.x, d.x), _as_cubic(degree, a.y, b.y, c.y, d.y)
         steps = 1 if degree == 1 else _steps(x, y, fineness)
-        if out:
+        if count + steps <= room:
             _subdivide(x, y, steps, out, count)
         count += steps
     return count

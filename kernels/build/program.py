@@ -14,7 +14,7 @@ from numba.core import codegen
 from numba.core.registry import cpu_target
 
 import kernels
-from glyphfx.native.memory import Memory
+from glyphfx.native.memory import Array
 from glyphfx.native.record import Pointer
 from glyphfx.native.signatures import SIGNATURES
 from kernels.language.functions import KERNELS
@@ -87,7 +87,7 @@ def _check_signatures() -> None:
     for name in (KERNELS.keys() | SIGNATURES.keys()) - {"check_access"}:
         written = KERNELS[name].py_func.__annotations__ if name in KERNELS else {}
         as_called = {
-            parameter: Memory if kind is Address or get_origin(kind) is Pointer else kind
+            parameter: Array if kind is Address or get_origin(kind) is Pointer else kind
             for parameter, kind in written.items()
         }
         if list(as_called.items()) != list(SIGNATURES.get(name, {}).items()):

@@ -17,6 +17,8 @@ from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint, paint
 from glyphfx.style.value import is_list
 
+_NUMBER = float, int
+
 
 class BaseCanvas:
     """What all back ends share. A subclass says what is in view, and draws a recording."""
@@ -54,15 +56,20 @@ class BaseCanvas:
             )
         try:
             x, y = pos
-            across, down = (scale, scale) if type(scale) in (float, int) or not is_list(scale) else scale
-            placement = Placement(x, y, thing.anchors[anchor], across, down, angle, opacity)
-            if fill is not None:
-                placement.fill = paint(fill)
+            across, down = (scale, scale) if isinstance(scale, _NUMBER) or not is_list(scale) else scale
+            pivot = thing.anchors[anchor]
+            if not (t is None or t >= 0):
+                return
+            if fill is None and tint is None and (batch := thing.static_batch):
+                self._recording.add_row(batch, x, y, pivot, across, down, angle, opacity)
+                return
+            placement = Placement(
+                x, y, pivot, across, down, angle, opacity, None if fill is None else paint(fill)
+            )
             if tint is not None:
                 color = packed_color(tint)
                 placement.tint, placement.opacity = color | 0xFF000000, opacity * (color >> 24) / 255
-            if t is None or t >= 0:
-                thing.record(self._recording, placement, t)
+            thing.record(self._recording, placement, t)
         except (TypeError, ValueError, OverflowError, struct.error) as error:
             checked_anchor(anchor)
             given = f"pos={pos!r}, t={t!r}, scale={scale!r}, angle={angle!r}, opacity={opacity!r}"

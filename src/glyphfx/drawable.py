@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Hashable
 
+from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.recording import Placement, Recording
 from glyphfx.geometry import Anchor, Anchors, Box, Pair, PixelBox, Scale, Size, checked_anchor
 from glyphfx.style.value import is_list
@@ -12,6 +13,11 @@ class Drawable:
     """The protocol of texts, pictures, particles and captions. A time of None stands for the still."""
 
     __slots__ = ()
+
+    @property
+    def static_batch(self) -> GlyphBatch | None:
+        """The one plain batch that `record` always adds, if it is so. A canvas then adds it directly."""
+        return None
 
     @property
     @abstractmethod

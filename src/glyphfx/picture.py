@@ -46,6 +46,10 @@ class Picture(Renderable):
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         recording.add(self.batch_for(placement), placement, t)
 
+    @lazy
+    def static_batch(self) -> GlyphBatch | None:
+        return self.batch if self.batch.plain else None
+
     def batch_for(self, placement: Placement) -> GlyphBatch:
         """A draw's fill replaces the picture's colours, as its own would."""
         return self.batch if placement.fill is None else self._silhouette

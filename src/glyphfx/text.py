@@ -53,7 +53,6 @@ class Text(Renderable):
         document = parse(markup, style, values=values, strict=strict, effects=known_effects())
         layout = lay_out(document, style, width=width, height=height, overflow=overflow)
         self.animation = TextAnimation(document, layout, style, int(seed))
-        self._still = self.animation.still
         self._options = {
             "width": width,
             "height": height,
@@ -127,7 +126,13 @@ class Text(Renderable):
         return hits.link_at(self.animation.document, self.animation.layout, x, y, page)
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        recording.add(self.batch, placement, t, None if self._still else TimeSample(self.animation, t))
+        recording.add(
+            self.batch, placement, t, None if self.animation.still else TimeSample(self.animation, t)
+        )
+
+    @lazy
+    def static_batch(self) -> GlyphBatch | None:
+        return self.batch if self.animation.still and self.batch.plain else None
 
     def playback(self) -> Drawable:
         duration, schedule = self.animation.playback()

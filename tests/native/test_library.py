@@ -75,9 +75,8 @@ def test_developers_build_with_the_pinned_tools():
 
 if os.environ.get("GLYPHFX_KERNELS") == "checked":
 
-    @pytest.mark.parametrize("rows", [slice(0, 3), slice(3, None, -1)])
-    def test_the_checks_catch_an_access_outside_what_was_lent(rows):
+    def test_the_checks_catch_an_access_outside_what_was_lent():
         grid = np.ones((9, 16), np.float32)
         library.kernels.trim(grid[:4], 16, 4, 0.5, Bounds())
         with pytest.raises(IndexError, match="trim touched"):
-            library.kernels.trim(grid[rows], 16, 4, 0.5, Bounds())
+            library.kernels.trim(grid[:3], 16, 4, 0.5, Bounds())

@@ -15,9 +15,10 @@ _TOLERANCE = 0.03  # pixels between a curve and its segments
 def flatten(contours: Contours, size: float) -> Segments:
     """Curves as segments in em, fine enough to draw at `size` pixels per em."""
     curves = contours.verbs, len(contours.verbs), contours.points, size / _TOLERANCE
-    segments = np.empty((kernels.flatten(*curves, None), 4), np.float32)
-    kernels.flatten(*curves, segments)
-    return segments
+    segments = np.empty((4 * len(contours.verbs), 4), np.float32)
+    while (count := kernels.flatten(*curves, segments, len(segments))) > len(segments):
+        segments = np.empty((count, 4), np.float32)
+    return segments[:count]
 
 
 def trace(alpha: NDArray[np.uint8], box: Edges) -> Segments:

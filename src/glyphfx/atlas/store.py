@@ -30,7 +30,9 @@ class Atlas:
         if self._indexed < self.count:
             if 2 * self.count > self._index.capacity:
                 self._index, self._indexed = Table(Slot, max(1024, 4 << self.count.bit_length())), 0
-            kernels.index_fields(self._index, self._index.capacity, self.fields, self._indexed, self.count)
+            kernels.index_fields(
+                self._index.bytes, self._index.capacity, self.fields.bytes, self._indexed, self.count
+            )
             self._indexed = self.count
         return AtlasTables(
             index=self._index,
@@ -46,7 +48,9 @@ class Atlas:
         values, (left, top, right, bottom) = field.values, field.ink
         (planes, height, width), size = values.shape, 2 * values.size + FIELD_END
         self.texels = self.texels.grown(self.used + size)
-        kernels.store_field(values, width, planes * height, field.gain, field.bias, self.texels, self.used)
+        kernels.store_field(
+            values, width, planes * height, field.gain, field.bias, self.texels.bytes, self.used
+        )
         row = _pack_field(
             key=key, offset=self.used, size=size, last_used=self._frame,
             width=width, height=height, planes=planes, spread=field.spread,

@@ -59,7 +59,7 @@ class GlyphBatch:
             ]
             self.sources = boxes.sources
         self.tables = self._pack(run_styles.tobytes(), paint_spans)
-        kernels.measure_ink(self.tables)
+        kernels.measure_ink(self.tables.data)
 
     def _pack(self, run_styles: bytes, paint_spans: Sequence[int]) -> Block:
         layout, data = self.layout, bytearray(_HEADER_SIZE)

@@ -92,19 +92,23 @@ class Recording:
         mask_of: int = -1,
     ) -> None:
         """A draw under the open clips. `time` moves its paints, and `sample` its characters."""
-        plain = batch.plain and sample is None and not particles and mask_of < 0
-        plain = plain and placement.fill is None and placement.tint == WHITE
-        anchor_x, anchor_y = placement.anchor
-        row = _pack_draw(
-            x=placement.x, y=placement.y, anchor_x=anchor_x, anchor_y=anchor_y,
-            scale_x=placement.scale_x, scale_y=placement.scale_y, angle=placement.angle,
-            opacity=placement.opacity, clip=self._clip, options=0 if plain else len(self.items) + 1,
+        item = DrawItem(
+            batch, placement, self._clip, float(min(time or 0, 1e9)), sample, particles, blend, mask_of
+        )
+        x, y, anchor, scale_x, scale_y, angle, opacity, _, _ = msgspec.structs.astuple(placement)
+        self.add_row(batch, x, y, anchor, scale_x, scale_y, angle, opacity, len(self.items) + 1)
+        self.items.append(item)
+
+    def add_row(
+        self, batch: GlyphBatch, x: float, y: float, anchor: Point,
+        scale_x: float, scale_y: float, angle: float, opacity: float, options: int = 0,
+    ) -> None:  # fmt: skip
+        """A draw with the default options, or with those of an item, counted from 1."""
+        self.draws += _pack_draw(
+            x=x, y=y, anchor_x=anchor[0], anchor_y=anchor[1], scale_x=scale_x, scale_y=scale_y,
+            angle=angle, opacity=opacity, clip=self._clip, options=options,
         )  # fmt: skip
-        if not plain:
-            time = float(min(time or 0, 1e9))
-            self.items.append(DrawItem(batch, placement, self._clip, time, sample, particles, blend, mask_of))
         self.batches.append(batch)
-        self.draws += row
 
     def push_box(self, box: Box, softness: tuple[float, ...], radius: float) -> None:
         """Opens a clip whose left, top, right and bottom fade over `softness`."""

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import byte_bounds
 
-from glyphfx.native.memory import Block, BlockList, Borrowed, Buffer, address
+from glyphfx.native.memory import Block, BlockList, Borrowed, Buffer
 from glyphfx.native.record import I32, Pointer, Record, record
 
 _one_call = threading.Lock()  # the library has one list of spans
@@ -54,8 +54,8 @@ def _spans(lent: Iterable[object]) -> Iterator[tuple[int, int]]:
         match each:
             case np.ndarray():
                 yield byte_bounds(each)
-            case bytearray():
-                yield address(each), address(each) + len(each)
+            case bytearray() | memoryview():
+                yield byte_bounds(np.frombuffer(each, np.uint8))
             case Buffer():
                 yield byte_bounds(each.array)
             case Block():

@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 
 from glyphfx.native.location import CHECKOUT, host_platform, library_folder, library_name
-from glyphfx.native.memory import Memory, address
+from glyphfx.native.memory import Array
 from glyphfx.native.record import Record, c_type
 from glyphfx.native.signatures import SIGNATURES, Kernels
 
@@ -39,15 +39,13 @@ def _library_path(variant: str) -> Path:
     )
 
 
-class _MemoryArgument:
-    @staticmethod
-    def from_param(memory: Memory) -> ctypes.c_void_p:
-        return ctypes.c_void_p(address(memory))
+class _ArrayArgument:
+    from_param = (ctypes.c_char * 0).from_buffer  # which ctypes passes as a pointer
 
 
 def _argument_type(annotation: Any) -> Any:
-    if annotation is Memory:
-        return _MemoryArgument
+    if annotation is Array:
+        return _ArrayArgument
     return ctypes.POINTER(annotation) if issubclass(annotation, Record) else c_type(annotation)
 
 

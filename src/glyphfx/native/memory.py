@@ -65,12 +65,17 @@ class Borrowed(NamedTuple):
 
 
 Memory: TypeAlias = NDArray[Any] | bytearray | Buffer | Block | BlockList | Borrowed | None
+"""What a record can point to."""
+Array: TypeAlias = NDArray[Any] | memoryview
+"""What a kernel can take as an argument. It is contiguous and writable, or the call refuses it."""
 
 
 def address(memory: Memory) -> int:
     """Where the first element is, or 0 for nothing."""
     if memory is None:
         return 0
+    if isinstance(memory, Buffer):
+        return memory.address
     if isinstance(memory, np.ndarray):
         if memory.dtype.isbuiltin and memory.flags.carray and memory.size:
             return addressof(c_char.from_buffer(memory))  # type: ignore[arg-type]

@@ -116,7 +116,9 @@ def _compile(kind: Any, first: str, body: str) -> Any:
         stored = c_type(annotation)
         nested, pointer = issubclass(stored, Record), stored is ctypes.c_void_p
         parameters.append(f"{name}={kind.defaults[name]!r}" if name in kind.defaults else name)
-        values.append(f"bytes({name})" if nested else f"_address({name})" if pointer else name)
+        values.append(
+            f"bytes({name})" if nested else f"0 if {name} is None else _address({name})" if pointer else name
+        )
         codes.append(f"0q{ctypes.sizeof(stored)}s" if nested else stored._type_)
     layout = struct.Struct("".join(codes) + "x" * (ctypes.sizeof(kind) - struct.calcsize("".join(codes))))
     names = {"_address": address, "pack": layout.pack, "pack_into": layout.pack_into}

@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from glyphfx.native.memory import Memory
+from glyphfx.native.memory import Array
 from glyphfx.native.records.cpu import Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Frame
@@ -15,26 +15,26 @@ class Kernels(Protocol):
 
     # atlas
     def flatten(
-        self, verbs: Memory, verb_count: int, points: Memory, fineness: float, out: Memory
+        self, verbs: Array, verb_count: int, points: Array, fineness: float, out: Array, room: int
     ) -> int: ...
     def distances(
-        self, segments: Memory, count: int, scale: float, band: float,
-        grid: Memory, left: int, top: int, width: int, height: int,
+        self, segments: Array, count: int, scale: float, band: float,
+        grid: Array, left: int, top: int, width: int, height: int,
     ) -> None: ...
     def unite(
-        self, out: Memory, width: int, height: int,
-        grid: Memory, grid_width: int, x: int, y: int, dx: float, dy: float, grow: float, first: bool,
+        self, out: Array, width: int, height: int,
+        grid: Array, grid_width: int, x: int, y: int, dx: float, dy: float, grow: float, first: bool,
     ) -> None: ...
-    def cover(self, grid: Memory, factor: int, out: Memory, width: int, height: int) -> None: ...
-    def blur(self, grids: Memory, width: int, height: int, weights: Memory, radius: int) -> None: ...
-    def trim(self, grid: Memory, width: int, height: int, least: float, ink: Bounds) -> None: ...
+    def cover(self, grid: Array, factor: int, out: Array, width: int, height: int) -> None: ...
+    def blur(self, grids: Array, width: int, height: int, weights: Array, radius: int) -> None: ...
+    def trim(self, grid: Array, width: int, height: int, least: float, ink: Bounds) -> None: ...
     def store_field(
-        self, values: Memory, width: int, height: int, gain: float, bias: float, texels: Memory, offset: int
+        self, values: Array, width: int, height: int, gain: float, bias: float, texels: Array, offset: int
     ) -> None: ...
-    def index_fields(self, index: Memory, size: int, fields: Memory, first: int, stop: int) -> None: ...
+    def index_fields(self, index: Array, size: int, fields: Array, first: int, stop: int) -> None: ...
 
     # batching
-    def measure_ink(self, tables: Memory) -> None: ...
+    def measure_ink(self, tables: Array) -> None: ...
     def build_draw_list(self, frame: Frame, out: DrawList) -> None: ...
 
     # cpu
@@ -48,10 +48,10 @@ class Kernels(Protocol):
 
     # video
     def blend_plane(
-        self, plane: Memory, pitch: int, depth: int, rgba: Memory, stride: int,
-        width: int, height: int, weights: Memory, spare: Memory,
+        self, plane: Array, pitch: int, depth: int, rgba: Array, stride: int,
+        width: int, height: int, weights: Array, spare: Array,
     ) -> None: ...
-    def halve(self, rgba: Memory, half: Memory, width: int, height: int, rows: int) -> None: ...
+    def halve(self, rgba: Array, half: Array, width: int, height: int, rows: int) -> None: ...
 # fmt: on
 
 

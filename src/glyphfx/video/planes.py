@@ -10,7 +10,6 @@ from glyphfx.canvas import Canvas
 from glyphfx.export.movie import load_av
 from glyphfx.export.pixels import Pixels, words
 from glyphfx.native.library import kernels
-from glyphfx.native.memory import Buffer
 from glyphfx.video.colors import FULL, Colors
 from glyphfx.video.showing import Sighting
 from glyphfx.video.view import View
@@ -40,7 +39,7 @@ class PlanePainter:
         )
         self._reformatter = load_av().video.reformatter.VideoReformatter()
         self._patches: dict[Hashable, list[_Patch]] = {}
-        self._spare = Buffer(np.uint16, _STEP)
+        self._spare = np.empty(_STEP, np.uint16)
 
     def paint(self, frame: Any, sightings: list[Sighting], keep: bool) -> Any:
         """The frame for the encoder. With `keep`, the given one stays as it is."""
@@ -106,8 +105,9 @@ class PlanePainter:
 
     def _blend(self, patches: list[_Patch], frame: Any) -> None:
         for plane, weights, (rgba, x, y) in zip(frame.planes, self._weights, patches, strict=True):
-            samples = self._samples(plane)[y : y + len(rgba), x : x + rgba.shape[1]]
-            (height, width), pitch = samples.shape, plane.line_size
+            width, height = min(rgba.shape[1], plane.width - x), min(len(rgba), plane.height - y)
+            pitch = plane.line_size
+            samples = memoryview(plane)[y * pitch + x * self._depth :]
             kernels.blend_plane(
                 samples, pitch, self._depth, rgba, rgba.strides[0], width, height, weights, self._spare
             )
