@@ -166,8 +166,7 @@ class Text(Renderable):
         progress: Callable[[int, int], object] | None = None,
     ) -> None:
         """Write a picture, an animation, numbered frames or a video, as the extension says."""
-        from glyphfx.export.background import as_background
-        from glyphfx.export.framing import Framing
+        from glyphfx.export.framing import Framing, as_background
         from glyphfx.export.save import save
 
         framing = Framing(as_background(background), frame, pos, anchor)

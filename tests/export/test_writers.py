@@ -13,12 +13,12 @@ from PIL import Image, ImageSequence
 
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export import stills
-from glyphfx.export.animation import WORKERS, Animation, ahead
+from glyphfx.export.animation import WORKERS, Animation, threaded_map
 from glyphfx.export.apng import write_apng
 from glyphfx.export.gif import write_gif
 from glyphfx.export.movie import write_movie
 from glyphfx.export.sequence import write_sequence
-from glyphfx.export.sheet import write_sheet
+from glyphfx.export.sprite_sheet import write_sprite_sheet
 from glyphfx.export.webp import write_webp
 
 
@@ -174,7 +174,7 @@ def test_a_sequence_that_would_overwrite_an_input_writes_nothing(tmp_path):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_sheet_gives_back_every_frame(tmp_path, seed):
     frames = boxes(seed, [9, 255])
-    write_sheet(tmp_path / "hit.png", animation(frames), stills.png)
+    write_sprite_sheet(tmp_path / "hit.png", animation(frames), stills.png)
     atlas = json.loads((tmp_path / "hit.json").read_text())
     sheet = Image.open(tmp_path / atlas["meta"]["image"])
     assert atlas["meta"]["size"] == {"w": sheet.width, "h": sheet.height}
@@ -195,7 +195,7 @@ def test_work_runs_on_other_threads_in_order_and_only_a_little_ahead():
         started.append(item)
         return item, threading.get_ident()
 
-    for expected, (item, thread) in enumerate(ahead(work, range(40))):
+    for expected, (item, thread) in enumerate(threaded_map(work, range(40))):
         time.sleep(0.001)
         assert item == expected and thread != threading.get_ident()
         assert len(started) <= item + WORKERS + 2

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple, Self
 
 from glyphfx.animation.registry import known_effects
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
-from glyphfx.export.background import as_background, scenery
 from glyphfx.export.formats import Format, format_of
-from glyphfx.export.framing import Framing, frame_size
+from glyphfx.export.framing import Framing, as_background, background_pixels, frame_size
 from glyphfx.export.save import still
 from glyphfx.files import write_whole
 from glyphfx.markup.parser import Placeholders, parse
@@ -94,7 +93,7 @@ class Job:
         """An image is read, and fitted to the frame, once and not for each row."""
         background = as_background(self.save_options.get("background"))
         if isinstance(background, Image) and (frame := self.save_options.get("frame")):
-            fitted = Image(scenery(background, frame_size(frame)))
+            fitted = Image(background_pixels(background, frame_size(frame)))
             fitted.path, background = background.path, fitted
         return replace(self, save_options={**self.save_options, "background": background})
 

@@ -14,7 +14,7 @@ from glyphfx.batch.pool import cores, run_locally
 from glyphfx.batch.table import read_table
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export.animation import Progress
-from glyphfx.export.inputs import image_paths
+from glyphfx.export.save import image_paths
 from glyphfx.files import cause
 
 _STILLS_A_CHUNK, _BYTES_A_CHUNK = 50, 4 << 20  # a chunk's files are in memory together

@@ -10,9 +10,9 @@ from glyphfx.bmfont.kerning import kerning
 from glyphfx.bmfont.letters import Letter, letter_style, letters_of
 from glyphfx.bmfont.sprites import Sprite, SpriteRenderer
 from glyphfx.errors import LimitError, MediaError
-from glyphfx.export.animation import Progress, ahead
-from glyphfx.export.inputs import image_paths
+from glyphfx.export.animation import Progress, threaded_map
 from glyphfx.export.pixels import Pixels, bleed
+from glyphfx.export.save import image_paths
 from glyphfx.export.shelves import GAP, Shelves
 from glyphfx.export.stills import png
 from glyphfx.files import PathLike, write_together
@@ -86,7 +86,7 @@ def bake_font(
         digits = len(str(pages.count - 1))
         names = [f"{target.stem}_{number:0{digits}}.png" for number in range(pages.count)]
         files[target] = describe(_descriptor(target.stem, style, letters, sprites, pages, names, pairs))
-        pictures = ahead(png, map(pages.picture, range(pages.count)))
+        pictures = threaded_map(png, map(pages.picture, range(pages.count)))
         files.update(zip(map(target.with_name, names), pictures, strict=True))
     write_together(files.items(), [*inputs, *image_paths(style)])
     return Baked(list(files), len(letters), len(pairs))

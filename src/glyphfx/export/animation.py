@@ -1,4 +1,4 @@
-"""What every writer takes: numbered frames that can be drawn in any order, on any thread."""
+"""The input of every animation writer: numbered frames that can be drawn in any order, on any thread."""
 
 import os
 from collections import deque
@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.export.pixels import Pixels, bounds, words
+from glyphfx.export.pixels import Pixels, bounds, packed
 
 Progress = Callable[[int, int], object]
 """Called with the steps done and the steps in all."""
@@ -29,7 +29,8 @@ class Animation:
 
     def map(self, convert: Callable[[Pixels], T]) -> Iterator[T]:
         """Each frame in turn, drawn and converted on other threads while the caller writes."""
-        for done, result in enumerate(ahead(lambda index: convert(self.frame(index)), range(self.count)), 1):
+        results = threaded_map(lambda index: convert(self.frame(index)), range(self.count))
+        for done, result in enumerate(results, 1):
             yield result
             if self.progress:
                 self.progress(done, self.count)
@@ -37,16 +38,16 @@ class Animation:
     def __iter__(self) -> Iterator[Pixels]:
         return self.map(lambda pixels: pixels)
 
-    def holds(
-        self, frames: Iterable[NDArray[Any]], ticks: int, longest: int
+    def runs(
+        self, frames: Iterable[NDArray[Any]], ticks_per_second: int, longest: int
     ) -> Iterator[tuple[NDArray[Any], int]]:
-        """Each run of equal frames with its delay, in `ticks` a second and of at most `longest`.
+        """Each run of equal frames, as one frame and its delay in ticks, which is at most `longest`.
 
         Times are rounded, not delays, so the delays add up to the whole duration.
         """
         held, start = None, 0
         for index, frame in enumerate(frames):
-            now, end = (round(i * ticks / self.fps) for i in (index, index + 1))
+            now, end = (round(i * ticks_per_second / self.fps) for i in (index, index + 1))
             if held is not None and (end - start > longest or not np.array_equal(frame, held)):
                 yield held, min(now - start, longest)
                 start = now
@@ -55,7 +56,7 @@ class Animation:
             yield held, min(end - start, longest)
 
 
-def ahead(work: Callable[[T], U], items: Iterable[T], workers: int = WORKERS) -> Iterator[U]:
+def threaded_map(work: Callable[[T], U], items: Iterable[T], workers: int = WORKERS) -> Iterator[U]:
     """`map` on threads that run only a few items ahead of the caller, so memory stays constant."""
     from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -73,13 +74,13 @@ def ahead(work: Callable[[T], U], items: Iterable[T], workers: int = WORKERS) ->
 
 
 def patches(animation: Animation, grid: int = 1) -> Iterator[tuple[Pixels, int, int, int]]:
-    """What changes from frame to frame: pixels, their x and y on a `grid`, and a delay in milliseconds."""
+    """The rectangle that each frame changes: its pixels, x and y (multiples of `grid`) and delay in ms."""
     before = None
-    for frame, delay in animation.holds(animation, ticks=1000, longest=0xFFFF):
+    for frame, delay in animation.runs(animation, ticks_per_second=1000, longest=0xFFFF):
         if before is None:
             yield frame, 0, 0, delay
         else:
-            rows, columns = bounds(words(frame) != words(before))
+            rows, columns = bounds(packed(frame) != packed(before))
             x, y = columns.start // grid * grid, rows.start // grid * grid
             yield frame[y : rows.stop, x : columns.stop], x, y, delay
         before = frame

@@ -14,7 +14,7 @@ from glyphfx.export.webp import write_webp
 
 
 class Format(NamedTuple):
-    """One with neither `still` nor `animated` is a video."""
+    """A file format and its writers. A format with neither `still` nor `animated` is a video."""
 
     name: str
     still: Callable[[Pixels], bytes] | None = None

@@ -1,5 +1,6 @@
-"""What an export is drawn on: its own ink box or a fixed frame, clear or over a colour or an image."""
+"""The frame that an export is drawn in: its size, its background, and where the subject goes."""
 
+import os
 import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,20 +10,28 @@ import numpy as np
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
 from glyphfx.errors import GlyphfxWarning, StyleError
-from glyphfx.export.background import Background, scenery
-from glyphfx.export.pixels import Pixels
-from glyphfx.export.placement import Position, place
-from glyphfx.geometry import Box, Size
+from glyphfx.export.pixels import Pixels, packed
+from glyphfx.geometry import Anchor, Anchors, Box, Point, Size, checked_anchor
 from glyphfx.limits import check_picture
-from glyphfx.style.image import Image
+from glyphfx.style.color import RGBA, rgba
+from glyphfx.style.image import Image, image
+from glyphfx.style.units import coordinate
 from glyphfx.style.value import checked, each, number
 
 FrameDrawer = Callable[[Drawable, float | None], Pixels]
-"""Takes the subject, as it is timed for this export, and a time."""
+"""Draws one frame, given a timeline's subject and a time."""
+
+Position = tuple[float | str, float | str]
+"""x and y, each in pixels or a percentage of the frame such as "50%"."""
+
+_MARGIN = 0.05
+"""Between a frame's edge and a text that is given only an anchor, as a share of the shorter side."""
+
+Background = RGBA | Image | None
 
 
 class Framing(NamedTuple):
-    """A background image is the frame unless one is given, which it then covers."""
+    """With no `frame`, the size is the background image's, or else that of the subject's ink box."""
 
     background: Background = None
     frame: tuple[int, int] | None = None
@@ -31,7 +40,7 @@ class Framing(NamedTuple):
 
 
 def frame_drawer(subject: Drawable, framing: Framing, *, opaque: bool = False) -> FrameDrawer:
-    """With `opaque`, black shows through what is clear."""
+    """With `opaque`, frames are flattened onto black."""
     background, frame = framing.background, framing.frame
     if frame is None and isinstance(background, Image):
         frame = background.width, background.height
@@ -45,10 +54,10 @@ def frame_drawer(subject: Drawable, framing: Framing, *, opaque: bool = False) -
     else:
         raise StyleError("pos and anchor place the text in a frame; give frame too, such as 1920x1080")
     check_picture(*size)
-    behind = None if background is None and not opaque else scenery(background, size, opaque)
+    backdrop = None if background is None and not opaque else background_pixels(background, size, opaque)
 
     def draw(timed: Drawable, t: float | None) -> Pixels:
-        pixels = np.zeros((size[1], size[0], 4), np.uint8) if behind is None else behind.copy()
+        pixels = np.zeros((size[1], size[0], 4), np.uint8) if backdrop is None else backdrop.copy()
         with Canvas(pixels) as canvas:
             canvas.draw(timed, pos, t=t, anchor=anchor)
         return pixels
@@ -57,11 +66,11 @@ def frame_drawer(subject: Drawable, framing: Framing, *, opaque: bool = False) -
 
 
 def frame_size(frame: Any) -> tuple[int, int]:
-    width, height = checked("frame", each(_side, 2), frame)
+    width, height = checked("frame", each(_whole_side, 2), frame)
     return width, height
 
 
-def _side(value: Any) -> int:
+def _whole_side(value: Any) -> int:
     if (side := number(1)(value)) % 1:
         raise StyleError(f"expected whole pixels, got {value!r}")
     return int(side)
@@ -75,3 +84,65 @@ def warn_if_cut_off(box: Box, size: Size) -> None:
             f"{size[0]:.0f}x{size[1]:.0f} frame; move it, or give it a width or a smaller size"
         )
         warnings.warn(message, GlyphfxWarning, stacklevel=5)
+
+
+def place(size: Size, pos: Position | None = None, anchor: Any = None) -> tuple[Point, Anchor]:
+    """The `pos` and `anchor` for `Canvas.draw` in a frame of `size`.
+
+    The anchor is by default the text's centre. With no `pos`, it goes to the frame's anchor of that name.
+    """
+    anchor, (width, height) = checked_anchor("center" if anchor is None else anchor), size
+    if pos is None:
+        margin = round(_MARGIN * min(size))
+        width, height = width - 2 * margin, height - 2 * margin
+        x, y = Anchors((width, height), baseline=(0, height / 2))[anchor]
+        return (margin + x, margin + y), anchor
+    across, down = checked("pos", each(lambda value: value, 2), pos)
+    return (_coordinate(across, width), _coordinate(down, height)), anchor
+
+
+def _coordinate(value: Any, side: float) -> float:
+    return checked("pos", lambda value: coordinate(value, side), value)
+
+
+def as_background(value: Any) -> Background:
+    """A colour or any image. A string is a path if it has a dot or a slash and is no CSS function."""
+    names_file = isinstance(value, str) and not value.endswith(")") and bool(set(value) & set("./\\"))
+    if isinstance(value, str | tuple | list) and not names_file and not os.path.isfile(str(value)):  # noqa: PTH113
+        return checked("background", rgba, value)
+    return None if value is None else image(value)
+
+
+def is_opaque(background: Background) -> bool:
+    if isinstance(background, Image):
+        return bool(packed(background.pixels).min() >> 24 == 255)
+    return background is not None and background[3] == 255
+
+
+def background_pixels(background: Background, size: tuple[int, int], opaque: bool = False) -> Pixels:
+    """An image is scaled and cropped to cover `size`. With `opaque`, it is flattened onto black.
+
+    The result may be the image's own array, so do not write to it.
+    """
+    check_picture(*size)
+    if not isinstance(background, Image):
+        pixels = np.empty((size[1], size[0], 4), np.uint8)
+        packed(pixels).fill(int.from_bytes(bytes(background or ()), "little"))
+    elif size == (background.width, background.height):
+        pixels = background.pixels
+    else:
+        pixels = _covering(background.pixels, size)
+    return _on_black(pixels) if opaque and not is_opaque(background) else pixels
+
+
+def _covering(pixels: Pixels, size: tuple[int, int]) -> Pixels:
+    from PIL import Image, ImageOps
+
+    return np.asarray(ImageOps.fit(Image.fromarray(pixels), size, Image.Resampling.LANCZOS))
+
+
+def _on_black(pixels: Pixels) -> Pixels:
+    from PIL import Image
+
+    picture = Image.fromarray(pixels)
+    return np.asarray(Image.alpha_composite(Image.new("RGBA", picture.size, "black"), picture))

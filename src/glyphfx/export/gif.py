@@ -10,42 +10,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.export.animation import Animation
-from glyphfx.export.palette import CLEAR, Palette, census
+from glyphfx.export.palette import CLEAR, Palette, histogram
 from glyphfx.export.pixels import bounds
 
 MAX_FPS = 50
 """Browsers stretch a delay under 20 ms to 100 ms."""
-_KEEP, _ERASE = 1, 2  # what happens to a frame's rectangle before the next frame
-_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
+_KEEP, _ERASE = 1, 2  # disposal methods: what happens to a frame's rectangle before the next frame
+_LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 
 Indices = NDArray[np.uint8]
 
 
 def write_gif(file: BinaryIO, animation: Animation) -> None:
-    palette = Palette(_half(animation, 0).map(census))
-    holds = animation.holds(_half(animation, 1).map(palette.indices), ticks=100, longest=0xFFFF)
-    first = next(holds)
+    palette = Palette(_as_pass(animation, 0).map(histogram))
+    runs = animation.runs(_as_pass(animation, 1).map(palette.indices), ticks_per_second=100, longest=0xFFFF)
+    first = next(runs)
     height, width = first[0].shape
     file.write(
         b"GIF89a" + struct.pack("<2H3B", width, height, 0xF7, CLEAR, 0) + palette.rgb.ljust(768, b"\0")
     )
     if animation.count > 1:
-        file.write(_FOR_EVER)
-    file.writelines(_frames(chain([first], holds, [first])))
+        file.write(_LOOP_FOR_EVER)
+    file.writelines(_encode_runs(chain([first], runs, [first])))
     file.write(b";")
 
 
-def _half(animation: Animation, half: int) -> Animation:
-    """The animation, reporting its progress as the first or second half of the job."""
+def _as_pass(animation: Animation, number: int) -> Animation:
+    """The animation, reporting its progress as the first (0) or second (1) half of the job."""
     if not (report := animation.progress):
         return animation
-    return replace(animation, progress=lambda done, total: report(half * total + done, 2 * total))
+    return replace(animation, progress=lambda done, total: report(number * total + done, 2 * total))
 
 
-def _frames(holds: Iterator[tuple[Indices, int]]) -> Iterator[bytes]:
-    """Encode all but the last of `holds`. A GIF frame cannot clear pixels, so the one before erases them."""
+def _encode_runs(runs: Iterator[tuple[Indices, int]]) -> Iterator[bytes]:
+    """Encode all but the last of `runs`. A GIF frame cannot clear pixels, so the one before erases them."""
     screen = None
-    for (frame, delay), (following, _) in pairwise(holds):
+    for (frame, delay), (following, _) in pairwise(runs):
         vanishing = (frame != CLEAR) & (following == CLEAR)
         changed = np.ones(frame.shape, bool) if screen is None else frame != screen
         box = bounds(changed | vanishing)

@@ -14,7 +14,7 @@ from glyphfx.export.pixels import Pixels, bleed
 from glyphfx.files import PathLike, cause, import_extra, whole_file
 from glyphfx.limits import VIDEO_SIDE
 
-_BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's numbers for them
+_BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's enum values
 
 
 class Codec(NamedTuple):
@@ -52,7 +52,7 @@ def open_movie(path: PathLike) -> Iterator[tuple[Any, Codec]]:
 
 
 def add_video_stream(container: Any, codec: Codec, size: tuple[int, int], fps: float | Fraction) -> Any:
-    """A stream tagged as limited-range BT.709, which is what `video_frame` makes."""
+    """A stream tagged as limited-range BT.709, to match the frames of `video_frame`."""
     VIDEO_SIDE.check(max(size))
     stream = container.add_stream(codec.encoder, rate=exact_rate(fps), options=dict(codec.options))
     stream.width, stream.height = size

@@ -12,7 +12,7 @@ from glyphfx.export.timeline import FPS, timeline
 from glyphfx.export.webp import write_webp
 
 LONGEST_SECONDS = 20
-"""Showing a value should not take long, nor swell the notebook."""
+"""Longer animations are cut, so that a cell is quick and the notebook stays small."""
 
 
 def still_png(subject: Drawable) -> bytes:
@@ -20,7 +20,7 @@ def still_png(subject: Drawable) -> bytes:
 
 
 def animated_html(subject: Drawable, description: str) -> str | None:
-    """An <img> that plays it, or None for one that does not move."""
+    """An <img> that plays the subject, or None if it does not move."""
     if not subject.moves:
         return None
     duration = LONGEST_SECONDS if subject.playback().duration > LONGEST_SECONDS else None

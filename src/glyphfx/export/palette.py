@@ -6,47 +6,48 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.export.pixels import Pixels, words
+from glyphfx.export.pixels import Pixels, packed
 
 Colors = NDArray[np.uint32]
 """RGB as one number, red in its low byte."""
-Census = tuple[Colors, NDArray[np.float64]]
+Histogram = tuple[Colors, NDArray[np.float64]]
 """Distinct colours, and how many pixels have each."""
 Points = NDArray[np.float32]
+"""Colours as rows of R, G and B, weighted by `_SENSITIVITY`."""
 
 CLEAR = 0
 """The index of transparency."""
 _SIZE = 255
-_OUTLIERS = 16  # entries kept for the colours that the rest serve worst, however rare
+_OUTLIERS = 16  # entries reserved for the colours with the largest error, however rare
 _RGB, _HALF_OPAQUE = 0xFFFFFF, 128 << 24
 _SENSITIVITY = np.array([0.55, 0.75, 0.4], np.float32)  # how much the eye minds an error in R, G and B
 _FITTED = 20_000  # a palette is fitted to at most this many colours
 
 
-def census(pixels: Pixels) -> Census:
-    """The colours that a frame shows when its transparency is on or off."""
-    frame = words(pixels)
+def histogram(pixels: Pixels) -> Histogram:
+    """Counts the pixels that are at least half opaque. GIF has 1-bit alpha, so the rest are clear."""
+    frame = packed(pixels)
     colors, counts = np.unique(frame[frame >= _HALF_OPAQUE] & _RGB, return_counts=True)
     return colors.astype(np.uint32), counts.astype(np.float64)
 
 
 class Palette:
-    def __init__(self, frames: Iterable[Census]) -> None:
+    def __init__(self, frames: Iterable[Histogram]) -> None:
         colors, counts = _total(frames)
-        chosen = colors if len(colors) <= _SIZE else _choose(colors, counts)
+        chosen = colors if len(colors) <= _SIZE else _quantize(colors, counts)
         self.rgb = bytes(3) + _channels(chosen).tobytes()
         self._indices = np.zeros(_RGB + 1, np.uint8)  # only the pages that are touched take memory
         self._indices[colors] = _nearest(_points(colors), _points(chosen)) + 1
 
     def indices(self, pixels: Pixels) -> NDArray[np.uint8]:
-        """One of the counted frames as indices into `rgb`."""
-        frame = words(pixels)
+        """A frame as indices into `rgb`. It must be one of those that the palette was made from."""
+        frame = packed(pixels)
         indices: NDArray[np.uint8] = self._indices.take(frame & _RGB) * (frame >= _HALF_OPAQUE)
         return indices
 
 
-def _total(frames: Iterable[Census]) -> Census:
-    parts: list[Census] = []
+def _total(frames: Iterable[Histogram]) -> Histogram:
+    parts: list[Histogram] = []
     for frame in frames:
         parts.append(frame)
         if len(parts) > 32:
@@ -54,13 +55,13 @@ def _total(frames: Iterable[Census]) -> Census:
     return _merge(parts)
 
 
-def _merge(parts: list[Census]) -> Census:
+def _merge(parts: list[Histogram]) -> Histogram:
     colors, where = np.unique(np.concatenate([colors for colors, _ in parts]), return_inverse=True)
     return colors, np.bincount(where, np.concatenate([counts for _, counts in parts])).astype(np.float64)
 
 
-def _choose(colors: Colors, counts: NDArray[np.float64]) -> Colors:
-    """Split the colours where they vary most, then settle the parts by k-means."""
+def _quantize(colors: Colors, counts: NDArray[np.float64]) -> Colors:
+    """Cluster the colours by splitting along the axis of most variance, then refine by k-means."""
     # Flat areas, such as a face or the background, keep their exact colours.
     flat = colors[counts > counts.sum() / 50]
     weights = np.sqrt(counts)  # edges and gradients have few pixels of each colour, and matter more
@@ -72,8 +73,8 @@ def _choose(colors: Colors, counts: NDArray[np.float64]) -> Colors:
         points = _points(colors)
     centres = _split(points, weights, _SIZE - _OUTLIERS - len(flat))
     for _ in range(2):
-        used, owner = np.unique(_nearest(points, centres), return_inverse=True)
-        centres = _means(points, weights, owner, len(used))
+        used, cluster = np.unique(_nearest(points, centres), return_inverse=True)
+        centres = _means(points, weights, cluster, len(used))
     centres = _with_outliers(points, centres)
     red, green, blue = np.rint(centres / _SENSITIVITY).clip(0, 255).astype(np.uint32).T
     return np.union1d(flat, red | green << 8 | blue << 16).astype(np.uint32)
@@ -104,9 +105,9 @@ def _with_outliers(points: Points, centres: Points) -> Points:
     return centres
 
 
-def _means(points: Points, weights: NDArray[np.float64], owner: NDArray[np.intp], count: int) -> Points:
-    sums = np.stack([np.bincount(owner, weights * axis, count) for axis in points.T], axis=1)
-    return (sums / np.bincount(owner, weights, count)[:, None]).astype(np.float32)
+def _means(points: Points, weights: NDArray[np.float64], cluster: NDArray[np.intp], count: int) -> Points:
+    sums = np.stack([np.bincount(cluster, weights * axis, count) for axis in points.T], axis=1)
+    return (sums / np.bincount(cluster, weights, count)[:, None]).astype(np.float32)
 
 
 def _nearest(points: Points, centres: Points) -> NDArray[np.intp]:

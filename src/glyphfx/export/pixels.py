@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 """(H, W, 4) RGBA with straight alpha."""
 
-_WORD = np.dtype("<u4")
+_PACKED = np.dtype("<u4")
 _BLEED = 3  # pixels
 
 
-def words(pixels: Pixels) -> NDArray[np.uint32]:
-    """A frame with one number a pixel, red in its low byte."""
-    return np.ascontiguousarray(pixels).view(_WORD)[..., 0]
+def packed(pixels: Pixels) -> NDArray[np.uint32]:
+    """Each pixel as one 32-bit number, red in its low byte."""
+    return np.ascontiguousarray(pixels).view(_PACKED)[..., 0]
 
 
 def bounds(mask: NDArray[Any]) -> tuple[slice, slice]:
@@ -31,7 +31,7 @@ def bleed(pixels: Pixels) -> Pixels:
     """Give clear pixels near the ink its colour. Filtering would mix their black into every edge."""
     pixels = pixels.copy()
     box = (slice(max(side.start - _BLEED, 0), side.stop + _BLEED) for side in bounds(pixels[..., 3]))
-    ink = words(pixels)[*box]
+    ink = packed(pixels)[*box]
     for view in [ink, ink[::-1], ink.T, ink.T[::-1]] * _BLEED:
         np.copyto(view[1:], view[:-1] & 0xFFFFFF, where=view[1:] == 0)
     return pixels

@@ -2,23 +2,26 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
+
+from msgspec.structs import astuple
 
 from glyphfx.drawable import Drawable
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export.animation import Animation, Progress
-from glyphfx.export.background import is_opaque
 from glyphfx.export.formats import Format, format_of
-from glyphfx.export.framing import FrameDrawer, Framing, frame_drawer
-from glyphfx.export.inputs import image_paths
+from glyphfx.export.framing import FrameDrawer, Framing, frame_drawer, is_opaque
 from glyphfx.export.movie import write_movie
 from glyphfx.export.pixels import Pixels
 from glyphfx.export.sequence import is_sequence, write_sequence
-from glyphfx.export.sheet import write_sheet
+from glyphfx.export.sprite_sheet import write_sprite_sheet
 from glyphfx.export.timeline import Timeline, frame_rate, one_frame, timeline
 from glyphfx.files import PathLike, file_path, refuse_overwrite, whole_file, write_whole
+from glyphfx.style.image import Image
+from glyphfx.style.value import Value
 
 STILL_VIDEO_SECONDS = 3
 
@@ -34,7 +37,7 @@ def save(
     progress: Progress | None,
     made_from: object = None,
 ) -> None:
-    """No image in `made_from`, such as a style, is overwritten."""
+    """`made_from` is a value such as a style. The image files that it uses are never overwritten."""
     path = Path(file_path("the output", path))
     format, sources = format_of(path), (framing.background, made_from)
     refuse_overwrite(path, image_paths(sources))
@@ -44,7 +47,7 @@ def save(
             raise MediaError(f"cannot write {path}: sheets and numbered frames are PNG, WebP or JPEG")
         times = timeline(subject, format.fps if fps is None else fps, duration, t=t, loops=sheet)
         if sheet:
-            write_sheet(path, animate(draw, times, progress), format.still)
+            write_sprite_sheet(path, animate(draw, times, progress), format.still)
         else:
             write_sequence(path, animate(draw, times, progress), format.still, list(image_paths(sources)))
     else:
@@ -53,7 +56,7 @@ def save(
 
 
 def still(subject: Drawable, format: Format, framing: Framing, t: float | None = None) -> bytes:
-    """The file that `save` writes for one frame."""
+    """The bytes of the file that `save` writes for one frame."""
     assert format.still
     data = format.still(
         frame_drawer(subject, framing, opaque=not format.alpha)(subject, one_frame(subject, t).start)
@@ -83,8 +86,8 @@ def _times(
         return one_frame(subject, t)
     if format.is_video:
         times = timeline(subject, rate, duration, t=t)
-        endless = times.frozen and duration is None
-        return times._replace(frames=math.ceil(STILL_VIDEO_SECONDS * rate)) if endless else times
+        untimed = times.frozen and duration is None
+        return times._replace(frames=math.ceil(STILL_VIDEO_SECONDS * rate)) if untimed else times
     if not format.animated:
         raise MediaError(
             f"{format.name} holds one frame, so it takes no fps or duration; try frames/%04d.jpg"
@@ -108,3 +111,14 @@ def _warn_if_black(format: Format, framing: Framing) -> None:
     if not format.alpha and not is_opaque(framing.background):
         message = f"{format.name} has no transparency, so the background is black; give background to choose"
         warnings.warn(message, GlyphfxWarning, stacklevel=4)
+
+
+def image_paths(value: Any) -> Iterator[Path]:
+    """The files behind the images in a style, or in a tuple of values."""
+    if isinstance(value, Image) and value.path:
+        yield value.path
+    elif isinstance(value, Value):
+        yield from image_paths(astuple(value))
+    elif isinstance(value, Mapping | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from image_paths(part)

@@ -28,7 +28,7 @@ def numbered(pattern: Path, index: int) -> Path:
 def write_sequence(
     pattern: Path, animation: Animation, encode: Callable[[Pixels], bytes], inputs: Sequence[PathLike] = ()
 ) -> None:
-    """Frames are numbered from 0, and none takes its name until all are written."""
+    """Frames are numbered from 0, and no file appears until all are written."""
     pictures = enumerate(animation.map(encode))
     write_together(((numbered(pattern, index), data) for index, data in pictures), inputs)
     if (stale := numbered(pattern, animation.count)).exists():

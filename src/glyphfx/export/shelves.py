@@ -1,4 +1,4 @@
-"""Sprites packed in rows, for sheets and for a baked font's pages."""
+"""Shelf packing: sprites in rows, for sprite sheets and for a baked font's pages."""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ class Place(NamedTuple):
 
 
 class Shelves:
-    """Tallest first, on as many pages of this size as it takes. `right` and `bottom` bound the ink."""
+    """Packs the tallest first, on as many pages as it takes. `right` and `bottom` bound the used area."""
 
     def __init__(self, sprites: Sequence[Pixels], page_width: int, page_height: float = math.inf) -> None:
         self._sprites, self.places = sprites, [Place(0, 0, 0)] * len(sprites)

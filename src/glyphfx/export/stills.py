@@ -7,11 +7,11 @@ from typing import Any
 import deflate
 import numpy as np
 
-from glyphfx.export.pixels import Pixels, words
+from glyphfx.export.pixels import Pixels, packed
 from glyphfx.limits import WEBP_SIDE
 
-_UNFILTERED, _LESS_THE_ROW_ABOVE = 0, 2
-_BUSY = 0.4  # the share of pixels unlike their neighbour; flatter pictures pack best as they are
+_FILTER_NONE, _FILTER_UP = 0, 2  # PNG's row filters
+_BUSY = 0.4  # the share of pixels unlike their neighbour; flatter pictures compress best unfiltered
 
 
 def png(pixels: Pixels) -> bytes:
@@ -27,10 +27,10 @@ def png_data(pixels: Pixels) -> bytes:
     """Through libdeflate with one row filter: six times as fast as Pillow's writer, and about as small."""
     height, width = pixels.shape[:2]
     rows = np.empty((height, 1 + 4 * width), np.uint8)
-    rows[:, 0], rows[:, 1:] = _UNFILTERED, pixels.reshape(height, -1)
-    sample = words(pixels)[:: max(height // 4, 1)]
+    rows[:, 0], rows[:, 1:] = _FILTER_NONE, pixels.reshape(height, -1)
+    sample = packed(pixels)[:: max(height // 4, 1)]
     if np.count_nonzero(sample[:, 1:] != sample[:, :-1]) > _BUSY * sample.size:
-        rows[1:, 0] = _LESS_THE_ROW_ABOVE
+        rows[1:, 0] = _FILTER_UP
         rows[1:, 1:] -= pixels[:-1].reshape(height - 1, 4 * width)
     return bytes(deflate.zlib_compress(rows.data, 1))
 

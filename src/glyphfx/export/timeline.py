@@ -1,4 +1,4 @@
-"""Which times become frames."""
+"""The times at which an export's frames are drawn."""
 
 from typing import NamedTuple
 
@@ -26,7 +26,7 @@ def frame_rate(fps: float) -> float:
 
 
 def one_frame(subject: Drawable, t: float | None) -> Timeline:
-    """At a time, or with None the still."""
+    """The one frame at `t`, where None is the still."""
     return Timeline(subject, 1, FPS, True, t if t is None else checked("the time", number(), t))
 
 
@@ -40,8 +40,8 @@ def timeline(
 ) -> Timeline:
     """Frames at multiples of 1 / `fps`, or with `t` all at that time.
 
-    With no `duration` the subject plays to its end and holds. With `loops`, the rate is eased to fit a whole
-    number of frames into the duration, so that the last leads to the first as it would to any other.
+    With no `duration` the subject plays to its end and holds. With `loops`, the rate is lowered to fit a
+    whole number of frames into the duration, so that the step from the last to the first is like any other.
     """
     fps = frame_rate(fps)
     single = one_frame(subject, t)._replace(fps=fps)

@@ -3,7 +3,7 @@
 from typing import BinaryIO
 
 from glyphfx.errors import LimitError
-from glyphfx.export.animation import Animation, ahead, patches
+from glyphfx.export.animation import Animation, patches, threaded_map
 from glyphfx.export.stills import webp
 
 _HEADER = 12  # "RIFF", the size and "WEBP". In a lossless still, the one VP8L chunk follows.
@@ -12,14 +12,14 @@ _REPLACE = b"\x02"
 
 
 def write_webp(file: BinaryIO, animation: Animation) -> None:
-    encoded = ahead(lambda item: (webp(item[0]), item), patches(animation, grid=2))
+    encoded = threaded_map(lambda item: (webp(item[0]), item), patches(animation, grid=2))
     for index, (data, (patch, x, y, delay)) in enumerate(encoded):
-        size = _numbers(patch.shape[1] - 1, patch.shape[0] - 1)
+        size = _uint24(patch.shape[1] - 1, patch.shape[0] - 1)
         if not index:
             file.write(b"RIFF\0\0\0\0WEBP" + _chunk(b"VP8X", _ALPHA_AND_ANIMATION + size))
             file.write(_chunk(b"ANIM", bytes(6)))  # a clear background; plays for ever
-        place = _numbers(x // 2, y // 2) + size
-        file.write(_chunk(b"ANMF", place + _numbers(delay) + _REPLACE + data[_HEADER:]))
+        region = _uint24(x // 2, y // 2) + size
+        file.write(_chunk(b"ANMF", region + _uint24(delay) + _REPLACE + data[_HEADER:]))
         if file.tell() >= 2**32:
             raise LimitError("a WebP file holds at most 4 GiB; write a video instead")
     length = file.tell() - 8
@@ -27,7 +27,7 @@ def write_webp(file: BinaryIO, animation: Animation) -> None:
     file.write(length.to_bytes(4, "little"))
 
 
-def _numbers(*values: int) -> bytes:
+def _uint24(*values: int) -> bytes:
     return b"".join(value.to_bytes(3, "little") for value in values)
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from glyphfx.errors import GlyphfxWarning, MediaError, StyleError
-from glyphfx.export.animation import Progress, ahead
+from glyphfx.export.animation import Progress, threaded_map
 from glyphfx.export.framing import frame_size
 from glyphfx.export.movie import exact_rate, open_movie
 from glyphfx.export.timeline import FPS, frame_rate
@@ -107,7 +107,7 @@ def _write(
         return item
 
     done = end = 0
-    for item in ahead(paint, items, workers=1):
+    for item in threaded_map(paint, items, workers=1):
         if isinstance(item, Beat):
             encoder.write(item.frame, item.stamp, item.duration)
             done, end = done + 1, item.stamp + item.duration

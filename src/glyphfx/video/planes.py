@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from glyphfx.canvas import Canvas
 from glyphfx.export.movie import load_av
-from glyphfx.export.pixels import Pixels, words
+from glyphfx.export.pixels import Pixels, packed
 from glyphfx.native.library import kernels
 from glyphfx.video.colors import FULL, Colors
 from glyphfx.video.showing import Sighting
@@ -94,10 +94,10 @@ class PlanePainter:
             sighting.placed.draw(canvas, sighting.time, left, top, view.squeeze)
         self.colors.encode(pixels)
 
-        stored, x, y = view.to_stored(words(pixels), left, top)
+        stored, x, y = view.to_stored(packed(pixels), left, top)
         (height, width), odd_x, odd_y = stored.shape, x % 2, y % 2
         luma = np.zeros((-(-(height + odd_y) // 2) * 2, -(-(width + odd_x) // _STEP) * _STEP, 4), np.uint8)
-        words(luma)[odd_y : odd_y + height, odd_x : odd_x + width] = stored
+        packed(luma)[odd_y : odd_y + height, odd_x : odd_x + width] = stored
         chroma = np.empty((len(luma) // self._rows, luma.shape[1] // 2, 4), np.uint8)
         kernels.halve(luma, chroma, chroma.shape[1], len(chroma), self._rows)
         x, y = x - odd_x, y - odd_y

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.export.animation import Progress
-from glyphfx.export.framing import warn_if_cut_off
-from glyphfx.export.placement import Position, place
+from glyphfx.export.framing import Position, place, warn_if_cut_off
 from glyphfx.files import PathLike
 from glyphfx.geometry import Anchor, Size
 from glyphfx.style.value import checked, instance, number, optional

@@ -14,7 +14,7 @@ from glyphfx.files import write_together
 from glyphfx.limits import PICTURE_AREA
 
 
-def write_sheet(path: Path, animation: Animation, encode: Callable[[Pixels], bytes]) -> None:
+def write_sprite_sheet(path: Path, animation: Animation, encode: Callable[[Pixels], bytes]) -> None:
     """Frames are trimmed to their ink, and equal ones share a sprite."""
     sprites: dict[bytes, Pixels] = {}
     frames, area = [], 0
@@ -23,12 +23,12 @@ def write_sheet(path: Path, animation: Animation, encode: Callable[[Pixels], byt
             sprites[key] = sprite
             PICTURE_AREA._replace(what="the sprite sheet's area").check(area := area + sprite.size // 4)
         frames.append((key, trim))
-    shelves = _square(list(sprites.values()))
+    shelves = _pack_square(list(sprites.values()))
     sheet = shelves.picture(shelves.right, shelves.bottom)
-    places = {key: _rect(x, y, sprites[key]) for key, (_, x, y) in zip(sprites, shelves.places, strict=True)}
+    rects = {key: _rect(x, y, sprites[key]) for key, (_, x, y) in zip(sprites, shelves.places, strict=True)}
     ends = [round(index * 1000 / animation.fps) for index in range(animation.count + 1)]
     entries = {
-        f"{path.stem}_{i:04}.png": {"frame": places[key], **trim, "duration": ends[i + 1] - ends[i]}
+        f"{path.stem}_{i:04}.png": {"frame": rects[key], **trim, "duration": ends[i + 1] - ends[i]}
         for i, (key, trim) in enumerate(frames)
     }
     meta = {"app": "glyphfx", "version": "1.0", "image": path.name, "format": "RGBA8888", "scale": "1"}
@@ -38,7 +38,7 @@ def write_sheet(path: Path, animation: Animation, encode: Callable[[Pixels], byt
     write_together([(path.with_suffix(".json"), index), (path, encode(sheet))])
 
 
-def _square(sprites: Sequence[Pixels]) -> Shelves:
+def _pack_square(sprites: Sequence[Pixels]) -> Shelves:
     sizes = [(sprite.shape[1] + GAP, sprite.shape[0] + GAP) for sprite in sprites]
     return Shelves(sprites, GAP + max(math.isqrt(sum(w * h for w, h in sizes)), *(w for w, _ in sizes)))
 
