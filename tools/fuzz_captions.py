@@ -1,4 +1,4 @@
-"""Fuzz the subtitle readers, paging and cards: `python tools/fuzz_captions.py [SECONDS] [FIRST_SEED]`.
+"""Fuzz the subtitle readers, paging and drawing: `python tools/fuzz_captions.py [SECONDS] [FIRST_SEED]`.
 
 Only glyphfx's own errors may escape, no letter may be lost between a cue and its pages, and time must grow
 no faster than the file. It prints the shortest input it saw for each kind of failure, and then exits with 1.
@@ -46,10 +46,10 @@ def attempt(text, random):
             shown = "".join(word.text for page in pages for word in page.words)
             assert not pages or letters(shown) == letters(pages[0].document.text), "letters were lost"
             assert all(page.start < page.end for page in pages), "a page is never shown"
-        showings = plan(cues, style, (180, 320))
-        for showing in random.sample(showings, min(len(showings), 2)):
+        overlays = plan(cues, style, (180, 320))
+        for overlay in random.sample(overlays, min(len(overlays), 2)):
             with Canvas(np.zeros((320, 180, 4), np.uint8)) as canvas:
-                (placed := showing.make()).draw(canvas, random.random() * (showing.end - showing.start))
+                (placed := overlay.make()).draw(canvas, random.random() * (overlay.end - overlay.start))
             placed.edges(1)
     except GlyphfxError as error:
         assert str(error)

@@ -75,8 +75,8 @@ def test_pages_are_even_and_end_with_the_sentence():
 
 def test_a_silence_clears_the_screen():
     words = [{"word": " a", "start": 1, "end": 1.5}, {"word": " b", "start": 5, "end": 5.5}]
-    showings = plan(read_subtitles({"words": words}), caption_style(Style()), (1080, 1920))
-    assert [showing[:2] for showing in showings] == [(1, 1.8), (5, 5.5)]
+    overlays = plan(read_subtitles({"words": words}), caption_style(Style()), (1080, 1920))
+    assert [overlay[:2] for overlay in overlays] == [(1, 1.8), (5, 5.5)]
 
 
 def test_no_word_is_dropped_and_no_page_is_too_short():
@@ -107,8 +107,8 @@ def test_cues_with_no_length_follow_each_other_on_one_line():
 def test_a_page_runs_the_way_its_cue_does():
     cues = [Subtitle(0, 1, text, "bottom", "") for text in ("שלום עולם שלום OK, abc שלום", "שלום!", "の")]
     style = Style(captions=Captions(max_words=3))
-    for showing in plan(cues, style, (1920, 1080))[1:3]:
-        chars = showing.make().drawable._layout.chars
+    for overlay in plan(cues, style, (1920, 1080))[1:3]:
+        chars = overlay.make().drawable._layout.chars
         assert chars["x"][-1] < chars["x"][0]
 
 

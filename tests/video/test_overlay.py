@@ -6,7 +6,7 @@ from video.footage import GREY, LOSSLESS, PLAIN, box, frames, ink, make, planes,
 
 from glyphfx import Canvas, GlyphfxWarning, Gradient, MediaError, StyleError, Text, Typing, video
 from glyphfx.video import Cue
-from glyphfx.video.planes import PlanePainter
+from glyphfx.video.compositing import YuvCompositor
 
 
 def overlay(folder, *cues, **footage):
@@ -50,8 +50,8 @@ def test_a_kept_picture_is_the_one_that_would_be_drawn(tmp_path, markup):
 
 
 def test_a_text_at_rest_is_drawn_once(tmp_path, monkeypatch):
-    draws, draw = [], PlanePainter._draw
-    monkeypatch.setattr(PlanePainter, "_draw", lambda *arguments: draws.append(1) or draw(*arguments))
+    draws, draw = [], YuvCompositor._draw
+    monkeypatch.setattr(YuvCompositor, "_draw", lambda *arguments: draws.append(1) or draw(*arguments))
     video.captions(make(tmp_path / "in.mp4"), srt(tmp_path, (0, 1, "aa bb")), tmp_path / "a.mp4", style=PLAIN)
     assert len(draws) == 1
 

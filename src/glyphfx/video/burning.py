@@ -1,4 +1,4 @@
-"""Decode, paint and encode, each on threads of its own, a few frames at a time."""
+"""Burning overlays in: decode, composite and encode, each on threads of its own, a few frames at a time."""
 
 import math
 import warnings
@@ -15,15 +15,16 @@ from glyphfx.files import PathLike, file_path, refuse_overwrite
 from glyphfx.geometry import Size
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH, check_picture
 from glyphfx.style.value import checked, instance, optional, positive
-from glyphfx.video.encoder import Encoder, Painter, choose
-from glyphfx.video.showing import Playlist, Showing
-from glyphfx.video.sound import add_tracks
+from glyphfx.video.audio import add_audio_tracks
+from glyphfx.video.compositing import Compositor
+from glyphfx.video.display import Display, display_of
+from glyphfx.video.encoder import Encoder, codec_and_compositor
+from glyphfx.video.overlays import Overlay, OverlayTrack
 from glyphfx.video.source import open_source
-from glyphfx.video.timing import Beat, beats, tick_of
-from glyphfx.video.view import View, view_of
+from glyphfx.video.timing import OutputFrame, output_frames, output_time_base
 
-Plan = Callable[[Size, float | None], list[Showing]]
-"""Given the frame's size and the video's length, if that is known."""
+OverlayPlan = Callable[[Size, float | None], list[Overlay]]
+"""Makes the overlays, given the frame's display size and the video's length if that is known."""
 
 
 class Output(NamedTuple):
@@ -34,88 +35,90 @@ class Output(NamedTuple):
     encoder: Mapping[str, object] | None
     progress: Progress | None
     inputs: Sequence[PathLike] = ()
-    """Besides the video."""
+    """Files besides the video that must not be overwritten."""
 
 
-def burn(video: PathLike | None, plan: Plan, output: Output) -> None:
+def burn(video: PathLike | None, plan: OverlayPlan, output: Output) -> None:
     file_path("the output", output.path)
     checked("encoder", optional(instance(Mapping)), output.encoder)
     refuse_overwrite(output.path, [*output.inputs, video and file_path("the video", video)])
     if video is None:
-        playlist, end = _on_nothing(plan, output)
+        track, end = _on_transparency(plan, output)
     elif any(value is not None for value in (output.frame, output.fps, output.duration)):
         raise StyleError("frame, fps and duration are for a transparent overlay; a video keeps its own")
     else:
-        playlist, end = _on_video(video, plan, output)
-    for missed in playlist.missed[:1]:
+        track, end = _on_video(video, plan, output)
+    for missed in track.missed[:1]:
         message = f"no frame falls from {missed.start:.2f} s to {missed.end:.2f} s, so that text is not shown"
         warnings.warn(message, GlyphfxWarning, stacklevel=3)
-    if unseen := playlist.unseen:
+    if unseen := track.unseen:
         message = f"the video ends at {end:.2f} s, so the text from {unseen[0].start:.2f} s on is not shown"
         warnings.warn(message, GlyphfxWarning, stacklevel=3)
 
 
-def _on_video(video: PathLike, plan: Plan, output: Output) -> tuple[Playlist, float]:
+def _on_video(video: PathLike, plan: OverlayPlan, output: Output) -> tuple[OverlayTrack, float]:
+    """Returns the track after its last frame, and the output's length in seconds."""
     with open_source(video) as source:
-        view, tick = view_of(source.video, source.first), tick_of(source)
-        playlist = Playlist(plan(view.size, source.duration or None))
-        with open_movie(output.path) as (container, usual):
-            codec, painter = choose(usual, view, source.first)
-            encoder = Encoder(container, codec, painter, source.rate, tick, output.encoder or {})
-            tracks = add_tracks(container, codec.container, source.sounds, source.origin)
+        display, time_base = display_of(source.video, source.first), output_time_base(source)
+        track = OverlayTrack(plan(display.shown_size, source.duration or None))
+        with open_movie(output.path) as (container, default_codec):
+            codec, compositor = codec_and_compositor(default_codec, display, source.first)
+            encoder = Encoder(container, codec, compositor, source.rate, time_base, output.encoder or {})
+            audio_tracks = add_audio_tracks(container, codec.container, source.audio_streams, source.origin)
             total = source.video.frames or round(source.duration * source.rate)
-            end = _write(beats(source, playlist), painter, encoder, tracks, output.progress, total)
-    return playlist, float(end * tick)
+            items = output_frames(source, track)
+            end = _write(items, compositor, encoder, audio_tracks, output.progress, total)
+    return track, float(end * time_base)
 
 
-def _on_nothing(plan: Plan, output: Output) -> tuple[Playlist, float]:
+def _on_transparency(plan: OverlayPlan, output: Output) -> tuple[OverlayTrack, float]:
     width, height = frame_size(output.frame or (1080, 1920))
     check_picture(width, height)
     rate = exact_rate(frame_rate(FPS if output.fps is None else output.fps))
     length = None if output.duration is None else checked("duration", positive, output.duration)
-    showings = plan((width, height), length)
-    if not (length := length or max((showing.end for showing in showings), default=0)) > 0:
+    overlays = plan((width, height), length)
+    if not (length := length or max((overlay.end for overlay in overlays), default=0)) > 0:
         raise MediaError("there is nothing to show, and no video or duration to take a length from")
     EXPORT_LENGTH.check(length)
     EXPORT_FRAMES.check(count := max(math.ceil(length * rate - 1e-6), 1))
-    playlist = Playlist(showings)
-    with open_movie(output.path) as (container, usual):
-        if not usual.pixel_format.startswith("yuva"):
+    track = OverlayTrack(overlays)
+    with open_movie(output.path) as (container, default_codec):
+        if not default_codec.pixel_format.startswith("yuva"):
             raise MediaError(
                 f"cannot write {output.path}: with no video under it, it needs alpha; use .mov or .webm"
             )
-        codec, painter = choose(usual, View(width, height), None)
-        encoder = Encoder(container, codec, painter, rate, 1 / Fraction(rate), output.encoder or {})
-        blanks = (Beat(None, index, 1, playlist.at(float(index / rate))) for index in range(count))
-        _write(blanks, painter, encoder, {}, output.progress, count)
-    return playlist, length
+        codec, compositor = codec_and_compositor(default_codec, Display(width, height), None)
+        encoder = Encoder(container, codec, compositor, rate, 1 / Fraction(rate), output.encoder or {})
+        blanks = (OutputFrame(None, index, 1, track.at(float(index / rate))) for index in range(count))
+        _write(blanks, compositor, encoder, {}, output.progress, count)
+    return track, length
 
 
 def _write(
     items: Iterable[Any],
-    painter: Painter,
+    compositor: Compositor,
     encoder: Encoder,
-    tracks: Mapping[int, Callable[[Any], None]],
+    audio_tracks: Mapping[int, Callable[[Any], None]],
     progress: Progress | None,
     total: int,
 ) -> int:
     """Returns the tick at which the last frame ends."""
 
-    def paint(item: Any) -> Any:
-        if isinstance(item, Beat):
-            return item._replace(frame=painter.paint(item.frame, item.sightings, keep=item.shared))
+    def composite(item: Any) -> Any:
+        if isinstance(item, OutputFrame):
+            return item._replace(frame=compositor.composite(item.frame, item.samples, copy=item.shared))
         return item
 
     done = end = 0
-    for item in threaded_map(paint, items, workers=1):
-        if isinstance(item, Beat):
-            encoder.write(item.frame, item.stamp, item.duration)
-            done, end = done + 1, item.stamp + item.duration
+    for item in threaded_map(composite, items, workers=1):
+        if isinstance(item, OutputFrame):
+            encoder.write(item.frame, item.pts, item.duration)
+            done, end = done + 1, item.pts + item.duration
             if progress:
                 progress(done, total and max(total, done))
-        elif write := tracks.get(item.stream_index):
+        elif write := audio_tracks.get(item.stream_index):
             write(item)
     encoder.close()
-    for write in tracks.values():
+    for write in audio_tracks.values():
         write(None)
     return end

@@ -5,7 +5,7 @@ import os
 import warnings
 from collections.abc import Iterator, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from glyphfx.captions.caption_page import CaptionPage
 from glyphfx.captions.paging import Page, paginate
@@ -22,7 +22,7 @@ from glyphfx.style.presets import preset
 from glyphfx.style.style import Style, as_style
 from glyphfx.style.units import coordinate
 from glyphfx.video.burning import Output, burn
-from glyphfx.video.showing import Placed, Showing
+from glyphfx.video.overlays import Overlay, PlacedDrawable
 
 DEFAULT_PRESET = "caption"
 # The safe area's top and bottom, as shares of the height. Short-video apps cover both ends of a tall frame.
@@ -61,68 +61,77 @@ def captions(
 
 
 def caption_style(style: Style) -> Style:
-    """A style with no `captions` borrows the default's pages and looks, and its size if it has none."""
+    """A style with no `captions` takes the default preset's, and its size too unless it sets one."""
     if style.captions is None:
-        usual = preset(DEFAULT_PRESET)
-        rules = usual.captions or Captions()
-        if style.fill != "white":  # its paint is its point, so the words still to come are dimmed instead
+        default = preset(DEFAULT_PRESET)
+        rules = default.captions or Captions()
+        if style.fill != "white":  # a highlight would hide the style's fill, so upcoming words are dimmed
             rules = rules.replace(upcoming=WordLook(opacity=0.55), active=rules.active.replace(fill=None))
         style = style.replace(
             captions=rules.replace(uppercase=False),
-            size=usual.size if style.size == Style().size else style.size,
+            size=default.size if style.size == Style().size else style.size,
         )
     return style.replace(align="center") if style.align == "start" else style
 
 
-def plan(cues: list[Subtitle], style: Style, size: Size) -> list[Showing]:
+def plan(cues: list[Subtitle], style: Style, size: Size) -> list[Overlay]:
     # A page of kanji alone would otherwise get Chinese forms.
     style = style.replace(language=language_of("".join(cue.markup for cue in cues), style.language))
-    return list(_Frame(style, size).showings(cues))
+    return list(_CaptionPlacer(style, size).overlays(cues))
 
 
-class _Frame:
-    """Its lengths are the style's pixels, so that every resolution has the same pages and lines."""
+class _Slot(NamedTuple):
+    """The room that a cue on screen takes, as distances from its place's usual position."""
+
+    near: float
+    far: float
+    end: float
+    place: Place
+
+
+class _CaptionPlacer:
+    """Places pages in a frame. Lengths are in the style's pixels, so every resolution has the same lines."""
 
     def __init__(self, style: Style, size: Size) -> None:
         self._style, self._rules = style, style.captions or Captions()
         self._scale = min(size) / FRAME_SIDE
         self._width, self._height = (round(side / self._scale, 6) for side in size)
-        self._room = min(coordinate(self._rules.width, self._width), self._width - 2 * _MARGIN)
+        self._max_width = min(coordinate(self._rules.width, self._width), self._width - 2 * _MARGIN)
 
-    def showings(self, cues: list[Subtitle]) -> Iterator[Showing]:
-        """A cue that comes while another is up stands clear of it, and stays there."""
-        up: list[tuple[float, float, float, Place]] = []  # from and to what distance, until when, and where
-        last: dict[Place, tuple[float, float]] = {}  # when the last cue was to end, and when it did
+    def overlays(self, cues: list[Subtitle]) -> Iterator[Overlay]:
+        """A cue that starts while another is on screen is stacked clear of it, and keeps that offset."""
+        stack: list[_Slot] = []
+        last: dict[Place, tuple[float, float]] = {}  # the last cue's stated end, and its last page's
         for cue in cues:
             due, ended = last.get(cue.place, (math.inf, 0))
             earliest = ended if due <= cue.start else -math.inf
-            if not (pages := paginate(cue, self._style, self._rules, self._room, earliest)):
+            if not (pages := paginate(cue, self._style, self._rules, self._max_width, earliest)):
                 continue
             last[cue.place] = cue.end, pages[-1].end
-            up = sorted(each for each in up if each[2] > pages[0].start + 1e-6)
-            CAPTIONS_AT_ONCE._replace(what=f"{cue.where}: {CAPTIONS_AT_ONCE.what}").check(len(up) + 1)
-            lift, height = 0.0, max(page.height for page in pages) + _LEADING * self._style.size
-            for near, far, _, place in up:
-                lift = max(lift, far) if place == cue.place and near < lift + height else lift
-            up.append((lift, lift + height, pages[-1].end, cue.place))
+            stack = sorted(slot for slot in stack if slot.end > pages[0].start + 1e-6)
+            CAPTIONS_AT_ONCE._replace(what=f"{cue.where}: {CAPTIONS_AT_ONCE.what}").check(len(stack) + 1)
+            offset, height = 0.0, max(page.height for page in pages) + _LEADING * self._style.size
+            for near, far, _, place in stack:
+                offset = max(offset, far) if place == cue.place and near < offset + height else offset
+            stack.append(_Slot(offset, offset + height, pages[-1].end, cue.place))
             for page in pages:
-                yield Showing(page.start, page.end, partial(self._place, page, cue.place, lift))
+                yield Overlay(page.start, page.end, partial(self._place, page, cue.place, offset))
 
-    def _place(self, page: Page, place: Place, lift: float) -> Placed:
-        card = CaptionPage(page, self._rules, self._room)
-        fit = min(card.fit, (self._height - 2 * _MARGIN) / max(card.size[1], 1e-9))
-        width, height = card.size[0] * fit, card.size[1] * fit
+    def _place(self, page: Page, place: Place, offset: float) -> PlacedDrawable:
+        drawable = CaptionPage(page, self._rules, self._max_width)
+        fit = min(drawable.fit, (self._height - 2 * _MARGIN) / max(drawable.size[1], 1e-9))
+        width, height = drawable.size[0] * fit, drawable.size[1] * fit
         top, bottom = _SAFE_TALL if self._height > 1.3 * self._width else _SAFE_WIDE
-        x, y = self._width / 2, self._height * bottom - height / 2 - lift
+        x, y = self._width / 2, self._height * bottom - height / 2 - offset
         if place == "top":
-            y = self._height * top + height / 2 + lift
+            y = self._height * top + height / 2 + offset
         elif place == "middle":
-            y = self._height / 2 - lift * 1.25  # about their centres, a tall cue needs more room
+            y = self._height / 2 - offset * 1.25  # stacked by their centres, tall cues need more room
         elif pos := self._rules.pos:
             x, y = coordinate(pos[0], self._width), coordinate(pos[1], self._height)
-            y += lift * (1.25 if y < self._height / 2 else -1.25)
+            y += offset * (1.25 if y < self._height / 2 else -1.25)
         if self._style.align in ("left", "right"):
-            x += (self._room - width) / 2 * (-1 if self._style.align == "left" else 1)
+            x += (self._max_width - width) / 2 * (-1 if self._style.align == "left" else 1)
         left = min(max(x - width / 2, _MARGIN), self._width - _MARGIN - width)
         above = min(max(y - height / 2, _MARGIN), self._height - _MARGIN - height)
-        return Placed(card, left * self._scale, above * self._scale, fit * self._scale)
+        return PlacedDrawable(drawable, left * self._scale, above * self._scale, fit * self._scale)

@@ -6,23 +6,20 @@ from typing import Any
 
 from glyphfx.errors import MediaError
 from glyphfx.export.movie import Codec, add_video_stream, load_av
-from glyphfx.video.clear import ClearPainter
-from glyphfx.video.colors import Colors
-from glyphfx.video.planes import PlanePainter
-from glyphfx.video.view import View
-
-Painter = PlanePainter | ClearPainter
+from glyphfx.video.colors import ColorTags
+from glyphfx.video.compositing import Compositor, RgbaCompositor, YuvCompositor
+from glyphfx.video.display import Display
 
 # Players know HDR in MP4 only as HEVC.
 _HEVC = {"crf": "20", "preset": "superfast", "x265-params": "log-level=error"}
 
 
-def choose(codec: Codec, view: View, first: Any) -> tuple[Codec, Painter]:
-    """The encoder and the painter for a video that starts with this frame, or with None for no video."""
+def codec_and_compositor(codec: Codec, display: Display, first: Any) -> tuple[Codec, Compositor]:
+    """Both are chosen to suit the source's first frame, which is None where there is no video."""
     alpha = first is None or any(component.is_alpha for component in first.format.components)
     if alpha and codec.pixel_format.startswith("yuva"):
-        return codec, ClearPainter(view, codec)
-    colors = Colors.of(first)
+        return codec, RgbaCompositor(display, codec)
+    colors = ColorTags.of(first)
     if codec.container == "mov":
         codec = codec._replace(pixel_format="yuv422p10le", options=codec.options | {"profile": "3"})
         colors = colors.for_prores()
@@ -31,8 +28,8 @@ def choose(codec: Codec, view: View, first: Any) -> tuple[Codec, Painter]:
         codec = codec._replace(encoder="libx265", options=_HEVC) if codec.container == "mp4" else codec
     else:
         codec = codec._replace(pixel_format="yuv420p")
-    # Few players turn a WebM, so its frames are turned instead.
-    return codec, PlanePainter(view, colors, codec.pixel_format, turn=codec.container == "webm")
+    # Few players obey a WebM's display matrix, so its frames are stored upright.
+    return codec, YuvCompositor(display, colors, codec.pixel_format, turn=codec.container == "webm")
 
 
 class Encoder:
@@ -40,43 +37,43 @@ class Encoder:
         self,
         container: Any,
         codec: Codec,
-        painter: Painter,
+        compositor: Compositor,
         rate: float | Fraction,
-        tick: Fraction,
+        time_base: Fraction,
         options: Mapping[str, object],
     ) -> None:
         given = {str(name): str(value) for name, value in options.items()}
         # Encoders obey a CRF before a quantiser or a bit rate, so ours gives way to either.
-        usual = {
+        defaults = {
             name: value
             for name, value in codec.options.items()
             if name != "crf" or not given.keys() & {"qp", "b"}
         }
-        stream = add_video_stream(container, codec._replace(options=usual | given), painter.size, rate)
-        self._container, self._stream, self._tick = container, stream, tick
+        stream = add_video_stream(container, codec._replace(options=defaults | given), compositor.size, rate)
+        self._container, self._stream, self._time_base = container, stream, time_base
         self._durations: dict[int, int] = {}
         context = stream.codec_context
-        stream.time_base = context.time_base = tick
-        painter.colors.tag(context)
-        if painter.view.pixel_aspect != 1:
-            context.sample_aspect_ratio = Fraction(painter.view.pixel_aspect).limit_denominator(10_000)
-        stream.set_display_matrix(painter.view.matrix)
+        stream.time_base = context.time_base = time_base
+        compositor.colors.tag(context)
+        if compositor.display.pixel_aspect != 1:
+            context.sample_aspect_ratio = Fraction(compositor.display.pixel_aspect).limit_denominator(10_000)
+        stream.set_display_matrix(compositor.display.matrix)
         if codec.encoder == "libx265":
             context.codec_tag = "hvc1"  # Apple's players refuse the default tag
         try:
             context.open()
         except load_av().FFmpegError:
             settings = "".join(f" {name}={value}" for name, value in given.items())
-            size = "x".join(map(str, painter.size))
+            size = "x".join(map(str, compositor.size))
             raise MediaError(f"{codec.encoder} cannot encode {size} with its settings{settings}") from None
         for name in given.keys() & context.options.keys():
             raise MediaError(f"{codec.encoder} has no option {name!r}")
 
-    def write(self, frame: Any, stamp: int, duration: int) -> None:
-        """Times are in ticks."""
-        frame.pts, frame.time_base = stamp, self._tick
+    def write(self, frame: Any, pts: int, duration: int) -> None:
+        """Times are in ticks of the time base."""
+        frame.pts, frame.time_base = pts, self._time_base
         frame.pict_type = 0  # or the encoder would copy the source's choice of frame types
-        self._durations[stamp] = duration
+        self._durations[pts] = duration
         self._mux(self._stream.encode(frame))
 
     def close(self) -> None:

@@ -12,11 +12,13 @@ from glyphfx.errors import MediaError
 from glyphfx.export.movie import load_av
 from glyphfx.files import PathLike, cause
 from glyphfx.limits import PICTURE_AREA, check_picture
-from glyphfx.video.clock import Clock
 
 # Only containers that hold their own data. A playlist, such as HLS or concat, would open what it names.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,mxf,dv,nut,ivf,yuv4mpegpipe,gif,apng"
 _CONFINED = {"protocol_whitelist": "file", "format_whitelist": _CONTAINERS}
+
+_BACK, _FORWARD = 0.5, 10  # seconds; a larger jump in timestamps is a splice
+_SLACK = 0.5  # seconds by which a whole file may fall short of its stated length
 
 
 @contextmanager
@@ -25,7 +27,7 @@ def open_source(path: PathLike) -> Iterator["Source"]:
     try:
         if not stat.S_ISREG((status := Path(path).stat()).st_mode):
             raise MediaError(f"cannot read {path}: it is a folder or a device, not a file")
-        # The prefix keeps a name such as "concat:a.mp4" a name.
+        # The prefix keeps FFmpeg from reading a name such as "concat:a.mp4" as a protocol.
         name = f"file:{Path(path).absolute()}"
         # Before PyAV 19, tags that are not UTF-8 are an error unless it is told otherwise.
         lenient = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
@@ -41,7 +43,7 @@ def open_source(path: PathLike) -> Iterator["Source"]:
 
 
 class Source:
-    """Iterating gives its frames and the packets of its sound, in the file's order."""
+    """Iterating gives decoded video frames and undecoded audio packets, in the file's order."""
 
     def __init__(self, name: str, container: Any, file_size: int) -> None:
         av = load_av()
@@ -55,8 +57,8 @@ class Source:
         if video.codec_context is None:
             raise MediaError(f"cannot read {name}: there is no decoder for its video")
         check_picture(video.width, video.height)
-        self.sounds = list(container.streams.audio)
-        for stream in (video, *self.sounds):
+        self.audio_streams = list(container.streams.audio)
+        for stream in (video, *self.audio_streams):
             if (
                 len(index := stream.index_entries)
                 and (last := index[len(index) - 1]).pos + last.size > file_size
@@ -68,6 +70,7 @@ class Source:
         """The timestamp that a player shows as 0:00."""
         self.duration = (container.duration or 0) / av.time_base
         self.first: Any = None
+        """The first video frame."""
         items, before = self._read(), []
         for item in items:
             before.append(item)
@@ -92,14 +95,17 @@ class Source:
         return decoder
 
     def _read(self) -> Iterator[Any]:
-        decoder, clock = self._decoder(), Clock(spliced=self._container.format.name in ("mpegts", "mpeg"))
+        decoder, clock = (
+            self._decoder(),
+            PacketClock(spliced=self._container.format.name in ("mpegts", "mpeg")),
+        )
         try:
             for packet in self._container.demux():
                 if packet.size:
                     clock.follow(packet)
                     if packet.stream is self.video:
                         yield from self._decode(decoder, packet)
-                    elif packet.stream in self.sounds:
+                    elif packet.stream in self.audio_streams:
                         yield packet
             yield from self._decode(decoder, None)
         except load_av().FFmpegError as fault:
@@ -121,8 +127,43 @@ class Source:
             yield frame
 
     def _stated_length(self) -> float:
-        """From a header that a truncated file keeps, in containers whose index comes last."""
+        """The header's duration, or 0. It exposes truncation in containers whose index comes last."""
         kind = self._container.format.name
         if kind == "avi":
             return float(self.video.frames * self.video.time_base) if self.video.frames < 2**30 else 0
         return self.duration if kind in ("matroska,webm", "flv") else 0
+
+
+class PacketClock:
+    """Follows the packets' timestamps. `reached` is the latest end among them, in seconds.
+
+    With `spliced`, timestamps that start again, as in joined MPEG recordings, are shifted to run on.
+    """
+
+    def __init__(self, spliced: bool) -> None:
+        self.reached = 0.0
+        self._spliced, self._offset, self._longest_step = spliced, 0.0, 0.0
+        self._streams: dict[int, tuple[float, float]] = {}  # when the next packet is due, and the offset
+
+    def follow(self, packet: Any) -> None:
+        time_base = float(packet.time_base)
+        if self._spliced and packet.dts is not None and packet.stream.type in ("video", "audio"):
+            self._splice(packet, time_base)
+        if (pts := packet.dts if packet.pts is None else packet.pts) is not None:
+            end = (pts + (packet.duration or 0)) * time_base
+            self._longest_step = max(self._longest_step, self.reached and end - self.reached)
+            self.reached = max(self.reached, end)
+
+    def _splice(self, packet: Any, time_base: float) -> None:
+        """Streams reach a splice one by one, and later ones reuse the first one's offset to stay in sync."""
+        stream, time = packet.stream_index, packet.dts * time_base
+        due, offset = self._streams.get(stream, (time, 0.0))
+        if not -_BACK < time + offset - due < _FORWARD:
+            offset = self._offset = self._offset if abs(time + self._offset - due) < _BACK else due - time
+        shift = round(offset / time_base)
+        packet.dts, packet.pts = packet.dts + shift, None if packet.pts is None else packet.pts + shift
+        self._streams[stream] = time + offset + (packet.duration or 0) * time_base, offset
+
+    def falls_short_of(self, length: float) -> bool:
+        """Whether the packets end early, given that the last frame may be held as long as any other."""
+        return self.reached + self._longest_step + _SLACK < length

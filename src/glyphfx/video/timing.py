@@ -8,73 +8,77 @@ from typing import Any, NamedTuple
 from glyphfx.export.movie import load_av
 from glyphfx.export.timeline import FPS
 from glyphfx.limits import EXPORT_LENGTH
-from glyphfx.video.showing import Playlist, Sighting
+from glyphfx.video.overlays import OverlaySample, OverlayTrack
 from glyphfx.video.source import Source
 
 _LONG_HOLD = 0.5  # seconds
 _LONGEST_HOLD = EXPORT_LENGTH._replace(what="the time between two frames of the video")
 
 
-class Beat(NamedTuple):
-    """One frame of the output. Times are in ticks."""
+class OutputFrame(NamedTuple):
+    """One frame of the output. Times are in ticks of its time base."""
 
     frame: Any
-    stamp: int
+    pts: int
     duration: int
-    sightings: list[Sighting]
+    samples: list[OverlaySample]
     shared: bool = False
-    """Other beats have the same `frame`."""
+    """Other output frames use the same `frame`, so it must not be drawn on."""
 
 
-def tick_of(source: Source) -> Fraction:
-    """The source's own, divided where it is too coarse to put a frame between two others."""
-    tick: Fraction = source.video.time_base
-    return tick / math.ceil(tick * 600)
+def output_time_base(source: Source) -> Fraction:
+    """The source's time base, divided where it is too coarse to put a frame between two others."""
+    time_base: Fraction = source.video.time_base
+    return time_base / math.ceil(time_base * 600)
 
 
-def beats(source: Source, playlist: Playlist) -> Iterator[Any]:
-    """The source's frames at their own times as beats, with its packets of sound between them."""
-    tick, video_frame = tick_of(source), load_av().VideoFrame
-    factor, origin = int(source.video.time_base / tick), round(source.origin / tick)
-    usual = max(round(1 / (source.rate * tick)), 1)
-    held, start, seconds, heard = None, 0, float(tick), 0
+def output_frames(source: Source, track: OverlayTrack) -> Iterator[Any]:
+    """One or more `OutputFrame`s for each source frame, with the audio packets between them."""
+    time_base, video_frame = output_time_base(source), load_av().VideoFrame
+    factor, origin = int(source.video.time_base / time_base), round(source.origin / time_base)
+    usual_duration = max(round(1 / (source.rate * time_base)), 1)
+    held, start, tick, audio_end = None, 0, float(time_base), 0
     for item in source:
         if not isinstance(item, video_frame):
             if item.pts is not None:
-                heard = max(heard, round((item.pts + (item.duration or 0)) * item.time_base / tick) - origin)
+                packet_end = round((item.pts + (item.duration or 0)) * item.time_base / time_base) - origin
+                audio_end = max(audio_end, packet_end)
             yield item
             continue
-        stamp = item.pts
+        pts = item.pts
         if held is None:
-            stamp = 0 if stamp is None else stamp * factor - origin
-            if stamp > 0 and playlist.skipped(stamp * seconds) is not None:  # the sound starts first
-                yield from (beat._replace(shared=True) for beat in _hold(item, 0, stamp, seconds, playlist))
+            pts = 0 if pts is None else pts * factor - origin
+            if pts > 0 and track.skipped(pts * tick) is not None:  # the sound starts first
+                yield from (each._replace(shared=True) for each in _hold(item, 0, pts, tick, track))
         else:
-            stamp = start + usual if stamp is None else max(stamp * factor - origin, start + 1)
-            yield from _hold(held, start, stamp, seconds, playlist)
-        held, start = item, stamp
+            pts = start + usual_duration if pts is None else max(pts * factor - origin, start + 1)
+            yield from _hold(held, start, pts, tick, track)
+        held, start = item, pts
     if held is not None:
-        stop = start + (held.duration * factor or usual)
-        if (heard - stop) * seconds > _LONG_HOLD and playlist.next_start < heard * seconds:
-            stop = heard  # a player holds the last frame while the sound goes on
-        yield from _hold(held, start, stop, seconds, playlist)
+        stop = start + (held.duration * factor or usual_duration)
+        if (audio_end - stop) * tick > _LONG_HOLD and track.next_start < audio_end * tick:
+            stop = audio_end  # a player holds the last frame while the sound goes on
+        yield from _hold(held, start, stop, tick, track)
 
 
-def _hold(frame: Any, start: int, stop: int, tick: float, playlist: Playlist) -> Iterator[Beat]:
-    """A frame is repeated where text changes during a long hold, as in a slide show, or would go unseen."""
+def _hold(frame: Any, start: int, stop: int, tick: float, track: OverlayTrack) -> Iterator[OutputFrame]:
+    """The output for a frame that is held from `start` to `stop`, in ticks of `tick` seconds.
+
+    It is repeated where an overlay changes during a long hold, as in a slide show, or would go unseen.
+    """
     _LONGEST_HOLD.check((stop - start) * tick)
     step = round(1 / (FPS * tick)) if (stop - start) * tick > _LONG_HOLD else stop - start
-    sightings, now, shared = playlist.at(start * tick), start, False
+    samples, now, shared = track.at(start * tick), start, False
     while True:
-        if not sightings and step < stop - start:
-            now = max(now, min(int(playlist.next_start / tick), stop) - step)
+        if not samples and step < stop - start:
+            now = max(now, min(int(track.next_start / tick), stop) - step)
         following = min(now + step, stop)
-        if (middle := playlist.skipped(following * tick)) is not None:
+        if (middle := track.skipped(following * tick)) is not None:
             following = max(round(middle / tick), now + 1)
         if (now := following) >= stop:
-            yield Beat(frame, start, stop - start, sightings, shared)
+            yield OutputFrame(frame, start, stop - start, samples, shared)
             return
-        later = playlist.at(now * tick)
-        if [each.key for each in later] != [each.key for each in sightings]:
-            yield Beat(frame, start, now - start, sightings, shared := True)
-            start, sightings = now, later
+        later = track.at(now * tick)
+        if [each.key for each in later] != [each.key for each in samples]:
+            yield OutputFrame(frame, start, now - start, samples, shared := True)
+            start, samples = now, later

@@ -13,7 +13,7 @@ from glyphfx.geometry import Anchor, Size
 from glyphfx.style.value import checked, instance, number, optional
 from glyphfx.text import Text
 from glyphfx.video.burning import Output, burn
-from glyphfx.video.showing import Placed, Showing
+from glyphfx.video.overlays import Overlay, PlacedDrawable
 
 _NEVER = 1e8  # seconds
 
@@ -48,25 +48,25 @@ def overlay(
     """
     cues = [cues] if isinstance(cues, Cue) or not isinstance(cues, Iterable) else list(cues)
 
-    def plan(size: Size, length: float | None) -> list[Showing]:
-        show = partial(_showing, size=size, length=length, bounded=video is None)
+    def plan(size: Size, length: float | None) -> list[Overlay]:
+        show = partial(_overlay_for, size=size, length=length, no_video=video is None)
         return [checked(f"cue {count}", show, cue) for count, cue in enumerate(cues, 1)]
 
     burn(video, plan, Output(out, frame, fps, duration, encoder, progress))
 
 
-def _showing(cue: Cue, size: Size, length: float | None, bounded: bool) -> Showing:
+def _overlay_for(cue: Cue, size: Size, length: float | None, no_video: bool) -> Overlay:
     text = instance(Cue)(cue).text
     text = text if isinstance(text, Drawable) else checked("text", instance(Text, str), text)
     text = Text(text) if isinstance(text, str) else text
     start, end = checked("start", number(), cue.start), checked("end", optional(number()), cue.end)
     if end is not None and end <= start:
         raise StyleError(f"it ends at {end:g} s, which is not after its start at {start:g} s")
-    if end is None and length is None and bounded:
+    if end is None and length is None and no_video:
         raise StyleError("it needs an end, since there is no video or duration to take one from")
-    if end is None and length and (bounded or text.has_exit):
+    if end is None and length and (no_video or text.has_exit):
         end = max(length, start + 1e-3)
     end = _NEVER if end is None else end  # some files state a length that stops short of their last frame
     pos, anchor = place(size, cue.pos, cue.anchor)
     warn_if_cut_off(box := text.box(pos, anchor=anchor), size)
-    return Showing(start, end, lambda: Placed(text.ending_at(end - start), box[0], box[1]))
+    return Overlay(start, end, lambda: PlacedDrawable(text.ending_at(end - start), box[0], box[1]))

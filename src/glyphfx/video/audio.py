@@ -1,4 +1,4 @@
-"""Sound is copied where players of the output's format know its codec, and else encoded again."""
+"""Audio is copied where players of the output's format know its codec, and otherwise transcoded."""
 
 import warnings
 from collections.abc import Callable
@@ -18,41 +18,42 @@ _LAYOUTS = ("mono", "stereo", "3.0", "quad", "5.0", "5.1", "6.1", "7.1")  # both
 _BITS_PER_CHANNEL = 96_000
 
 
-def add_tracks(
-    container: Any, kind: str, sounds: list[Any], origin: Fraction
+def add_audio_tracks(
+    container: Any, kind: str, audio_streams: list[Any], origin: Fraction
 ) -> dict[int, Callable[[Any], None]]:
-    """For each source stream's index, a function that writes its packets and then takes None."""
+    """For each source stream's index, a function that writes a packet, or flushes when given None."""
     tracks: dict[int, Callable[[Any], None]] = {}
-    for sound in sounds:
-        if sound.codec_context is None or not sound.channels:
-            message = f"sound track {sound.index} has no decoder, so it is left out"
+    for source in audio_streams:
+        if source.codec_context is None or not source.channels:
+            message = f"sound track {source.index} has no decoder, so it is left out"
             warnings.warn(message, GlyphfxWarning, stacklevel=2)
         else:
-            tracks[sound.index] = _Track(container, kind, sound, origin).write
+            tracks[source.index] = _AudioTrack(container, kind, source, origin).write
     return tracks
 
 
-class _Track:
-    def __init__(self, container: Any, kind: str, sound: Any, origin: Fraction) -> None:
-        self._container, self._sound, self._shift = container, sound, round(origin / sound.time_base)
-        self._copies = sound.codec_context.codec.canonical_name in _COPIED[kind]
+class _AudioTrack:
+    def __init__(self, container: Any, kind: str, source: Any, origin: Fraction) -> None:
+        self._container, self._source, self._shift = container, source, round(origin / source.time_base)
+        self._copies = source.codec_context.codec.canonical_name in _COPIED[kind]
         if self._copies:
-            self._stream = container.add_stream_from_template(sound)
+            self._stream = container.add_stream_from_template(source)
         else:
-            rate = sound.rate if kind != "webm" and sound.rate in (44_100, 48_000) else 48_000
-            channels = min(sound.channels, len(_LAYOUTS))
+            rate = source.rate if kind != "webm" and source.rate in (44_100, 48_000) else 48_000
+            channels = min(source.channels, len(_LAYOUTS))
             options = {"layout": _LAYOUTS[channels - 1], "bit_rate": _BITS_PER_CHANNEL * channels}
             self._stream = container.add_stream("libopus" if kind == "webm" else "aac", rate, **options)
-        self._stream.disposition = sound.disposition
-        for key in sound.metadata.keys() & {"language", "title"}:
-            self._stream.metadata[key] = sound.metadata[key]
+        self._stream.disposition = source.disposition
+        for key in source.metadata.keys() & {"language", "title"}:
+            self._stream.metadata[key] = source.metadata[key]
         self._last: int | None = None
+        """When copying, the last timestamp written; when transcoding, the count of the next sample."""
 
     def write(self, packet: Any) -> None:
         if packet is not None and packet.pts is not None:
             packet.pts = packet.dts = packet.pts - self._shift
         if not self._copies:
-            self._encode(packet)
+            self._transcode(packet)
         elif packet is not None:
             if packet.pts is not None:  # recorders and joined files repeat timestamps, which muxers refuse
                 self._last = packet.pts if self._last is None else max(packet.pts, self._last + 1)
@@ -60,19 +61,19 @@ class _Track:
             packet.stream = self._stream
             self._container.mux(packet)
 
-    def _encode(self, packet: Any) -> None:
+    def _transcode(self, packet: Any) -> None:
         try:
-            frames = self._sound.codec_context.decode(packet)
+            frames = self._source.codec_context.decode(packet)
         except load_av().FFmpegError as fault:
             if self._last is None and packet is not None:  # a recording may begin in the middle of a packet
                 return
             raise MediaError(f"the sound of the video is damaged: {cause(fault)}") from None
-        rate = self._sound.rate
+        rate = self._source.rate
         for frame in frames:
             # Samples are counted, since a container's times are rounded; only a real gap is followed.
-            stamp = None if frame.pts is None else round(frame.pts * self._sound.time_base * rate)
-            if self._last is None or (stamp is not None and stamp - self._last > rate / 20):
-                self._last = stamp or 0
+            pts = None if frame.pts is None else round(frame.pts * self._source.time_base * rate)
+            if self._last is None or (pts is not None and pts - self._last > rate / 20):
+                self._last = pts or 0
             frame.pts, frame.time_base = self._last, Fraction(1, rate)
             self._last += frame.samples
             self._container.mux(self._stream.encode(frame))

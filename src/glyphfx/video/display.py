@@ -5,10 +5,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.geometry import Size
 
-class View(NamedTuple):
+
+class Display(NamedTuple):
+    """A stored frame of `width` x `height` is turned by `matrix`, and stretched to square pixels."""
+
     width: int
-    """Of the stored frame."""
     height: int
     pixel_aspect: float = 1
     matrix: tuple[int, ...] | None = None
@@ -26,19 +29,23 @@ class View(NamedTuple):
         return (m[1] < 0, m[3] < 0) if self.transposed else (m[0] < 0, m[4] < 0)
 
     @property
-    def upright(self) -> tuple[int, int]:
-        """The size in pixels once it is turned."""
+    def upright_size(self) -> tuple[int, int]:
+        """The size in stored pixels, once the frame is turned."""
         return (self.height, self.width) if self.transposed else (self.width, self.height)
 
     @property
-    def squeeze(self) -> float:
-        """Upright pixels across, for each of their heights."""
+    def x_scale(self) -> float:
+        """Takes a horizontal length in square pixels to one in the upright frame's pixels."""
         return self.pixel_aspect if self.transposed else 1 / self.pixel_aspect
 
     @property
-    def size(self) -> tuple[float, float]:
-        """As a player shows it."""
-        return self.upright[0] / self.squeeze, self.upright[1]
+    def shown_size(self) -> Size:
+        """The size as a player shows it, in square pixels."""
+        return self.upright_size[0] / self.x_scale, self.upright_size[1]
+
+    def turned(self) -> "Display":
+        """For frames that are stored upright, and need no matrix."""
+        return Display(*self.upright_size, 1 / self.x_scale)
 
     def to_upright(self, pixels: NDArray[Any]) -> NDArray[Any]:
         pixels = self._flipped(pixels)
@@ -57,7 +64,7 @@ class View(NamedTuple):
         return pixels[:: -1 if flip_y else 1, :: -1 if flip_x else 1]
 
 
-def view_of(stream: Any, frame: Any) -> View:
+def display_of(stream: Any, frame: Any) -> Display:
     matrix = frame.side_data.get("DISPLAYMATRIX")
     numbers = None if matrix is None else tuple(np.frombuffer(bytes(matrix), np.int32, 9).tolist())
-    return View(frame.width, frame.height, float(stream.sample_aspect_ratio or 1), numbers)
+    return Display(frame.width, frame.height, float(stream.sample_aspect_ratio or 1), numbers)

@@ -1,0 +1,93 @@
+"""Overlays: the titles and caption pages of a video, and which of them are on screen at a time."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable
+from typing import NamedTuple
+
+from glyphfx.canvas import Canvas
+from glyphfx.drawable import Drawable
+from glyphfx.geometry import PixelEdges
+
+
+class PlacedDrawable(NamedTuple):
+    """A drawable whose layout box has its top left at a point of the frame, as a player shows it."""
+
+    drawable: Drawable
+    x: float
+    y: float
+    scale: float = 1
+
+    def edges(self, x_scale: float) -> PixelEdges:
+        """The bounds of its ink, in pixels that are 1 / `x_scale` as wide as they are high."""
+        x, y, width, height = (length * self.scale for length in self.drawable.ink_box)
+        left, top = self.x + x, self.y + y
+        right, bottom = math.ceil((left + width) * x_scale) + 1, math.ceil(top + height) + 1
+        return math.floor(left * x_scale) - 1, math.floor(top) - 1, right, bottom
+
+    def draw(self, canvas: Canvas, time: float, left: int = 0, top: int = 0, x_scale: float = 1) -> None:
+        pos = self.x * x_scale - left, self.y - top
+        canvas.draw(self.drawable, pos, t=time, scale=(self.scale * x_scale, self.scale))
+
+
+class Overlay(NamedTuple):
+    """A drawable that is on screen for `start <= time < end`."""
+
+    start: float
+    end: float
+    make: Callable[[], PlacedDrawable]
+    """Called at `start`, so that a long video holds only what is on screen."""
+
+
+class OverlaySample(NamedTuple):
+    """An overlay as one frame shows it."""
+
+    placed: PlacedDrawable
+    time: float
+    """Seconds since the overlay's start."""
+    key: Hashable
+    """Samples with equal keys have the same picture."""
+
+
+class OverlayTrack:
+    """A cursor over overlays, which only moves forward in time. Later overlays in the list lie on top."""
+
+    def __init__(self, overlays: Iterable[Overlay]) -> None:
+        self._pending = deque(sorted(enumerate(overlays), key=lambda each: each[1].start))
+        self._active: list[tuple[int, Overlay, PlacedDrawable]] = []
+        self.missed: list[Overlay] = []
+        """The overlays that began and ended between two calls of `at`."""
+
+    @property
+    def unseen(self) -> list[Overlay]:
+        """The overlays that have not started yet."""
+        return [overlay for _, overlay in self._pending]
+
+    @property
+    def next_start(self) -> float:
+        return self._pending[0][1].start if self._pending else 1e12
+
+    def at(self, time: float) -> list[OverlaySample]:
+        """Moves to a time, and returns what is on screen then, back to front."""
+        time = round(time, 6) + 1e-9  # a frame at 0.3 s sees a cue that starts at 0.1 + 0.2
+        while self._pending and self._pending[0][1].start <= time:
+            number, overlay = self._pending.popleft()
+            if time < overlay.end:
+                self._active.append((number, overlay, overlay.make()))
+            else:
+                self.missed.append(overlay)
+        self._active = sorted(each for each in self._active if time < each[1].end)
+        ages = [(number, placed, time - overlay.start) for number, overlay, placed in self._active]
+        return [
+            OverlaySample(placed, age, (number, placed.drawable.frame_key(age)))
+            for number, placed, age in ages
+        ]
+
+    def skipped(self, next_frame: float) -> float | None:
+        """The middle of the first overlay that would be over before the time `next_frame`."""
+        for _, overlay in self._pending:
+            if overlay.start >= next_frame:
+                break
+            if overlay.end <= next_frame + 1e-9:
+                return (overlay.start + overlay.end) / 2
+        return None
