@@ -8,7 +8,7 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
 from glyphfx.batching.recording import Placement, Recording
 from glyphfx.errors import StyleError
-from glyphfx.geometry import Anchors, PixelBox
+from glyphfx.geometry import Anchors, PixelBox, Point
 from glyphfx.layout.hits import caret
 from glyphfx.renderable import Renderable
 from glyphfx.text import Text
@@ -35,8 +35,11 @@ class Typewriter(Renderable):
     """
 
     _state: _State
-    _anchor: tuple[float, float]
-    _calls: list[tuple[float, EventCue]]
+    _state_ends: float
+    """When the passage will have been typed, or the exit will have finished."""
+    _clock_origin: tuple[float, float]
+    """A time, and the typing clock's reading then. From there that clock runs at `speed`."""
+    _pending: list[tuple[float, EventCue]]
     """The passage's named events that are still to come, with their times, last first."""
 
     def __init__(self, text: Text) -> None:
@@ -55,11 +58,11 @@ class Typewriter(Renderable):
         self._events: list[Event] = []
         self._shown = self._page_first = 0
         self._done = False
-        self._open(0, self._pace.typing.start)
+        self._start_passage(0, self._pace.typing.start)
 
     def update(self, dt: float) -> list[Event]:
         """Let `dt` seconds pass. Each event is returned once, in order."""
-        if not _is_amount(dt):
+        if not _is_non_negative(dt):
             raise StyleError(f"Typewriter.update: expected seconds, at least 0, got {dt!r}")
         self._elapsed += float(dt)
         now, hide_at = snap(self._elapsed), self._pace.typing.hide_at
@@ -75,8 +78,8 @@ class Typewriter(Renderable):
         if self._state == "typing":
             passage, now = self._passage, self._time
             self._timeline.finish(self._page_first, passage.stop, now)
-            self._schedule, self._shown, self._until = None, passage.stop, now
-            self._calls = [(now, call) for _, call in self._calls]
+            self._schedule, self._shown, self._state_ends = None, passage.stop, now
+            self._pending = [(now, event) for _, event in self._pending]
             self._run_to(now)
 
     def resume(self) -> None:
@@ -86,12 +89,12 @@ class Typewriter(Renderable):
             if self._passage.turns:
                 at = self._timeline.leave(slice(self._page_first, self._shown), at)
                 self._page_first = self._shown
-            self._open(self._number + 1, at)
+            self._start_passage(self._passage_index + 1, at)
 
     def hide(self) -> None:
         """Stop typing, and play the exit."""
         if self._state not in ("hiding", "hidden"):
-            self._until = self._timeline.hide(self._time, self._pace.typing)
+            self._state_ends = self._timeline.hide(self._time, self._pace.typing)
             self._state, self._schedule = "hiding", None
             self._run_to(self._time)
 
@@ -111,14 +114,14 @@ class Typewriter(Renderable):
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        if not _is_amount(speed):
+        if not _is_non_negative(speed):
             raise StyleError(f"Typewriter.speed: expected a number, at least 0, got {speed!r}")
         if speed != self._speed:
-            since, clock = self._anchor
+            since, clock = self._clock_origin
             now = max(self._time, since)
-            self._anchor, self._speed = (now, clock + (now - since) * self._speed), float(speed)
+            self._clock_origin, self._speed = (now, clock + (now - since) * self._speed), float(speed)
             if self._state == "typing":
-                self._plan()
+                self._schedule_passage()
 
     @property
     def time(self) -> float:
@@ -150,7 +153,7 @@ class Typewriter(Renderable):
         return self._state == "hidden"
 
     @property
-    def caret(self) -> tuple[float, float]:
+    def caret(self) -> Point:
         """The point on the baseline where typing has got to, in the layout box."""
         return caret(self._animation.document, self._animation.layout, self._page_first, self._shown)
 
@@ -184,49 +187,50 @@ class Typewriter(Renderable):
             return None
         return self.text.link_at(x, y, self.page)
 
-    def _open(self, number: int, at: float) -> None:
-        self._number, self._passage = number, self._pace.passages[number]
+    def _start_passage(self, index: int, at: float) -> None:
+        self._passage_index, self._passage = index, self._pace.passages[index]
         self._state = "typing"
-        self._anchor = at, self._passage.opens
-        self._calls = [(at, call) for call in reversed(self._passage.events)]
-        self._plan()
+        self._clock_origin = at, self._passage.opens
+        self._pending = [(at, event) for event in reversed(self._passage.events)]
+        self._schedule_passage()
         self._run_to(self._time)
 
-    def _plan(self) -> None:
-        """Time the rest of the passage, from the anchor: a time, and the typing clock's reading then."""
-        (since, clock), stop = self._anchor, self._passage.stop
+    def _schedule_passage(self) -> None:
+        """Works out when the rest of the passage's characters and events fall, at the current speed."""
+        (since, clock), stop = self._clock_origin, self._passage.stop
         slowness = 1 / self._speed if self._speed else 1e200
         self._timeline.reveal(
             self._shown, stop, since + (self._pace.due[self._shown : stop] - clock) * slowness
         )
-        self._calls = [(snap(since + (call.clock - clock) * slowness), call) for _, call in self._calls]
-        self._until = snap(since + (self._passage.closes - clock) * slowness)
+        self._pending = [
+            (snap(since + (event.clock - clock) * slowness), event) for _, event in self._pending
+        ]
+        self._state_ends = snap(since + (self._passage.closes - clock) * slowness)
         self._schedule = None
 
     def _run_to(self, now: float) -> None:
+        """Moves the clock, and queues the events that fall due on the way."""
         self._time = now
         if self._state == "typing":
-            while self._calls and self._calls[-1][0] <= now:
-                time, call = self._calls.pop()
-                self._type(call.before, math.inf)
-                self._events.append(Event("event", time, call.cue.name, call.cue.args, index=call.before))
-            self._type(self._passage.stop, now)
-            if self._until <= now and self._shown == self._passage.stop and not self._calls:
+            while self._pending and self._pending[-1][0] <= now:
+                time, event = self._pending.pop()
+                self._type_up_to(event.before, math.inf)
+                self._events.append(Event("event", time, event.cue.name, event.cue.args, index=event.before))
+            self._type_up_to(self._passage.stop, now)
+            if self._state_ends <= now and self._shown == self._passage.stop and not self._pending:
                 self._done = self._passage is self._pace.passages[-1]
-                self._become("done" if self._done else "waiting")
-        elif self._state == "hiding" and self._until <= now:
-            self._become("hidden")
+                self._enter("done" if self._done else "waiting")
+        elif self._state == "hiding" and self._state_ends <= now:
+            self._enter("hidden")
 
-    def _become(self, state: Literal["waiting", "done", "hidden"]) -> None:
+    def _enter(self, state: Literal["waiting", "done", "hidden"]) -> None:
         self._state = state
-        self._events.append(Event(state, self._until, index=self._shown))
+        self._events.append(Event(state, self._state_ends, index=self._shown))
 
-    def _type(self, stop: int, now: float) -> None:
-        reveals, text, chars = (
-            self._timeline.reveals,
-            self._animation.document.text,
-            self._animation.layout.chars,
-        )
+    def _type_up_to(self, stop: int, now: float) -> None:
+        """Types the characters before the index `stop` that are due by `now`."""
+        reveals = self._timeline.reveals
+        text, chars = self._animation.document.text, self._animation.layout.chars
         while (index := self._shown) < stop and (time := reveals.item(index)) <= now:
             self._shown += 1
             if not chars["blank"][index]:
@@ -236,7 +240,7 @@ class Typewriter(Renderable):
                 )
 
 
-def _is_amount(value: Any) -> bool:
+def _is_non_negative(value: Any) -> bool:
     try:
         return bool(0 <= value < math.inf)
     except TypeError:

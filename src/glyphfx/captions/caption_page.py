@@ -1,4 +1,4 @@
-"""A page, ready to draw. It is laid out once and only restyled, so no look can move a word."""
+"""A page of captions as a drawable. It is laid out once and only restyled, so no look moves a word."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
@@ -24,16 +24,18 @@ from glyphfx.style.color import rgba
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.units import pixel_pair
 
-_SMALLEST = 0.55  # a word that is too wide shrinks this far, and is then split
-_OVERHANG = 1.16  # of the width: how far a word at a line's end may pop
+_LEAST_FIT = 0.55  # a word that is too wide shrinks this far, and is then split
+_OVERHANG = 1.16  # times the width: the room that a word at a line's end may pop into
 _HOLD = 0.3  # seconds; the last word stays active unless its page outlasts it by more
 _ENTRY_OVERSHOOT = 0.11  # of the out-back curve
 
 
 class _Part(NamedTuple):
+    """One of the batches that a page is drawn as."""
+
     batch: GlyphBatch
     word: int | None = None
-    """The one word whose plate this is. Plates stand still under effects, so the page scales it."""
+    """Set for a word's own plate. Effects do not move plates, so the page scales it with its word."""
 
 
 class CaptionPage(Drawable):
@@ -41,26 +43,28 @@ class CaptionPage(Drawable):
 
     def __init__(self, page: Page, rules: Captions, width: float) -> None:
         self._rules = rules
-        self._document, firsts = document, firsts = excerpt(page.document, page.words, rules.word_spacing)
+        document, word_offsets = excerpt(page.document, page.words, rules.word_spacing)
         layout = lay_out(document, page.style)
-        if layout.size[0] * _SMALLEST > width:
-            layout = lay_out(document, page.style, width=width / _SMALLEST)
-        self._layout = layout
+        if layout.size[0] * _LEAST_FIT > width:
+            layout = lay_out(document, page.style, width=width / _LEAST_FIT)
+        self._document, self._layout = document, layout
         self.fit = min(1, width / max(layout.size[0], 1e-9))
-        self._owners = np.searchsorted(firsts, layout.chars["offset"], "right") - 1
+        self._word_of = np.searchsorted(word_offsets, layout.chars["offset"], "right") - 1
 
         starts, last = [word.start for word in page.words], page.words[-1].end
         ends = [*starts[1:], last if page.end - last > _HOLD + 1e-6 else np.inf]
         edges = (np.c_[starts, ends] - page.start).round(6)
-        self._emphasis = Emphasis(layout, self._owners, edges, rules, width / self.fit * _OVERHANG)
+        self._emphasis = Emphasis(layout, self._word_of, edges, rules, width / self.fit * _OVERHANG)
 
         self._animation = animation = TextAnimation(document, layout, page.style)
         self._schedule = animation.schedule_ending_at(page.end - page.start)
         self._sweep = None if animation.still else animation.sweep
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
-        self._parts: dict[bytes, list[_Part]] = {}
-        batches = [part.batch for state in range(3) for part in self._parts_for(np.full(len(firsts), state))]
-        self._ink_box = self._reach(np.array([batch.ink_box for batch in batches], float))
+        self._cached_parts: dict[bytes, list[_Part]] = {}
+        batches = [
+            part.batch for state in range(3) for part in self._parts_for(np.full(len(word_offsets), state))
+        ]
+        self._ink_box = self._ink_box_of(np.array([batch.ink_box for batch in batches], float))
         changes = self._emphasis.changes() if len(set(looks)) > 1 else []
         changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
         self._stillness = Stillness(
@@ -86,16 +90,16 @@ class CaptionPage(Drawable):
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         t = t or 0.0
         states = self._emphasis.states(t)
-        if (parts := self._parts.get(states.tobytes())) is None:
-            self._parts = {states.tobytes(): (parts := list(self._parts_for(states)))}
-        sample, entry = TimeSample(self._animation, t, self._schedule), self._entry(t)
+        if (parts := self._cached_parts.get(states.tobytes())) is None:
+            self._cached_parts = {states.tobytes(): (parts := list(self._parts_for(states)))}
+        sample, entry = TimeSample(self._animation, t, self._schedule), self._entry_scale(t)
         middle = complex(*self._layout.size) / 2
         for part in parts:
-            own = 1 if part.word is None else float(self._emphasis.scales(t)[part.word])
-            corner = middle + (self._emphasis.centers[part.word or 0] * (1 - own) - middle) * entry
-            recording.add(part.batch, placement.nested((corner.real, corner.imag), entry * own), t, sample)
+            scale = 1 if part.word is None else float(self._emphasis.scales(t)[part.word])
+            corner = middle + (self._emphasis.centers[part.word or 0] * (1 - scale) - middle) * entry
+            recording.add(part.batch, placement.nested((corner.real, corner.imag), entry * scale), t, sample)
 
-    def _entry(self, time: float) -> float:
+    def _entry_scale(self, time: float) -> float:
         if self._rules.enter_scale == 1 or time >= self._rules.transition:
             return 1
         return float(
@@ -103,33 +107,32 @@ class CaptionPage(Drawable):
         )
 
     def _parts_for(self, states: np.ndarray) -> Iterator[_Part]:
-        """Back to front: the style's plates, which no look may cut; each word's own; the letters."""
+        """Back to front: the style's plates, unbroken by looks; each word's own plates; the glyphs."""
         layout, formats, pixel = self._layout, self._document.formats, self._animation.style.pixel
-        bare = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
+        no_glyphs = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
         plates = [RunStyle(_plates(form.look.layers), "white", form.size, form.alpha) for form in formats]
         if any(style.layers for style in plates):
-            yield _Part(GlyphBatch(bare, plates, pixel))
+            yield _Part(GlyphBatch(no_glyphs, plates, pixel))
 
         for word, state in enumerate(states.tolist()):
             look = self._looks[state]
-            if own := _plates((look.plate, *look.layers)):
-                chars, size = (
-                    layout.chars.copy(),
-                    float(layout.chars["size"][self._owners == word].max(initial=1)),
-                )
-                chars["run"], chars["word"] = self._owners == word, self._owners
-                styles = RunStyle((), "white", size), RunStyle(self._snug(own, word, size), "white", size)
-                yield _Part(GlyphBatch(bare._replace(chars=chars), styles, pixel), word)
+            if word_plates := _plates((look.plate, *look.layers)):
+                chars = layout.chars.copy()
+                size = float(chars["size"][self._word_of == word].max(initial=1))
+                chars["run"], chars["word"] = self._word_of == word, self._word_of
+                word_plates = self._narrowed(word_plates, word, size)
+                styles = RunStyle((), "white", size), RunStyle(word_plates, "white", size)
+                yield _Part(GlyphBatch(no_glyphs._replace(chars=chars), styles, pixel), word)
 
         chars = layout.chars.copy()
-        chars["run"] += states[self._owners] * len(formats)
+        chars["run"] += states[self._word_of] * len(formats)
         used, chars["run"] = np.unique(chars["run"], return_inverse=True)
         runs = [divmod(run, len(formats)) for run in used.tolist()]
-        letters = [_letters(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
-        yield _Part(GlyphBatch(layout._replace(chars=chars), letters, pixel, self._sweep))
+        run_styles = [_glyph_style(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
+        yield _Part(GlyphBatch(layout._replace(chars=chars), run_styles, pixel, self._sweep))
 
-    def _snug(self, plates: tuple[Plate, ...], word: int, size: float) -> tuple[Plate, ...]:
-        """Where a script has no spaces, a word's plate would reach under its neighbours."""
+    def _narrowed(self, plates: tuple[Plate, ...], word: int, size: float) -> tuple[Plate, ...]:
+        """Limits the side padding: in a script without spaces, it would reach under the next words."""
         paddings = [pixel_pair(plate.padding, size) for plate in plates]
         most = float(self._emphasis.free[word])
         return tuple(
@@ -137,7 +140,7 @@ class CaptionPage(Drawable):
             for plate, (x, y) in zip(plates, paddings, strict=True)
         )
 
-    def _reach(self, boxes: np.ndarray) -> PixelBox:
+    def _ink_box_of(self, boxes: np.ndarray) -> PixelBox:
         """A box that holds the ink of all looks, at any scale of a word and of the page."""
         size, emphasis = np.array(self.size), self._emphasis
         lows, highs = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
@@ -152,7 +155,7 @@ def _plates(layers: Iterable[Layer | None]) -> tuple[Plate, ...]:
     return tuple(layer for layer in layers if isinstance(layer, Plate))
 
 
-def _letters(form: Format, look: WordLook, active: bool) -> RunStyle:
+def _glyph_style(form: Format, look: WordLook, active: bool) -> RunStyle:
     """A cue's own colour outranks a look's. White does not, since some files put it on every cue."""
     own = form.fill
     if active and look.fill and isinstance(own, str) and rgba(own) == (255, 255, 255, 255):
