@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.backends.gl.camera import Camera
-from glyphfx.backends.gl.surface import HostSurface, OwnSurface
+from glyphfx.backends.gl.surface import HeadlessSurface, HostSurface
 from glyphfx.batching.recording import Recording
 from glyphfx.canvas import BaseCanvas
 from glyphfx.errors import MediaError, StyleError
@@ -26,7 +26,7 @@ class GLCanvas(BaseCanvas):
 
     def __init__(self, size: tuple[float, float], *, matrix: Any = None) -> None:
         self._camera = Camera(size, matrix)
-        self._surface: HostSurface | OwnSurface | None = self._open()
+        self._surface: HostSurface | HeadlessSurface | None = self._open()
         super().__init__()
 
     @staticmethod
@@ -62,7 +62,7 @@ class GLCanvas(BaseCanvas):
         if surface:
             surface.close()
 
-    def _open(self) -> HostSurface | OwnSurface:
+    def _open(self) -> HostSurface | HeadlessSurface:
         return HostSurface()
 
     def _opened(self) -> Any:
@@ -96,8 +96,8 @@ class HeadlessCanvas(GLCanvas):
         self._opened().clear(rgba(color))
         self._begin()
 
-    def _open(self) -> OwnSurface:
-        return OwnSurface(_pixels(self.size))
+    def _open(self) -> HeadlessSurface:
+        return HeadlessSurface(_pixels(self.size))
 
     def _look_through(self, camera: Camera) -> None:
         if camera.size != self.size:

@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 
 from glyphfx import GlyphfxError
-from glyphfx.backends.gl.context import own_context
+from glyphfx.backends.gl.context import headless_context
 from glyphfx.backends.gl.program import ALL_FEATURES
 from glyphfx.gl import GLCanvas
 from glyphfx.native.records.gl import BRANCHING
@@ -42,7 +42,7 @@ def canvas(shared_canvas):
 @pytest.fixture
 def GL():
     """PyOpenGL, in a host's context with a 200 x 100 framebuffer."""
-    context = own_context()
+    context = headless_context()
     from OpenGL import GL
 
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))

@@ -1,1 +1,1 @@
-"""The OpenGL back end: a draw list becomes one table, and one draw call shades it."""
+"""The OpenGL back end: a draw list becomes one table, and one draw call renders it."""

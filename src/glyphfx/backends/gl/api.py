@@ -35,7 +35,7 @@ _TYPES: dict[str, Any] = {
     "s": ctypes.c_char_p,
 }
 
-# The result's type, then the parameters'.
+# Letters of `_TYPES`: the result's type, then the parameters'.
 SIGNATURES = {
     "ActiveTexture": "vu",
     "AttachShader": "vuu",
@@ -106,7 +106,7 @@ class Api:
         return self._integers[0]
 
     def viewport(self) -> tuple[int, int]:
-        """Its width and height."""
+        """The viewport's width and height."""
         self.GetIntegerv(VIEWPORT, self._integers)
         return self._integers[2], self._integers[3]
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.errors import StyleError
-from glyphfx.geometry import PixelEdges, Point
+from glyphfx.geometry import PixelEdges, Point, Size
 from glyphfx.limits import check_picture
 from glyphfx.native.records.frame import ViewTransform
 
@@ -26,7 +26,7 @@ class Camera:
             corners: list[Point] = [(0, 0), (width, height)]
         else:
             rows = self.matrix.tolist()
-            corners = _in_sight(rows)
+            corners = _visible_polygon(rows)
         self.uniform = np.array(rows, np.float32).tobytes("F")
         self._plane = [(x, y, offset) for x, y, _, offset in rows]
         xs, ys = zip(*(corners or [(0, 0)]), strict=True)
@@ -36,10 +36,10 @@ class Camera:
             math.ceil(max(xs)),
             math.ceil(max(ys)),
         )
-        self._least_w = max(min((_at(self._plane[3], corner) for corner in corners), default=1), 1e-12)
+        self._least_w = max(min((_affine(self._plane[3], corner) for corner in corners), default=1), 1e-12)
 
     def view_transform(self, viewport: tuple[int, int]) -> ViewTransform | None:
-        """None where a unit is exactly a pixel."""
+        """From canvas units to the viewport's pixels, or None where a unit is exactly a pixel."""
         if self.matrix is None and viewport == self.size:
             return None
         (x_x, x_y, x), (y_x, y_y, y), _, (w_x, w_y, w) = self._plane
@@ -52,7 +52,7 @@ class Camera:
         )  # fmt: skip
 
 
-def _checked_size(size: Any) -> tuple[float, float]:
+def _checked_size(size: Any) -> Size:
     try:
         width, height = size
         valid = width >= 0 and height >= 0
@@ -78,23 +78,24 @@ def _checked_matrix(given: Any) -> NDArray[np.float64]:
     return matrix
 
 
-def _at(line: tuple[float, ...], point: Point) -> float:
+def _affine(line: tuple[float, ...], point: Point) -> float:
     return line[0] * point[0] + line[1] * point[1] + line[2]
 
 
-def _in_sight(rows: list[list[float]]) -> list[Point]:
+def _visible_polygon(rows: list[list[float]]) -> list[Point]:
     """The corners of the part of the canvas's plane that lies in the view volume."""
+    # Sutherland-Hodgman: a huge square is clipped by each of the volume's six planes.
     polygon = [(-_FAR, -_FAR), (_FAR, -_FAR), (_FAR, _FAR), (-_FAR, _FAR)]
     for row in rows[:3]:
         for sign in (1, -1):
             side = tuple(rows[3][column] + sign * row[column] for column in (0, 1, 3))
-            gaps, kept = [_at(side, point) for point in polygon], []
-            for index, ((x, y), gap) in enumerate(zip(polygon, gaps, strict=True)):
-                (last_x, last_y), last_gap = polygon[index - 1], gaps[index - 1]
-                if (gap >= 0) != (last_gap >= 0):
-                    share = gap / (gap - last_gap)
+            distances, kept = [_affine(side, point) for point in polygon], []
+            for index, ((x, y), distance) in enumerate(zip(polygon, distances, strict=True)):
+                (last_x, last_y), last_distance = polygon[index - 1], distances[index - 1]
+                if (distance >= 0) != (last_distance >= 0):
+                    share = distance / (distance - last_distance)
                     kept.append((x + (last_x - x) * share, y + (last_y - y) * share))
-                if gap >= 0:
+                if distance >= 0:
                     kept.append((x, y))
             polygon = kept
     return polygon

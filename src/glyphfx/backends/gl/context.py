@@ -1,4 +1,4 @@
-"""The host's OpenGL context, or one of our own."""
+"""The host's OpenGL context, or a headless one."""
 
 import ctypes
 import re
@@ -48,7 +48,7 @@ class HostContext:
         return ctypes.cast(function, ctypes.c_void_p).value or 0
 
 
-def own_context() -> Any:
+def headless_context() -> Any:
     """A new context with no window, current on this thread. It has `load(name)` and `release()`."""
     glcontext = import_extra("glcontext", "gl", "drawing with OpenGL")
     try:
@@ -56,7 +56,7 @@ def own_context() -> Any:
             glcontext.get_backend_by_name("egl") if sys.platform == "linux" else glcontext.default_backend()
         )
         return create(glversion=330, mode="standalone")
-    except Exception as fault:  # it raises nothing more exact
+    except Exception as fault:  # glcontext raises nothing more specific
         raise MediaError(
             f"cannot make an OpenGL 3.3 context ({fault}); install a graphics driver, or on Debian and "
             "Ubuntu Mesa's software one: apt install libegl1 libgl1 libgl1-mesa-dri"
@@ -64,7 +64,7 @@ def own_context() -> Any:
 
 
 def check_version(version: str) -> None:
-    numbers = re.match(r"(\d+)\.(\d+)", version)  # that of OpenGL ES starts with its name
+    numbers = re.match(r"(\d+)\.(\d+)", version)  # no match for "OpenGL ES 3.2"
     if not numbers or (int(numbers[1]), int(numbers[2])) < (3, 3):
         raise MediaError(
             f"GLCanvas needs OpenGL 3.3, but this context is {version!r}; ask the window for a 3.3 core "

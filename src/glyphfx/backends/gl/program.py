@@ -18,7 +18,7 @@ STAGES = {
     api.VERTEX_SHADER: ("group.vert",),
     api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "clip.glsl", "group.frag"),
 }
-_TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side"  # each of a quad's, by a field in it
+_TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side"  # a field from each texel of a GLQuad
 _CONSTANTS = {
     "RAMP_LENGTH": RAMP_LENGTH,
     **{
@@ -38,12 +38,14 @@ def source(stage: int, features: int) -> str:
     parts = [
         files("glyphfx.backends.gl").joinpath("shaders", name).read_text("utf-8") for name in STAGES[stage]
     ]
-    interpolated = "smooth" if features & records.MAGNIFIED else "noperspective"  # which saves a division
+    interpolated = (
+        "smooth" if features & records.MAGNIFIED else "noperspective"
+    )  # the latter saves a division
     return "\n".join(["#version 330 core", f"#define INTERPOLATED {interpolated}", *constants, *parts])
 
 
 class Program:
-    """It can draw any frame whose features are among `features`. Making one leaves it in use."""
+    """A shader program for frames whose features are among `features`. Making one leaves it bound."""
 
     def __init__(self, gl: Api, features: int) -> None:
         self.features = features
@@ -56,7 +58,7 @@ class Program:
             gl.GetShaderInfoLog(shader, len(log), None, log)
             logs.append(log.value)
             gl.AttachShader(self.name, shader)
-            gl.DeleteShader(shader)  # it lasts as long as the program
+            gl.DeleteShader(shader)  # OpenGL keeps it until the program is deleted
         gl.LinkProgram(self.name)
         gl.GetProgramiv(self.name, api.LINK_STATUS, ctypes.byref(linked := ctypes.c_int()))
         if not linked.value:

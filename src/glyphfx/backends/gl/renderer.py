@@ -9,7 +9,7 @@ from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.backends.gl.camera import Camera
 from glyphfx.backends.gl.program import ALL_FEATURES, Program
-from glyphfx.backends.gl.state import borrowed
+from glyphfx.backends.gl.state import drawing_state
 from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.batching.recording import Recording
 from glyphfx.limits import Limit
@@ -19,7 +19,7 @@ from glyphfx.native.records.draw_list import DrawList
 from glyphfx.native.records.gl import GROUP_TEXELS, MAGNIFIED, RARE, TEXEL, GLTable
 
 _SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software", re.IGNORECASE)
-_LINKS = 250_000  # smaller tiles save the GPU work, until a frame has so many that the CPU falls behind
+_LINK_BUDGET = 250_000  # smaller tiles save the GPU work, but past this many links the CPU falls behind
 _FEWEST_TILES, _MOST_TILES = 2, 1024  # for each quad
 
 
@@ -31,22 +31,22 @@ class Renderer:
         self._table = Buffer(f"V{TEXEL}", 4096)
         most = min(gl.integer(api.MAX_TEXTURE_BUFFER_SIZE), 2**30)
         self._limit = Limit("a frame's data, for this graphics driver's buffer textures,", most, "texels")
-        self._keys, self._uploaded, self._room = b"", 0, 0
+        self._uploaded_keys, self._uploaded, self._atlas_capacity = b"", 0, 0
 
-        self._vertices = gl.create("VertexArrays")
+        self._vertex_array = gl.create("VertexArrays")
         self._table_buffer, self._atlas_buffer = gl.create("Buffers"), gl.create("Buffers")
-        self._views = (
+        self._texture_buffers = (
             (api.RGBA32I, self._table_buffer),
             (api.RG32I, self._table_buffer),
             (api.RGBA8, self._atlas_buffer),
         )
-        self._textures = [gl.create("Textures") for _ in self._views]
+        self._textures = [gl.create("Textures") for _ in self._texture_buffers]
         # A GPU skips the branches that a frame never takes, but a software renderer pays for them all.
         # Even a GPU runs fewer pixels at once in a large shader, so the usual frames get a smaller one.
         software = _SOFTWARE.search(gl.GetString(api.RENDERER))
-        with borrowed(gl, (), overlay=False):
-            sets = (0,) if software else (ALL_FEATURES & ~RARE, ALL_FEATURES)
-            self._programs = [Program(gl, features) for features in sets]
+        with drawing_state(gl, (), overlay=False):
+            feature_sets = (0,) if software else (ALL_FEATURES & ~RARE, ALL_FEATURES)
+            self._programs = [Program(gl, features) for features in feature_sets]
 
     def draw(self, recording: Recording, camera: Camera) -> None:
         if (transform := camera.view_transform(self._gl.viewport())) is not None:
@@ -61,23 +61,24 @@ class Renderer:
             gl.delete("Textures", texture)
         for buffer in (self._table_buffer, self._atlas_buffer):
             gl.delete("Buffers", buffer)
-        gl.delete("VertexArrays", self._vertices)
+        gl.delete("VertexArrays", self._vertex_array)
 
     def _draw(self, draw_list: DrawList, camera: Camera, magnified: bool) -> None:
         gl = self._gl
         table = self._pack(draw_list, camera.matrix is not None, magnified)
         features = table.features | (MAGNIFIED if magnified else 0)
-        with borrowed(gl, self._textures, overlay=camera.matrix is None):
+        with drawing_state(gl, self._textures, overlay=camera.matrix is None):
             self._upload_atlas(builder.atlas)
             self._upload_table(table.used)
             uniforms = self._use_program(features)
             gl.UniformMatrix4fv(uniforms["matrix"], 1, 0, camera.uniform)
             gl.Uniform1i(uniforms["features"], features)
             gl.Uniform1i(uniforms["patches"], table.patches)
-            gl.BindVertexArray(self._vertices)
+            gl.BindVertexArray(self._vertex_array)
             gl.DrawArrays(api.TRIANGLES, 0, 6 * (table.used - table.patches) // GROUP_TEXELS)
 
     def _use_program(self, features: int) -> dict[str, int]:
+        """Binds a program that has these features, compiling one if need be. Returns its uniforms."""
         program = next((each for each in self._programs if not features & ~each.features), None)
         if program is None:
             old = self._programs[-1]
@@ -87,7 +88,7 @@ class Renderer:
         return program.uniforms
 
     def _pack(self, draw_list: DrawList, seamless: bool, magnified: bool) -> GLTable:
-        tiles = min(max(_LINKS // draw_list.quad_count, _FEWEST_TILES), _MOST_TILES)
+        tiles = min(max(_LINK_BUDGET // draw_list.quad_count, _FEWEST_TILES), _MOST_TILES)
         while True:
             room = self._table.capacity
             table = GLTable(
@@ -102,26 +103,26 @@ class Renderer:
         gl.BindBuffer(api.ARRAY_BUFFER, self._table_buffer)
         # New storage each time, so that nothing waits for the GPU. Drivers recycle it if sizes repeat.
         size += -size % (1 << max(0, size.bit_length() - 5))
-        self._limit.check(2 * size)  # as links
+        self._limit.check(2 * size)  # the `links` sampler reads the same buffer in half texels
         gl.BufferData(api.ARRAY_BUFFER, size * TEXEL, self._table.address, api.STREAM_DRAW)
-        for unit, (texel, buffer) in enumerate(self._views):
+        for unit, (texel, buffer) in enumerate(self._texture_buffers):
             gl.ActiveTexture(api.TEXTURE0 + unit)
             gl.TexBuffer(api.TEXTURE_BUFFER, texel, buffer)
 
     def _upload_atlas(self, atlas: Atlas) -> None:
-        """The buffer has a texel for the four bytes at each even offset of the atlas.
+        """The GPU's copy has a texel for the four bytes at each even offset of the atlas.
 
-        That only ever grows at its end, until it evicts.
+        Between evictions the atlas only grows at its end, so only that end is uploaded.
         """
         gl, keys, stop = self._gl, atlas.fields.array["key"][: atlas.count].tobytes(), atlas.used // 2 - 1
-        start = self._uploaded if keys.startswith(self._keys) else 0
+        start = self._uploaded if keys.startswith(self._uploaded_keys) else 0
         if start == stop:
             return
         self._limit.check(stop)
         gl.BindBuffer(api.ARRAY_BUFFER, self._atlas_buffer)
-        if not start or stop > self._room:
-            start, self._room = 0, min(max(stop + stop // 2, 1 << 20), int(self._limit.most))
-            gl.BufferData(api.ARRAY_BUFFER, 4 * self._room, None, api.DYNAMIC_DRAW)
+        if not start or stop > self._atlas_capacity:
+            start, self._atlas_capacity = 0, min(max(stop + stop // 2, 1 << 20), int(self._limit.most))
+            gl.BufferData(api.ARRAY_BUFFER, 4 * self._atlas_capacity, None, api.DYNAMIC_DRAW)
         texels = np.ndarray(stop - start, np.uint32, atlas.texels.array, 2 * start, (2,)).copy()
         gl.BufferSubData(api.ARRAY_BUFFER, 4 * start, texels.nbytes, address(texels))
-        self._keys, self._uploaded = keys, stop
+        self._uploaded_keys, self._uploaded = keys, stop

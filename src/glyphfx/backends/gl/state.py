@@ -1,4 +1,4 @@
-"""Borrowing the host's context, and leaving it as it was."""
+"""Setting OpenGL's state for a draw, and restoring the host's afterwards."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,12 +7,12 @@ from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 
 _BLEND_FACTORS = api.BLEND_SRC_RGB, api.BLEND_DST_RGB, api.BLEND_SRC_ALPHA, api.BLEND_DST_ALPHA
-_SWITCHES = {api.BLEND: 1, api.CULL_FACE: 0, api.FRAMEBUFFER_SRGB: 0, api.SAMPLE_ALPHA_TO_COVERAGE: 0}
-_OVERLAY_SWITCHES = _SWITCHES | {api.DEPTH_TEST: 0}
+_CAPABILITIES = {api.BLEND: 1, api.CULL_FACE: 0, api.FRAMEBUFFER_SRGB: 0, api.SAMPLE_ALPHA_TO_COVERAGE: 0}
+_OVERLAY_CAPABILITIES = _CAPABILITIES | {api.DEPTH_TEST: 0}
 
 
 @contextmanager
-def borrowed(gl: Api, textures: Sequence[int], overlay: bool) -> Iterator[None]:
+def drawing_state(gl: Api, textures: Sequence[int], overlay: bool) -> Iterator[None]:
     """Sets premultiplied blending, and binds buffer textures to the first units. An overlay ignores depth.
 
     The block may bind any program, vertex array and array buffer.
@@ -23,7 +23,7 @@ def borrowed(gl: Api, textures: Sequence[int], overlay: bool) -> Iterator[None]:
     factors = [read(name) for name in _BLEND_FACTORS]
     equations = read(api.BLEND_EQUATION_RGB), read(api.BLEND_EQUATION_ALPHA)
     writes_depth, polygons = read(api.DEPTH_WRITEMASK), read(api.POLYGON_MODE)
-    wanted = _OVERLAY_SWITCHES if overlay else _SWITCHES
+    wanted = _OVERLAY_CAPABILITIES if overlay else _CAPABILITIES
     flipped = [(name, on) for name, on in wanted.items() if gl.IsEnabled(name) != on]
     bound = []
     try:

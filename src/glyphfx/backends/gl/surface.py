@@ -1,4 +1,4 @@
-"""What a canvas draws on: the host's framebuffer, or one of its own."""
+"""What a canvas draws on: the host's framebuffer, or a headless one."""
 
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.backends.gl.camera import Camera
-from glyphfx.backends.gl.context import HostContext, check_version, own_context
+from glyphfx.backends.gl.context import HostContext, check_version, headless_context
 from glyphfx.backends.gl.renderer import Renderer
 from glyphfx.batching.recording import Recording
 from glyphfx.errors import MediaError
@@ -30,17 +30,17 @@ class HostSurface:
         self.renderer.draw(recording, camera)
 
     def close(self) -> None:
-        # In any other context, the same names would belong to someone else.
+        # In any other context, the same object names would be someone else's objects.
         if self._context.is_current():
             self.renderer.release()
 
 
-class OwnSurface:
-    """Its context has a thread of its own, so it never displaces the caller's, and any thread can use it."""
+class HeadlessSurface:
+    """The context lives on its own thread, so it never displaces the caller's, and any thread can draw."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._thread = ThreadPoolExecutor(1, "glyphfx-gl")
-        context = self._thread.submit(own_context).result()
+        context = self._thread.submit(headless_context).result()
         self._release = weakref.finalize(self, self._thread.submit, context.release)
         self._release.atexit = False
         self._gl = Api(context.load)
@@ -66,7 +66,7 @@ class OwnSurface:
             self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, pixels.ctypes.data
         ).result()
         red, green, blue, alpha = pixels.transpose(2, 0, 1)
-        # Added light needs enough alpha to carry it.
+        # Additive blending leaves colour above alpha, which straight alpha cannot hold, so alpha is raised.
         np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=alpha)
         scale = np.divide(255, alpha, out=np.zeros_like(alpha), where=alpha >= 0.5 / 255)
         pixels[..., :3] *= scale[..., None]
@@ -75,7 +75,7 @@ class OwnSurface:
         return pixels[::-1].astype(np.uint8)
 
     def close(self) -> None:
-        self._release()  # its objects go with it
+        self._release()  # releasing the context frees its objects
         self._thread.shutdown()
 
     def _open(self) -> None:

@@ -7,7 +7,7 @@ vec4 ramp_in(vec4 gap, vec4 softness) {
 
 float box_factor(int clip, float radius) {
     vec4 box = intBitsToFloat(texelFetch(table, clip + 1)), soft = intBitsToFloat(texelFetch(table, clip + 2));
-    vec4 gaps = vec4(here.xy - box.xy, box.zw - here.xy), sides = ramp_in(gaps, soft);
+    vec4 gaps = vec4(point.xy - box.xy, box.zw - point.xy), sides = ramp_in(gaps, soft);
     float factor = min(min(sides.x, sides.y), min(sides.z, sides.w));
     vec2 corner = radius - min(gaps.xy, gaps.zw);
     if (HAS(FEATURES, ROUNDED) && corner.x > 0.0 && corner.y > 0.0) {

@@ -22,9 +22,9 @@ float ink(Field field, vec2 place) {
     return clamp(bilinear(field, 0, place) * field.gain + (0.5 - 0.5 * field.gain), 0.0, 1.0);
 }
 
-// Over one span, whose sides in texels are the columns of `sides`.
+// The coverage of one span: a part of the pixel, whose sides in texels are the columns of `sides`.
 vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
-    sides *= HAS(field.flags, SUPERSAMPLED) ? 0.25 : 0.0;  // otherwise all its samples are one
+    sides *= HAS(field.flags, SUPERSAMPLED) ? 0.25 : 0.0;  // otherwise the four samples coincide
     vec2 falling = sides[0] + sides[1], rising = sides[0] - sides[1];
     vec4 value = vec4(ink(field, centre + falling));
     if (MAY_HAVE(field.flags, SUPERSAMPLED)) {
@@ -46,19 +46,19 @@ vec4 coverage(int quad, ivec4 head) {
         vec3 rest = intBitsToFloat(texelFetch(table, quad + V_X).xyz);
         slope = HAS(field.flags, TURNED) ? mat2(place.z, rest) : slope;
     }
-    vec2 centre = place.xy + slope * here.xy, middle = vec2(field.size - 1) * 0.5;
+    vec2 centre = place.xy + slope * point.xy, middle = vec2(field.size - 1) * 0.5;
     mat2 sides = slope * pixel;
     vec2 reach = middle + 0.5 * (abs(sides[0]) + abs(sides[1]));
     if (SKIPS && any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
     if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
 
-    vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, turn = vec2(0.0);
+    vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, span = vec2(0.0);
     field.gain = max(1.0, field.gain * density * sqrt(count.x * count.y));
     sides = mat2(sides[0] / count.x, sides[1] / count.y);
     vec4 total = vec4(0.0);
     do {
-        total += span_coverage(field, centre + sides * (turn - 0.5 * (count - 1.0)), sides);
-        turn = turn.x + 1.0 < count.x ? vec2(turn.x + 1.0, turn.y) : vec2(0.0, turn.y + 1.0);
-    } while (HAS(FEATURES, MAGNIFIED) && turn.y < count.y);
+        total += span_coverage(field, centre + sides * (span - 0.5 * (count - 1.0)), sides);
+        span = span.x + 1.0 < count.x ? vec2(span.x + 1.0, span.y) : vec2(0.0, span.y + 1.0);
+    } while (HAS(FEATURES, MAGNIFIED) && span.y < count.y);
     return total / (count.x * count.y);
 }

@@ -1,20 +1,20 @@
-// Two triangles over each patch. There are no attributes: the table says it all.
+// Two triangles over each patch. There are no vertex attributes: all is read from the table.
 
 uniform isamplerBuffer table;
 uniform int patches;
 uniform mat4 matrix;
 
 INTERPOLATED out vec2 position;
-flat out ivec4 bounds;  // its first and last whole units, from the corner of its first tile
-flat out ivec2 corner;
-flat out ivec4 group;   // its first tile, the tiles in a line, their shift, and its clip
-flat out float fade;
+flat out ivec4 bounds;  // the patch's first and last whole units, measured from `corner`
+flat out ivec2 corner;  // the top left of the patch's first tile
+flat out ivec4 group;   // the first tile, the tiles in a row, log2 of a tile's side, and the clip
+flat out float group_opacity;
 
 void main() {
     int at = patches + 2 * (gl_VertexID / 6), vertex = gl_VertexID % 6;
     ivec4 box = texelFetch(table, at);
     group = texelFetch(table, at + 1);
-    fade = float(group.z >> 16) / 255.0;
+    group_opacity = float(group.z >> 16) / 255.0;
     group.z &= 0xFFFF;
     corner = box.xy & ~((1 << group.z) - 1);
     bounds = box - ivec4(corner, corner + 1);

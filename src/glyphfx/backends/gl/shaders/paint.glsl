@@ -15,7 +15,7 @@ vec4 image(int at, ivec2 size, vec2 place, int flags) {
     return mix(upper, lower, share.y);
 }
 
-// Asked for before the quad's coverage, so that the two waits overlap.
+// Fetched before the quad's coverage, so that the latencies of the two fetches overlap.
 ivec4 paint_axis(int quad, ivec4 head) {
     return MAY_HAVE(head.w, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
 }

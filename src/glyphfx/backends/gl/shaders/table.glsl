@@ -1,11 +1,11 @@
 // The frame's table, as native/records/gl.py lays it out, and the current pixel.
 
 uniform isamplerBuffer table;
-uniform isamplerBuffer links;  // the same, in half texels
+uniform isamplerBuffer links;  // the same buffer, in half texels
 uniform int features;
 
-vec3 here;      // in canvas units, with a 1 for affine values
-mat2 pixel;     // its columns lead to the next pixel across, and the next down
+vec3 point;     // the pixel's centre in canvas units, with a 1 for affine values
+mat2 pixel;     // its columns are the steps to the next pixel across, and to the next down
 float density;  // pixels per unit
 vec2 spans;     // how many samples an oblique view needs, across and down
 
@@ -13,11 +13,11 @@ vec2 spans;     // how many samples an oblique view needs, across and down
 #define HAS(flags, wanted) (((flags) & ((wanted) & FEATURES)) != 0)
 // A GPU gains by skipping work that adds nothing. A software renderer does it anyway, and pays for the test.
 #define SKIPS HAS(FEATURES, BRANCHING)
-// For a branch that is harmless to take anyway.
+// As HAS, for a branch that is harmless to take: a software renderer always takes it.
 #define MAY_HAVE(flags, wanted) HAS(SKIPS ? (flags) : FEATURES, wanted)
 
 float affine(ivec4 texel) {
-    return dot(intBitsToFloat(texel.xyz), here);
+    return dot(intBitsToFloat(texel.xyz), point);
 }
 
 ivec2 halves(int word) {
