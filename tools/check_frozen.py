@@ -23,7 +23,7 @@ line.update(5)
 with Canvas(screen) as canvas:
     canvas.draw(line, (10, 10))
 assert pygame.surfarray.array3d(screen).max() > 200
-text.save("shot.png")
+text.save("picture.png")
 """
 
 
@@ -32,7 +32,7 @@ def launch(sandbox, program, name):
     (folder := sandbox.folder / name).mkdir()
     start = time.monotonic()
     errors = sandbox.run(program, cwd=folder).stderr
-    require((folder / "shot.png").exists(), "the game wrote no picture")
+    require((folder / "picture.png").exists(), "the game wrote no picture")
     return time.monotonic() - start, COMPILING in errors
 
 

@@ -72,19 +72,19 @@ def _atlas(chars, look, gap):
     """The texture, and for each character its box from the pen, its corner in the texture and its advance."""
     masks = {char: glyph_mask(char, look.size, 0) for char in sorted(chars)}
     side, columns = math.ceil(1.3 * look.size) + gap, math.ceil(math.sqrt(len(masks)))
-    sheet, glyphs = Image.new("L", (-(-(side * columns + gap) // 4) * 4,) * 2), {}
+    atlas, glyphs = Image.new("L", (-(-(side * columns + gap) // 4) * 4,) * 2), {}
     for index, (char, (mask, (left, top), advance)) in enumerate(masks.items()):
         small, corner = mask.reduce(FINE), (gap + index % columns * side, gap + index // columns * side)
-        sheet.paste(small, corner)
+        atlas.paste(small, corner)
         glyphs[char] = (left, top, left + small.width, top + small.height), corner, advance
     texture = gl.GLuint()
     gl.glGenTextures(1, texture)
     gl.glBindTexture(gl.GL_TEXTURE_2D, texture)
     gl.glTexImage2D(
-        gl.GL_TEXTURE_2D, 0, gl.GL_R8, *sheet.size, 0, gl.GL_RED, gl.GL_UNSIGNED_BYTE, sheet.tobytes()
+        gl.GL_TEXTURE_2D, 0, gl.GL_R8, *atlas.size, 0, gl.GL_RED, gl.GL_UNSIGNED_BYTE, atlas.tobytes()
     )
     gl.glTexParameteri(gl.GL_TEXTURE_2D, gl.GL_TEXTURE_MIN_FILTER, gl.GL_LINEAR)
-    return texture, sheet.width, glyphs
+    return texture, atlas.width, glyphs
 
 
 def _program(look, copies, atlas_side):

@@ -252,13 +252,13 @@ def test_jupyter_shows_a_still_or_an_animation():
     assert len(played(io.BytesIO(base64.b64decode(data)))) > 10
 
 
-def test_the_moviepy_recipe_in_the_docs():
+def test_the_moviepy_example_in_the_docs():
     moviepy = pytest.importorskip("moviepy")
     page = (Path(__file__).parents[2] / "docs/export.md").read_text("utf-8")
-    exec(re.search(r"## MoviePy.*?```python\n(.*?)```", page, re.DOTALL)[1], recipe := {})
-    title = recipe["title"]
+    exec(re.search(r"## MoviePy.*?```python\n(.*?)```", page, re.DOTALL)[1], names := {})
+    title = names["title"]
     film = moviepy.CompositeVideoClip(
-        [moviepy.ColorClip(recipe["clip"].size, (0, 0, 200), duration=3), recipe["clip"]]
+        [moviepy.ColorClip(names["clip"].size, (0, 0, 200), duration=3), names["clip"]]
     )
     assert (
         np.abs(film.get_frame(1.5) - title.render(1.5, background=(0, 0, 200))[..., :3].astype(int)).max()

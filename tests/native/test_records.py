@@ -96,11 +96,11 @@ def picture_of(thing):
 )
 def test_a_copy_draws_the_same_once_the_original_is_gone(make, duplicate):
     original = make()
-    expected, twin = picture_of(original), duplicate(original)
+    expected, copied = picture_of(original), duplicate(original)
     del original
     gc.collect()
     litter = [bytearray(b"\xff" * size) for size in range(16, 4096, 16)]  # over whatever was freed
-    assert expected.any() and (picture_of(twin) == expected).all() and litter
+    assert expected.any() and (picture_of(copied) == expected).all() and litter
 
 
 def test_many_glyphs_that_wait_for_one_new_paint_fit_their_table():

@@ -118,9 +118,11 @@ def test_a_clear_face_is_hollow_and_casts_nothing():
     hollow = ours(fill="transparent", layers=[Outline(6, "red"), Outline(3, "blue")])
     assert_close(hollow[..., 3], shape(6) - shape(), mean=4, most=75)
     assert not ours(fill="transparent", layers=[Shadow((5, 5), 2), Glow(8)]).any()
-    cast = Text("@", plain(size=64, fill="transparent", layers=[Shadow((0, 200), 0, "black"), Outline(3)]))
+    shadowed = Text(
+        "@", plain(size=64, fill="transparent", layers=[Shadow((0, 200), 0, "black"), Outline(3)])
+    )
     assert_close(
-        drawn(cast, FRAME, (75, -75), anchor="baseline")[..., 3], shape(3) - shape(), mean=6, most=90
+        drawn(shadowed, FRAME, (75, -75), anchor="baseline")[..., 3], shape(3) - shape(), mean=6, most=90
     )
 
 

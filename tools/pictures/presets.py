@@ -1,9 +1,9 @@
 """The picture of the presets in docs/styles.md."""
 
-from glyphfx.export.gallery import contact_sheet
 from PIL import Image
 
 from glyphfx import Text
+from glyphfx.contact_sheet import contact_sheet
 from glyphfx.style.presets import PRESET_NAMES
 from tools.pictures import PICTURES
 
