@@ -1,11 +1,15 @@
-"""Every test, and every process that one starts, sees the same installed fonts on any machine."""
+"""Every test, and every process that one starts, sees the same glyphfx and the same installed fonts."""
 
 import os
 from pathlib import Path
 
 import pytest
 
+import glyphfx
+
 os.environ["GLYPHFX_FONT_PATH"] = str(Path(__file__).parent / "assets" / "fonts")
+_paths = [str(Path(glyphfx.__file__).parents[1]), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
 
 
 def pytest_addoption(parser):

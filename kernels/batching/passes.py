@@ -70,7 +70,7 @@ def _geometry(
     frame: Frame, draw: PlacedDraw, item: LayeredShape, placed: PlacedShape,
     out: DrawList, quad: Quad,
 ) -> QuadSpace:  # fmt: skip
-    """Fills in the quad's, from the cache where that pays."""
+    """Fills in the quad's geometry, from the cache where that pays."""
     if not placed.opacity >= 0.5 / 255:
         return hidden()
     key = QuadKey(0, 0, 0)

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from glyphfx.native.records.draw_list import Bounds
-from glyphfx.native.records.frame import Corners, Draw, DrawOptions, Frame
+from glyphfx.native.records.frame import Draw, DrawOptions, Frame, PosedCorners
 from glyphfx.native.records.glyph_batch import BOXES, STATIC, Char, Glyph, PackedBatch, PackedLayer
 from kernels.colors import tinted
 from kernels.geometry import Linear, Transform
@@ -134,7 +134,7 @@ def place_shape(
 
 @inline
 def _follow_corners(
-    at: Corners, char: Char, shape: Glyph, triangle: int, exact: bool
+    at: PosedCorners, char: Char, shape: Glyph, triangle: int, exact: bool
 ) -> tuple[Transform, bool]:
     """Where a shape goes with its character's corners, and whether they have only moved."""
     if triangle:

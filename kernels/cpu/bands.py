@@ -55,20 +55,25 @@ def _draw_group(
     draw_list: DrawList, group: Group, entries: Pointer[BandEntry], entry: int, stop: int,
     area: Area, scratch: Scratch, target: PixelBuffer,
 ) -> None:  # fmt: skip
-    waiting, painted, holed, flags = group.first, False, False, 0  # flat passes wait for a painted one
+    first_flat, painted, has_knockout, flags = (
+        group.first,
+        False,
+        False,
+        0,
+    )  # flat passes lie in planes of their own
     for index in range(group.first, group.stop):
-        each, flat = draw_list.passes[index], FLATS + index - waiting
-        flags = each.flags if holed else each.flags & ~OUTSIDE
+        each, flat = draw_list.passes[index], FLATS + index - first_flat
+        flags = each.flags if has_knockout else each.flags & ~OUTSIDE
         if flags & FLAT:
             clear(area, flat, flat + 1)
         else:
             if not painted:
                 clear(area, ALPHA if flags & FRONT else MERGED if flags & ADDITIVE else ABOVE, FLATS)
             if index > group.first:
-                settle(draw_list.passes, waiting, index, area, scratch, holed)
+                settle(draw_list.passes, first_flat, index, area, scratch, has_knockout)
             if flags & KNOCKOUT:
                 clear(area, CUT, ABOVE)
-            waiting, painted, holed = index + 1, True, holed or flags & KNOCKOUT != 0
+            first_flat, painted, has_knockout = index + 1, True, has_knockout or flags & KNOCKOUT != 0
         while entry < stop and entries[entry].quad < each.stop:
             quad, ahead = draw_list.quads[entries[entry].quad], entries[entry + PREFETCH]
             prefetch(address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad]))
@@ -76,12 +81,12 @@ def _draw_group(
             tile = fetch_tile(draw_list.atlas, quad, entries[entry].mask, area, scratch)
             _merge(draw_list, quad, tile, area, scratch, flags, flat)
             entry += 1
-    if holed and waiting < group.stop:
-        settle(draw_list.passes, waiting, group.stop, area, scratch, holed)
-        waiting = group.stop
+    if has_knockout and first_flat < group.stop:
+        settle(draw_list.passes, first_flat, group.stop, area, scratch, has_knockout)
+        first_flat = group.stop
     if group.clip >= 0:
         fill_clip(draw_list, group, area, scratch)
-    composite(draw_list, group, area, scratch, target, waiting, painted, flags & ADDITIVE != 0)
+    composite(draw_list, group, area, scratch, target, first_flat, painted, flags & ADDITIVE != 0)
 
 
 @inline

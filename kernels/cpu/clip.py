@@ -2,7 +2,7 @@
 
 from glyphfx.native.memory import LANES
 from glyphfx.native.records.cpu import Scratch
-from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, Clip, DrawList, Group
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, DrawList, Group, PackedClip
 from kernels.cpu.area import CLIP, Area, plane, tile_memory
 from kernels.cpu.sample import sample
 from kernels.geometry import Rect
@@ -49,7 +49,7 @@ def _byte(factor: Lanes) -> Lanes:
 
 
 @inline
-def _apply_box(clip: Clip, area: Area, by_row: Address) -> None:
+def _apply_box(clip: PackedClip, area: Area, by_row: Address) -> None:
     """Across and down the factor is found once each, and only corners need work at every pixel."""
     out, radius = plane(area, CLIP), clip.radius
     for y in range(area.height):
@@ -75,7 +75,7 @@ def _apply_box(clip: Clip, area: Area, by_row: Address) -> None:
 
 
 @inline
-def _corner(clip: Clip, from_left: Lanes, from_right: Lanes, y: float) -> Lanes:
+def _corner(clip: PackedClip, from_left: Lanes, from_right: Lanes, y: float) -> Lanes:
     from_top, from_bottom = y - clip.top, clip.bottom - y
     dx, dy = max(clip.radius - min(from_left, from_right), 0), clip.radius - min(from_top, from_bottom)
     if dy <= 0:
@@ -88,7 +88,7 @@ def _corner(clip: Clip, from_left: Lanes, from_right: Lanes, y: float) -> Lanes:
 
 
 @inline
-def _apply_mask(draw_list: DrawList, clip: Clip, area: Area, scratch: Scratch) -> None:
+def _apply_mask(draw_list: DrawList, clip: PackedClip, area: Area, scratch: Scratch) -> None:
     out, mask, width = plane(area, CLIP), tile_memory(scratch), whole_lanes(area.width)
     if clip.quad >= 0:
         quad = draw_list.quads[clip.quad]

@@ -113,13 +113,15 @@ def _under(ink: Ink, color: FlatColor, weight: Lanes) -> Ink:
 
 
 @routine
-def settle(passes: Pointer[Pass], first: int, stop: int, area: Area, scratch: Scratch, holed: bool) -> None:
+def settle(
+    passes: Pointer[Pass], first: int, stop: int, area: Area, scratch: Scratch, has_knockout: bool
+) -> None:
     """Moves flat passes into the colour planes, which are then all that is above the next pass."""
     size, colors = area.plane_size, paint_memory(scratch)
     _store_flat_colors(passes, first, stop, False, colors)
     for at in range(0, area.pitch * area.height, LANES):
         here, wide = area.planes + at, area.planes + 2 * at
-        hole = minus(load_u8(here + CUT * size), load_u8(here + FILLED * size)) if holed else u8(0)
+        hole = minus(load_u8(here + CUT * size), load_u8(here + FILLED * size)) if has_knockout else u8(0)
         free, flat = 255 - load_u8(here + ALPHA * size), here + FLATS * size
         if first < stop:
             red, green, blue = wide + RED * size, wide + GREEN * size, wide + BLUE * size
@@ -139,11 +141,11 @@ def settle(passes: Pointer[Pass], first: int, stop: int, area: Area, scratch: Sc
 @inline
 def composite(
     draw_list: DrawList, group: Group, area: Area, scratch: Scratch, target: PixelBuffer,
-    waiting: int, painted: bool, added: bool,
+    first_flat: int, painted: bool, added: bool,
 ) -> None:  # fmt: skip
-    """The passes from `waiting` on are flat, and have not been settled."""
-    contents = _Contents(painted, added, group.stop - waiting, paint_memory(scratch))
-    _store_flat_colors(draw_list.passes, waiting, group.stop, target.blue_first, contents.flat_colors)
+    """The passes from `first_flat` on are flat, and have not been settled."""
+    contents = _Contents(painted, added, group.stop - first_flat, paint_memory(scratch))
+    _store_flat_colors(draw_list.passes, first_flat, group.stop, target.blue_first, contents.flat_colors)
     depth, pitch = target.depth, target.pitch
     pixels = target.pixels.address + (area.top - target.top) * pitch + (area.left - target.left) * depth
     # A last vector that would pass the frame's edge goes through a copy.

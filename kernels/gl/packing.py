@@ -1,7 +1,7 @@
 """The table's parts, in order."""
 
 from glyphfx.native.records import gl
-from glyphfx.native.records.draw_list import BOX, Clip, DrawList
+from glyphfx.native.records.draw_list import BOX, DrawList, PackedClip
 from glyphfx.native.records.gl import BARE_QUAD, GROUP_TEXELS, TEXEL, GLTable
 from kernels.gl.patches import add_patches
 from kernels.gl.quads import LARGEST_QUAD, add_quad
@@ -10,7 +10,7 @@ from kernels.gl.tiles import add_tiles
 from kernels.language.functions import inline, kernel
 from kernels.language.memory import fill
 
-_CLIP_TEXELS = Clip.dtype.itemsize // TEXEL
+_CLIP_TEXELS = PackedClip.dtype.itemsize // TEXEL
 
 
 @kernel

@@ -6,7 +6,9 @@ from collections.abc import Hashable
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.recording import Placement, Recording
 from glyphfx.geometry import Anchor, Anchors, Box, Pair, PixelBox, Scale, Size, checked_anchor
-from glyphfx.style.value import is_list
+from glyphfx.style.value import checked, each, is_list, number
+
+_SCALE = each(number(), 2)
 
 
 class Drawable:
@@ -78,7 +80,10 @@ class Drawable:
         tint: object = None,
     ) -> Box:
         """The layout box where `draw` with these arguments puts it; if turned, the box around that."""
-        (width, height), (across, down) = self.size, scale if is_list(scale) else (scale, scale)
+        (width, height), (across, down) = (
+            self.size,
+            checked("scale", _SCALE, scale if is_list(scale) else (scale, scale)),
+        )
         placement = Placement(0, 0, self.anchors[checked_anchor(anchor)], across, down, angle)
         xs, ys = zip(*(placement.on_target(x, y) for x in (0, width) for y in (0, height)), strict=True)
         return pos[0] + min(xs), pos[1] + min(ys), max(xs) - min(xs), max(ys) - min(ys)

@@ -70,22 +70,22 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
             ages = t - serials / self.rate
         else:
             serials, ages = np.arange(self.burst), np.full(self.burst, t)
-        luck = _random(serials, self.seed, 8)
-        progress = ages / _within(self.life, luck[0])
+        randoms = _random(serials, self.seed, 8)
+        progress = ages / _within(self.life, randoms[0])
         alive = (progress >= 0) & (progress < 1)
         ages, progress = ages[alive], progress[alive]
-        across, down, speed, turn, scale, spin, shade = luck[1:, alive]
+        across, down, speed, turn, scale, spin, pick = randoms[1:, alive]
         heading = np.radians(self.direction + (turn - 0.5) * self.spread)
         travel = _within(self.speed, speed) * ages
         x = (across - 0.5) * self.area[0] + np.sin(heading) * travel + self.gravity[0] * ages**2 / 2
         y = (down - 0.5) * self.area[1] - np.cos(heading) * travel + self.gravity[1] * ages**2 / 2
-        palette = np.array([rgba(shade) for shade in self.colors])
+        palette = np.array([rgba(entry) for entry in self.colors])
         return Particles(
             self.image,
             np.stack([x, y], axis=1),
             scales=_within(self.scale, scale),
             angles=_within(self.spin, spin) * ages,
-            colors=palette[(shade * len(palette)).astype(int)],
+            colors=palette[(pick * len(palette)).astype(int)],
             opacities=np.minimum(progress * 10, (1 - progress) * 2),
             blend=self.blend,
         )

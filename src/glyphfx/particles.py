@@ -105,7 +105,7 @@ def _spark() -> Picture:
 
 def _channels(colors: Any) -> NDArray[np.integer[Any]]:
     if isinstance(colors, list | tuple) and (not colors or str in map(type, colors)):
-        return np.array([rgba(shade) for shade in colors], np.uint8).reshape(-1, 4)
+        return np.array([rgba(color) for color in colors], np.uint8).reshape(-1, 4)
     given = np.asarray(rgba(colors) if np.ndim(colors) < 2 else colors)
     if (
         given.dtype.kind not in "iu"

@@ -7,6 +7,7 @@ from glyphfx.animation.pace import EventCue
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
 from glyphfx.batching.recording import Placement, Recording
+from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchors, PixelBox, Point
 from glyphfx.layout.hits import caret
@@ -173,6 +174,20 @@ class Typewriter(Renderable):
     @property
     def moves(self) -> bool:
         return self.text.moves
+
+    @property
+    def duration(self) -> float:
+        return self.text.duration
+
+    @property
+    def has_exit(self) -> bool:
+        return self.text.has_exit
+
+    def playback(self) -> Drawable:
+        return self.text.playback()
+
+    def ending_at(self, end: float) -> Drawable:
+        return self.text.ending_at(end)
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         if t is None:

@@ -39,7 +39,7 @@ class Reference(BaseCanvas):
         return 0, 0, WIDTH, HEIGHT
 
     def _render(self, recording):
-        self.clips = np.frombuffer(recording.clips, d.Clip.dtype)
+        self.clips = np.frombuffer(recording.clips, d.PackedClip.dtype)
         with_draw_list(recording, self.draw_all)
 
     def draw_all(self, draw_list):

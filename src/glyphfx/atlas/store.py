@@ -17,7 +17,7 @@ class Atlas:
 
     def __init__(self, budget: int) -> None:
         # Memory costs nothing until it is written, whereas growing would stall a frame.
-        self.texels = Buffer(np.uint8, budget + budget // 4 + 1)
+        self.texels = Buffer[int](np.uint8, budget + budget // 4 + 1)
         self.fields = Table(Field)
         self.count = 0
         self.used = 0

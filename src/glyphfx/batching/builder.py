@@ -53,7 +53,7 @@ class Builder:
     def _empty_list(self, recording: Recording) -> DrawList:
         return DrawList(
             atlas=self.atlas.tables(self._misses),
-            clips=recording.clips,
+            clips=memoryview(recording.clips) if recording.clips else None,
             clip_count=len(recording.scissors) - 1,
             groups=self.groups,
             passes=self.passes,

@@ -31,20 +31,26 @@ def pack_frame(recording: Recording) -> Frame:
     poses = pose_all(options.samples) if options.samples else None
     scissors = [_pack_bounds(left=a, top=b, right=c, bottom=d) for a, b, c, d in recording.scissors]
     return Frame(
-        draws=recording.draws,
+        draws=memoryview(recording.draws),
         draw_count=len(recording.batches),
         batches=BlockList([batch.tables for batch in recording.batches]),
-        options=options.rows,
-        fills=bytearray().join(options.fills),
-        particles=options.particles,
-        scissors=bytearray().join(scissors),
-        view_transform=None if recording.view_transform is None else bytearray(recording.view_transform),
+        options=memoryview(options.rows),
+        fills=_table(options.fills),
+        particles=memoryview(options.particles) if options.particles else None,
+        scissors=_table(scissors),
+        view_transform=None
+        if recording.view_transform is None
+        else _table([bytes(recording.view_transform)]),
         pose_starts=poses and poses.starts,
         corners=poses and poses.corners,
         opacities=poses and poses.opacity,
         colors=poses and poses.colors,
         repainted=poses and poses.repainted,
     )
+
+
+def _table(rows: list[bytes]) -> memoryview | None:
+    return memoryview(bytearray().join(rows)) if rows else None
 
 
 def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None:

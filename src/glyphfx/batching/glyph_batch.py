@@ -24,6 +24,7 @@ Sweep = Callable[[NDArray[np.float64]], NDArray[np.float64]]
 """Takes the edges of each character's ink to those of all that it covers over time."""
 
 _LONG, _BLOCK = 1000, 64  # characters
+_SIDES = "left", "top", "right", "bottom"
 _HEADER_SIZE, _pack_header = PackedBatch.dtype.itemsize, packer(PackedBatch)
 _NO_INK = bytes(InkBounds(left=math.nan, top=math.nan, right=math.nan, bottom=math.nan))
 
@@ -121,7 +122,8 @@ class GlyphBatch:
     def _swept_edges(self) -> NDArray[np.float64]:
         """What each character's ink covers, with layers and rules; and again for each way it moves."""
         count, start = len(self.layout.chars), self._char_inks_at
-        inks = np.frombuffer(self.tables.data, np.float64, 4 * count, start).reshape(count, 4).copy()
+        rows = np.frombuffer(self.tables.data, InkBounds.dtype, count, start)
+        inks = np.stack([rows[side] for side in _SIDES], axis=1)
         for shapes in self._shape_sets[RULES:PLATES]:
             edges = _edges(shapes)
             np.fmin.at(inks[:, :2], shapes["char"], edges[:, :2])
@@ -144,5 +146,5 @@ class GlyphBatch:
 
 
 def _edges(shapes: NDArray[np.void]) -> NDArray[np.float64]:
-    sides = zip("xyxy", ("left", "top", "right", "bottom"), strict=True)
+    sides = zip("xyxy", _SIDES, strict=True)
     return np.stack([shapes[pen] + shapes[side] * shapes["size"] for pen, side in sides], axis=1)

@@ -9,11 +9,11 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.geometry import Box, PixelEdges, Point, intersection
 from glyphfx.native.record import packer
-from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, WHITE, Clip
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, WHITE, PackedClip
 from glyphfx.native.records.frame import Draw, ViewTransform
 from glyphfx.style.paints import Paint
 
-_pack_draw, _pack_clip = packer(Draw), packer(Clip)
+_pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
 _EVERYWHERE, _NOWHERE = (-(2**30), -(2**30), 2**30, 2**30), (0, 0, 0, 0)
 
 
@@ -45,11 +45,12 @@ class Placement(msgspec.Struct, gc=False):
 
     def heights_in(self, view: PixelEdges) -> tuple[float, float]:
         """The least and the greatest y of the layout box that can show in a view."""
-        if not (self.scale_y and math.isfinite(self.x + self.y + self.scale_y + self.angle)):
+        at_x, at_y, scale, angle = map(float, (self.x, self.y, self.scale_y, self.angle))
+        if not (scale and math.isfinite(at_x + at_y + scale + angle)):
             return -math.inf, math.inf
-        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        xs, ys = (view[0] - 2 - self.x, view[2] + 2 - self.x), (view[1] - 2 - self.y, view[3] + 2 - self.y)
-        heights = [self.anchor[1] + (cos * y - sin * x) / self.scale_y for x in xs for y in ys]
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        xs, ys = (view[0] - 2 - at_x, view[2] + 2 - at_x), (view[1] - 2 - at_y, view[3] + 2 - at_y)
+        heights = [self.anchor[1] + (cos * y - sin * x) / scale for x in xs for y in ys]
         return min(heights), max(heights)
 
 
@@ -75,7 +76,7 @@ class Recording:
         """One for each draw."""
         self.items: list[DrawItem] = []
         self.clips = bytearray()
-        """`Clip` rows."""
+        """`PackedClip` rows."""
         self.scissors = [_EVERYWHERE]
         """The pixels that can be drawn: first on the whole target, then under each clip."""
         self.view_transform: ViewTransform | None = None
@@ -134,7 +135,7 @@ class Recording:
         self.scissors = [view, *[intersection(each, view) for each in self.scissors[1:]]]
 
     def magnify(self, view_transform: ViewTransform) -> None:
-        """For a canvas whose units are not pixels. A clip's edge can then shade some beyond its scissor."""
+        """For a canvas whose units are not pixels. A clip's edge can then reach pixels beyond its scissor."""
         self.view_transform = view_transform
         self.scissors = [
             (left - 1, top - 1, right + 1, bottom + 1) if left < right and top < bottom else _NOWHERE

@@ -54,7 +54,7 @@ def _spans(lent: Iterable[object]) -> Iterator[tuple[int, int]]:
         match each:
             case np.ndarray():
                 yield byte_bounds(each)
-            case bytearray() | memoryview():
+            case memoryview():
                 yield byte_bounds(np.frombuffer(each, np.uint8))
             case Buffer():
                 yield byte_bounds(each.array)

@@ -2,17 +2,19 @@
 
 from array import array
 from ctypes import addressof, c_char
-from typing import Any, NamedTuple, NoReturn, Self, TypeAlias
+from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+T = TypeVar("T")
 
 LANES = 16
 """The numbers in a vector. Kernels read and write whole vectors."""
 
 
-class Buffer:
-    """A zeroed array that never moves. To grow it, take another."""
+class Buffer(Generic[T]):
+    """A zeroed array of `T` that never moves. To grow it, take another."""
 
     def __init__(self, dtype: DTypeLike, capacity: int = 256) -> None:
         self.array: NDArray[Any] = np.zeros(capacity, dtype)
@@ -64,13 +66,13 @@ class Borrowed(NamedTuple):
     size: int
 
 
-Memory: TypeAlias = NDArray[Any] | bytearray | Buffer | Block | BlockList | Borrowed | None
-"""What a record can point to."""
+Memory: TypeAlias = Buffer[T] | NDArray[Any] | memoryview | BlockList | Borrowed | None
+"""What a record can point to. A bytearray needs a memoryview, which keeps it from being resized."""
 Array: TypeAlias = NDArray[Any] | memoryview
 """What a kernel can take as an argument. It is contiguous and writable, or the call refuses it."""
 
 
-def address(memory: Memory) -> int:
+def address(memory: Memory[Any]) -> int:
     """Where the first element is, or 0 for nothing."""
     if memory is None:
         return 0
@@ -80,6 +82,6 @@ def address(memory: Memory) -> int:
         if memory.dtype.isbuiltin and memory.flags.carray and memory.size:
             return addressof(c_char.from_buffer(memory))  # type: ignore[arg-type]
         return memory.ctypes.data  # the general way takes three times as long
-    if isinstance(memory, bytearray):
+    if isinstance(memory, memoryview):
         return addressof(c_char.from_buffer(memory)) if memory else 0
     return memory.address

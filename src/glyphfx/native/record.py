@@ -41,7 +41,7 @@ class Pointer(Generic[T]):
         address: int
 
         def __get__(self, record: object, kind: object = None) -> Self: ...
-        def __set__(self, record: object, memory: Memory) -> None: ...
+        def __set__(self, record: object, memory: Memory[T]) -> None: ...
         def __getitem__(self, index: int) -> T: ...
         def __setitem__(self, index: int, value: T) -> None: ...
         def __bool__(self) -> bool: ...
@@ -73,7 +73,7 @@ class Record(_Structure):
     """Each field's annotation, in order."""
     defaults: ClassVar[dict[str, Any]] = {}
     dtype: ClassVar[np.dtype[np.void]]
-    owned: ClassVar[tuple[Memory, ...]] = ()
+    owned: ClassVar[tuple[object, ...]] = ()
     """What its pointers point to, and then the records that were copied into it."""
 
 
@@ -132,7 +132,7 @@ def rows_of(kind: type[R], table: NDArray[np.void]) -> list[R]:
     return rows
 
 
-class Table(Buffer, Generic[R]):
+class Table(Buffer[R]):
     """Zeroed rows of a record. `array` has them as columns."""
 
     def __init__(self, kind: type[R], capacity: int = 256) -> None:
@@ -140,7 +140,7 @@ class Table(Buffer, Generic[R]):
         self._kind = kind
 
     def __setitem__(self, index: int, row: bytes) -> None:
-        self.bytes[index * len(row) : (index + 1) * len(row)] = row
+        self.bytes[index * self.array.itemsize : (index + 1) * self.array.itemsize] = row
 
     def rows(self, count: int) -> list[R]:
         return rows_of(self._kind, self.array[:count])

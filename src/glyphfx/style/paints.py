@@ -97,12 +97,12 @@ def _stop(value: Any) -> str:
         _split_stop(value)
         return value
     if isinstance(value, list | tuple) and len(value) == 2:
-        position, shade = value if isinstance(value[0], Real) else value[::-1]
-        return f"{color(shade)} {number(0, 1)(position) * 100:.4f}".rstrip("0").rstrip(".") + "%"
+        position, written = value if isinstance(value[0], Real) else value[::-1]
+        return f"{color(written)} {number(0, 1)(position) * 100:.4f}".rstrip("0").rstrip(".") + "%"
     return color(value)
 
 
 def _split_stop(stop: str) -> tuple[float | None, RGBA]:
-    shade, _, last_word = stop.strip().rpartition(" ")
+    written, _, last_word = stop.strip().rpartition(" ")
     position, unit = read_quantity(last_word, ("%",)) or (0, "")
-    return (position / 100, rgba(shade.rstrip())) if shade and unit else (None, rgba(stop))
+    return (position / 100, rgba(written.rstrip())) if written and unit else (None, rgba(stop))

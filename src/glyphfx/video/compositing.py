@@ -10,7 +10,6 @@ from glyphfx.canvas import Canvas
 from glyphfx.export.movie import Codec, load_av, video_frame
 from glyphfx.export.pixels import Pixels, packed
 from glyphfx.native.library import kernels
-from glyphfx.native.memory import Buffer
 from glyphfx.video.colors import FULL, ColorTags
 from glyphfx.video.display import Display
 from glyphfx.video.overlays import OverlaySample
@@ -46,7 +45,7 @@ class YuvCompositor:
         )
         self._reformatter = load_av().video.reformatter.VideoReformatter()
         self._patches: dict[Hashable, list[_Patch]] = {}
-        self._spare = Buffer(np.uint16, _STEP)
+        self._spare = np.empty(_STEP, np.uint16)
 
     def composite(self, frame: Any, samples: list[OverlaySample], copy: bool) -> Any:
         """The frame for the encoder. With `copy`, the given frame is left unchanged."""
@@ -112,8 +111,9 @@ class YuvCompositor:
 
     def _blend(self, patches: list[_Patch], frame: Any) -> None:
         for plane, weights, (rgba, x, y) in zip(frame.planes, self._weights, patches, strict=True):
-            region = self._plane_array(plane)[y : y + len(rgba), x : x + rgba.shape[1]]
-            (height, width), pitch = region.shape, plane.line_size
+            width, height = min(rgba.shape[1], plane.width - x), min(len(rgba), plane.height - y)
+            pitch = plane.line_size
+            region = memoryview(plane)[y * pitch + x * self._depth :]
             kernels.blend_plane(
                 region, pitch, self._depth, rgba, rgba.strides[0], width, height, weights, self._spare
             )

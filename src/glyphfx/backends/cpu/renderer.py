@@ -24,7 +24,7 @@ _MASK_BYTES_PER_SLOT = 256
 class _Renderer:
     def __init__(self) -> None:
         self._new_mask_cache()
-        self._ends, self._entries = Buffer(np.int64), Table(BandEntry)
+        self._ends, self._entries = Buffer[int](np.int64), Table(BandEntry)
         self._bands = Bands(ends=self._ends, entries=self._entries, room=self._entries.capacity)
         self._scratches: list[Scratch] = []
         self._scratch_size = 0
@@ -44,7 +44,7 @@ class _Renderer:
                     helper.result()
 
     def _scratch_for(self, draw_list: DrawList, threads: int) -> list[Scratch]:
-        # The last term leaves room for the lists that kernels keep in place of paint.
+        # The last term is for the flat passes' colours, which share the paint's planes.
         plane = (
             (draw_list.right - draw_list.left + 3 * LANES) * (BAND + 1) & -LANES
         ) + 64 * draw_list.most_passes
@@ -75,7 +75,7 @@ class _Renderer:
     def _new_mask_cache(self) -> None:
         budget = settings.mask_bytes
         index = Table(Slot, 1 << max(1, (budget // _MASK_BYTES_PER_SLOT).bit_length() - 1))
-        masks = Buffer(np.uint8, max(1, budget - len(index.bytes)))
+        masks = Buffer[int](np.uint8, max(1, budget - len(index.bytes)))
         self._masks = MaskCache(index=index, index_size=index.capacity, masks=masks, room=masks.capacity)
         self._mask_index, self._mask_bytes = index, budget
 

@@ -13,7 +13,7 @@ from glyphfx.native.memory import Borrowed
 from glyphfx.native.records.cpu import OPAQUE, PREMULTIPLIED, STRAIGHT, PixelBuffer
 from glyphfx.native.records.draw_list import Bounds
 
-Draw = Callable[[PixelBuffer], None]
+Rasterize = Callable[[PixelBuffer], None]
 
 
 class ArrayTarget:
@@ -27,7 +27,7 @@ class ArrayTarget:
     def view(self) -> PixelEdges:
         return 0, 0, self._array.shape[1], self._array.shape[0]
 
-    def edit(self, inked: Bounds, draw: Draw) -> None:
+    def edit(self, inked: Bounds, draw: Rasterize) -> None:
         array = self._array
         if array.strides[1:] == (array.shape[2], 1):
             draw(_pixels(array, 0, 0, self._alpha))
@@ -50,7 +50,7 @@ class ImageTarget:
     def view(self) -> PixelEdges:
         return 0, 0, self._image.width, self._image.height
 
-    def edit(self, inked: Bounds, draw: Draw) -> None:
+    def edit(self, inked: Bounds, draw: Rasterize) -> None:
         box = left, top, right, bottom = inked.left, inked.top, inked.right, inked.bottom
         part = self._image.crop(box)
         packing = "RGBX" if part.mode == "RGB" else part.mode  # as Pillow holds it
@@ -72,7 +72,7 @@ class SurfaceTarget:
         clip = self._surface.get_clip()
         return clip.left, clip.top, clip.right, clip.bottom
 
-    def edit(self, inked: Bounds, draw: Draw) -> None:
+    def edit(self, inked: Bounds, draw: Rasterize) -> None:
         surface = self._surface
         depth, shifts = surface.get_bytesize(), surface.get_shifts()
         if shifts[:3] in ((0, 8, 16), (16, 8, 0)):

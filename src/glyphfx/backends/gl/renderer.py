@@ -28,7 +28,7 @@ class Renderer:
 
     def __init__(self, gl: Api) -> None:
         self._gl = gl
-        self._table = Buffer(f"V{TEXEL}", 4096)
+        self._table = Buffer[int](f"V{TEXEL}", 4096)
         most = min(gl.integer(api.MAX_TEXTURE_BUFFER_SIZE), 2**30)
         self._limit = Limit("a frame's data, for this graphics driver's buffer textures,", most, "texels")
         self._uploaded_keys, self._uploaded, self._atlas_capacity = b"", 0, 0

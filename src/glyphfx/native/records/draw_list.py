@@ -154,7 +154,7 @@ class PaintInstance(Record):
 
 
 @record
-class Clip(Record):
+class PackedClip(Record):
     """A box's factor is the least over its sides of `(distance + max(0, 1 - soft) / 2) / max(1, soft)`.
 
     That is clamped to 0..1. In a rounded corner the arc counts as a side too, with the two sides' softness
@@ -182,7 +182,7 @@ class DrawList(Bounds):
     """One frame, with the bounds of all its groups. The next frame overwrites its tables."""
 
     atlas: AtlasTables
-    clips: Pointer[Clip]
+    clips: Pointer[PackedClip]
     clip_count: int
     groups: Pointer[Group]
     """It has room for one for each draw."""

@@ -54,7 +54,7 @@ class Particle(Record):
 
 
 @record
-class Corners(Record):
+class PosedCorners(Record):
     """Of a posed character, clockwise from the top left."""
 
     x0: float
@@ -104,7 +104,7 @@ class Frame(Record):
     """None where units are pixels."""
     pose_starts: Pointer[int]
     """Each posed text's first row in the next four."""
-    corners: Pointer[Corners]
+    corners: Pointer[PosedCorners]
     opacities: Pointer[F32]
     colors: Pointer[F32]
     """RGBA for each corner, or None where all are white."""
