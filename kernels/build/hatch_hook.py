@@ -16,10 +16,10 @@ class KernelsHook(BuildHookInterface):  # type: ignore[misc]
         from kernels.build.platforms import platform_named
         from glyphfx.native.location import host_platform, library_folder
 
-        platform, folder = os.environ.get("GLYPHFX_PLATFORM") or host_platform(), library_folder()
         if version == "editable":
-            build_libraries(platform, folder)
+            build_libraries(host_platform(), library_folder())
             return
+        platform, folder = os.environ.get("GLYPHFX_PLATFORM") or host_platform(), library_folder()
         if not all((folder / name).exists() for name in library_names(platform)):
             self._temporary = TemporaryDirectory()  # the source may be read-only
             folder = Path(self._temporary.name)
