@@ -1,17 +1,27 @@
-"""Installs glyphfx with no extras, from a wheel and from a git URL, and uses it outside the checkout.
+"""Installs glyphfx with no extras in each way that pip has, and uses it outside the checkout.
 
 python tools/check_install.py
 
-The wheel is built from the working tree, and the git URL gives the last commit.
+Each install builds the kernels, with nothing but Git on PATH. The git URL gives the last commit, and the rest
+the working tree. It needs Linux.
 """
 
 import os
 import shutil
+import subprocess
+import tarfile
+import time
+import tomllib
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from installing import COMPILING, DRAW, REPOSITORY, Sandbox, megabytes, report, require
+from installing import DRAW, REPOSITORY, Sandbox, megabytes, report, require
+
+MOST_MEGABYTES = 225
+BINARIES = (".so", ".dll", ".dylib", ".o", ".lib", ".pyc")
+# Root gives up its right to ignore permissions.
+HUMBLE = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
 
 NEED_EXTRAS = [
     ("video", ["render", "Hi", "-o", "a.mp4"]),
@@ -24,30 +34,48 @@ NEED_EXTRAS_IN_PYTHON = [
     ("video", "from glyphfx import video; video.overlay('a.mp4', [], 'b.mp4')"),
     ("gl", "from glyphfx.gl import GLCanvas; GLCanvas.headless((8, 8))"),
 ]
-CANNOT_WRITE = """
-import os, glyphfx
-for folder in (os.path.expanduser("~"), *(parent for parent, _, _ in os.walk(glyphfx.__path__[0]))):
-    try:
-        os.mkdir(os.path.join(folder, "probe"))
-    except PermissionError:
-        continue
-    raise SystemExit(f"{folder} is writable")
+ABOUT = """
+import importlib.metadata, glyphfx
+assert glyphfx.__version__ == importlib.metadata.version("glyphfx"), "the versions differ"
+print(glyphfx.__path__[0])
 """
 
 
-def package_in(sandbox):
-    package = Path(
-        sandbox.run(sandbox.python, "-c", "import glyphfx; print(glyphfx.__path__[0])").stdout.strip()
-    )
-    require(package.is_relative_to(sandbox.venv), f"glyphfx was imported from {package}")
+def copy_working_tree(target):
+    """Without what Git ignores, such as kernels that were built before."""
+    command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    for name in subprocess.check_output(command, cwd=REPOSITORY, text=True).split("\0"):
+        require(not name.endswith(BINARIES), f"{name} is a binary, which Git does not ignore")
+        if (REPOSITORY / name).is_file():
+            (target / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(REPOSITORY / name, target / name)
+    return target
+
+
+def prepare(sandbox):
+    """Every wheel is fetched now, so that the installs need neither the network nor pip's settings."""
+    project = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))
+    needs = *project["project"]["dependencies"], *project["build-system"]["requires"], "editables"
+    sandbox.pip("download", "--only-binary=:all:", "--dest", "wheels", *needs)
+    (sandbox.folder / "path").mkdir()
+    (sandbox.folder / "path" / "git").symlink_to(shutil.which("git"))
+    (sandbox.folder / "a.csv").write_text("id\none\ntwo\n")
+    (sandbox.folder / "a.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHi\n")
+
+
+def install(sandbox, *arguments, **variables):
+    pip = *HUMBLE, sandbox.python, "-m", "pip"
+    sandbox.run(*pip, "uninstall", "--yes", "glyphfx")
+    offline = "--no-cache-dir", "--no-index", "--find-links", "wheels"
+    sandbox.run(*pip, "install", *offline, *arguments, PATH=str(sandbox.folder / "path"), **variables)
+
+
+def check_package(sandbox, folder):
+    """It is imported from within this folder, and renders."""
+    package = Path(sandbox.run(sandbox.python, "-c", ABOUT).stdout.strip())
+    require(package.is_relative_to(folder), f"glyphfx was imported from {package}")
+    check_renders(sandbox)
     return package
-
-
-def copy_kernels(source, target):
-    """Numba passes over any that do not fit, and compiles again."""
-    for path in source.rglob("*.nb[ic]"):
-        (copy := target / path.relative_to(source)).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(path, copy)
 
 
 def check_renders(sandbox):
@@ -57,8 +85,7 @@ def check_renders(sandbox):
         (["batch", "a.csv", "--text", "<var=id>", "-o", "{id}.png"], "two.png", b"\x89PNG"),
         (["bake", "a.csv", "-o", "a.fnt"], "a.fnt", b"info"),
     ]:
-        result = sandbox.run(sandbox.scripts / "glyphfx", *arguments)
-        require(COMPILING not in result.stderr, "the kernels were compiled a second time")
+        sandbox.run(sandbox.scripts / "glyphfx", *arguments)
         require((sandbox.folder / output).read_bytes().startswith(start), f"{output} is wrong")
         (sandbox.folder / output).unlink()
 
@@ -81,52 +108,68 @@ def check_extras_are_named(sandbox):
 
 
 @contextmanager
-def read_only(*folders):
+def read_only(sandbox, *folders):
     modes = {path: path.stat().st_mode for folder in folders for path in (folder, *folder.rglob("*"))}
     for path, mode in modes.items():
         path.chmod(mode & ~0o222)
     try:
+        for folder in folders:
+            errors = sandbox.run(*HUMBLE, "mkdir", folder / "probe", fails=True, LC_ALL="C").stderr
+            require("Permission denied" in errors, errors)
         yield
     finally:
         for path, mode in modes.items():
             path.chmod(mode)
 
 
-def draw_read_only(sandbox, package):
-    """Whether it had to compile. Root gives up its right to ignore permissions."""
-    humble = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
-    with read_only(package, sandbox.home):
-        return COMPILING in sandbox.run(*humble, sandbox.python, "-c", CANNOT_WRITE + DRAW).stderr
+def check_folder(sandbox, source):
+    empty = megabytes(sandbox.venv)
+    with read_only(sandbox, source, sandbox.home):
+        install(sandbox, source)
+    size, start = megabytes(sandbox.venv) - empty, time.monotonic()
+    sandbox.run(sandbox.scripts / "glyphfx", "render", "Hello", "-o", "first.png")
+    report(f"{size:.0f} MB installed; the very first render takes {time.monotonic() - start:.2f} s")
+    require(size < MOST_MEGABYTES, f"the install is over {MOST_MEGABYTES} MB")
+    package = check_package(sandbox, sandbox.venv)
+    check_extras_are_named(sandbox)
+    report("from a read-only folder and home it installs and renders, and names each missing extra")
+    with read_only(sandbox, package, sandbox.home):
+        sandbox.run(*HUMBLE, sandbox.python, "-c", DRAW)
+    report("it draws with its own folder and home read-only")
+
+
+def check_editable(sandbox, source):
+    install(sandbox, "--editable", source)
+    check_package(sandbox, source)
+    report("as an editable install it renders")
+
+
+def check_sdist(sandbox, source):
+    """After the editable install, whose kernels lie in the source for an sdist to take by mistake."""
+    install(sandbox, "hatchling")
+    sandbox.run(sandbox.python, "-m", "hatchling", "build", "--target", "sdist", cwd=source)
+    (sdist,) = source.glob("dist/*.tar.gz")
+    with tarfile.open(sdist) as archive:
+        binaries = [name for name in archive.getnames() if name.endswith(BINARIES)]
+    require(not binaries, f"the sdist holds {binaries}")
+    install(sandbox, sdist, HOME=None)
+    check_package(sandbox, sandbox.venv)
+    report("from an sdist, which holds no binary, it installs with no home and renders")
+
+
+def check_git(sandbox):
+    install(sandbox, f"git+{REPOSITORY.as_uri()}")
+    check_package(sandbox, sandbox.venv)
+    report("from a git URL it renders")
 
 
 def main(sandbox):
-    (sandbox.folder / "a.csv").write_text("id\none\ntwo\n")
-    (sandbox.folder / "a.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHi\n")
-    sandbox.pip("wheel", "--no-deps", REPOSITORY)
-    (wheel,) = sandbox.folder.glob("glyphfx-*.whl")
-    empty = megabytes(sandbox.venv)
-    sandbox.pip("install", wheel)
-    package, installed = package_in(sandbox), megabytes(sandbox.venv) - empty
-    report(f"the wheel is {megabytes(wheel):.1f} MB; with its dependencies, {installed:.0f} MB installed")
-
-    if os.name == "posix":
-        require(draw_read_only(sandbox, package), "a new installation did not say that it compiles")
-        report("it draws with its folder and home read-only")
-    copy_kernels(REPOSITORY / "src" / "glyphfx", package)
-    check_renders(sandbox)
-    check_extras_are_named(sandbox)
-    report("from the wheel it renders, and each feature that needs an extra names it")
-    if os.name == "posix":
-        require(not draw_read_only(sandbox, package), "read-only, it ignored the kernels in its folder")
-        report("read-only, it uses the kernels that were compiled before")
-
-    copy_kernels(package, sandbox.folder / "kernels")
-    sandbox.pip("uninstall", "-y", "glyphfx")
-    shutil.rmtree(package, ignore_errors=True)
-    sandbox.pip("install", f"git+{REPOSITORY.as_uri()}")
-    copy_kernels(sandbox.folder / "kernels", package_in(sandbox))
-    check_renders(sandbox)
-    report("from a git URL it renders")
+    prepare(sandbox)
+    source = copy_working_tree(sandbox.folder / "source")
+    check_folder(sandbox, source)
+    check_editable(sandbox, source)
+    check_sdist(sandbox, source)
+    check_git(sandbox)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,6 @@ import time
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parents[1]
-COMPILING = "compiling the drawing kernels"
 
 # It uses the bundled font and a preset, and each compiled library: shaping, outlines, breaking and bidi.
 DRAW = """
@@ -32,7 +31,7 @@ class Sandbox:
         self.scripts = self.venv / ("Scripts" if os.name == "nt" else "bin")
         self.python = self.scripts / "python"
         self._clean = {
-            name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "NUMBA"))
+            name: value for name, value in os.environ.items() if not name.startswith(("PYTHON", "GLYPHFX"))
         }
         subprocess.run([sys.executable, "-m", "venv", self.venv], check=True, env=self._clean)
 
@@ -42,9 +41,11 @@ class Sandbox:
             [self.python, "-m", "pip", "-q", *arguments], check=True, env=self._clean, cwd=self.folder
         )
 
-    def run(self, *command, fails=False, cwd=None):
-        homes = dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME"), str(self.home))
-        env = self._clean | homes | {"GLYPHFX_FONT_PATH": ""}
+    def run(self, *command, fails=False, cwd=None, **variables):
+        """A variable that is None is unset."""
+        homes = dict.fromkeys(("HOME", "USERPROFILE", "LOCALAPPDATA"), str(self.home))
+        env = self._clean | homes | {"XDG_CACHE_HOME": None, "GLYPHFX_FONT_PATH": ""} | variables
+        env = {name: value for name, value in env.items() if value is not None}
         result = subprocess.run(
             command, env=env, cwd=cwd or self.folder, capture_output=True, text=True, timeout=900
         )
