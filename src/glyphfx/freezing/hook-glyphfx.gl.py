@@ -1,3 +1,5 @@
-"""Imported by name, since they come with an extra."""
+"""Imported by name, since they come with an extra. PyOpenGL picks its platform by name too."""
 
-hiddenimports = ["OpenGL.GL", "OpenGL.platform", "glcontext"]
+from PyInstaller.utils.hooks import collect_submodules
+
+hiddenimports = [*collect_submodules("OpenGL.platform"), "glcontext"]

@@ -1,6 +1,48 @@
-"""The bundled font, the presets and the shaders, and what compiled libraries import."""
+"""The kernels, the bundled font, the presets and the shaders, and what compiled libraries import."""
 
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
 
-datas = collect_data_files("glyphfx", excludes=["**/__pycache__", "studio"])
-hiddenimports = [*collect_submodules("uharfbuzz"), *collect_submodules("icu4py")]
+from PyInstaller import isolated
+from PyInstaller.config import CONF
+from PyInstaller.utils.hooks import collect_data_files, get_module_file_attribute
+
+# Their Linux wheels hold debugging symbols, which are most of their size.
+UNSTRIPPED = (
+    "_brotli",
+    "fontTools.misc.bezierTools",
+    "fontTools.varLib.iup",
+    "pathops._pathops",
+    "PIL._imaging",
+    "uharfbuzz._harfbuzz",
+)
+LOAD = "import ctypes, sys; [ctypes.CDLL(path) for path in sys.argv[1:]]"
+
+
+def kernel_libraries() -> list[str]:
+    """Every variant that a player's processor may pick. An editable install has them outside the package."""
+    from glyphfx.native.location import host_platform, library_folder, library_name
+
+    paths = (library_folder() / library_name(host_platform(), variant) for variant in ("baseline", "avx2"))
+    return [str(path) for path in paths if path.exists()]
+
+
+def stripped_copies() -> Iterator[tuple[str, str]]:
+    """A hook's file replaces the original. Some versions of strip damage a file, so each is tried."""
+    (folder := Path(CONF["workpath"], "glyphfx")).mkdir(parents=True, exist_ok=True)
+    for module in UNSTRIPPED:
+        original = Path(get_module_file_attribute(module))
+        copy = folder / original.name
+        steps = ["strip", "-o", copy, original], [sys.executable, "-c", LOAD, original, copy]
+        if all(subprocess.run(list(map(str, step)), capture_output=True).returncode == 0 for step in steps):
+            yield str(copy), str(Path(*module.split(".")).parent)
+
+
+datas = collect_data_files("glyphfx", excludes=["**/__pycache__", "native", "studio"])
+binaries = [(path, "glyphfx/native/lib") for path in isolated.call(kernel_libraries)]
+if sys.platform == "linux" and shutil.which("strip"):
+    binaries += stripped_copies()
+hiddenimports = ["icu4py.locale"]

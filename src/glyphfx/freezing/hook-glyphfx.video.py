@@ -1,3 +1,3 @@
-"""Imported by name, since they come with an extra."""
+"""Imported by name, since it comes with an extra."""
 
-hiddenimports = ["av", "pysubs2"]
+hiddenimports = ["av"]
