@@ -1,24 +1,22 @@
-"""What a program pays once, each in new processes, on the clock.
+"""What a program pays once, on the clock: the median of 15 new processes.
 
 python -m benchmarks.startup
 """
 
-import os
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 TIMED = "import time\n{setup}\nstart = time.perf_counter()\n{step}\nprint(time.perf_counter() - start)"
+LINES = {"English": "Run, hero!", "Russian": "Беги, герой!", "Japanese": "勇者よ、走れ"}
 
 
-def step(setup, step, **environment):
-    command = sys.executable, "-c", TIMED.format(setup=setup, step=step)
-    return float(
-        subprocess.run(command, env=os.environ | environment, capture_output=True, check=True).stdout
-    )
+def step(setup, step):
+    return float(subprocess.check_output([sys.executable, "-c", TIMED.format(setup=setup, step=step)]))
 
 
 def process(*arguments):
@@ -31,18 +29,16 @@ def main():
     with TemporaryDirectory() as folder:
         imported, png = "import glyphfx", Path(folder, "a.png")
         cases = {
-            "import glyphfx": lambda: step("", imported),
-            "warm_up(), from the cache": lambda: step(imported, "glyphfx.warm_up()"),
-            "glyphfx render to PNG, the whole process": lambda: process("render", "Hello", "-o", png),
-            "the first fallback to an installed font": lambda: step(
-                f"{imported}; glyphfx.Text('a')", "glyphfx.Text('東')"
-            ),
+            "glyphfx render to PNG, the whole process": partial(process, "render", "Hello", "-o", png),
+            "import glyphfx": partial(step, "", imported),
+            "warm_up()": partial(step, imported, "glyphfx.warm_up()"),
         }
+        for language, line in LINES.items():
+            draw = f"glyphfx.Text({line!r}, 'dialogue', width=400).render(1)"
+            cases[f"a first line in {language}"] = partial(step, imported, draw)
+            cases[f"{language} after warm_up()"] = partial(step, f"{imported}; glyphfx.warm_up()", draw)
         for name, case in cases.items():
-            print(f"{name:44}{median(case() for _ in range(7)):8.3f} s")
-        print(
-            f"{'warm_up(), compiling':44}{step(imported, 'glyphfx.warm_up()', NUMBA_CACHE_DIR=folder):8.3f} s"
-        )
+            print(f"{name:44}{1000 * median(case() for _ in range(15)):6.0f} ms")
 
 
 if __name__ == "__main__":

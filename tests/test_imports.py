@@ -58,3 +58,17 @@ def test_importing_and_laying_out_load_nothing_heavy():
         "pygame",
         "OpenGL",
     }
+
+
+def test_a_first_frame_after_warm_up_loads_nothing():
+    script = """if True:
+        import sys, glyphfx
+        from glyphfx.fonts.installed import _installed
+
+        glyphfx.warm_up()
+        assert _installed.cache_info().currsize
+        before = set(sys.modules)
+        glyphfx.Text("{size}Hi \\u05e9\\u05dc \\u0e19\\u0e49\\u0e33 \\U0001f600", "gold", width=90).render(1)
+        assert set(sys.modules) == before, set(sys.modules) - before
+    """
+    subprocess.run([sys.executable, "-W", "error", "-c", script], cwd=PACKAGE.parent, check=True)

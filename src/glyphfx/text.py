@@ -20,6 +20,7 @@ from glyphfx.batching.recording import Placement, Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
+from glyphfx.fonts.installed import installed
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.layout import hits
@@ -246,5 +247,10 @@ def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, An
 
 
 def warm_up() -> None:
-    """Load now what a first frame would wait for, such as the default font. Safe on a loading thread."""
-    Text("{fade}<wave>Aa").render(1)
+    """Load now what a first frame would wait for, such as the list of fonts. Safe on a loading thread."""
+    from PIL import Image
+
+    Image.preinit()  # its readers, for pictures and colour emoji
+    installed()
+    # The default font, and what finds scripts, directions and line breaks beyond English.
+    Text("{fade}<wave>A \N{CYRILLIC CAPITAL LETTER ZHE}", width=1, direction="rtl").render(1)
