@@ -1,4 +1,4 @@
-"""Has pip build the kernels. `GLYPHFX_PLATFORM` names another platform than this one."""
+"""Has pip build the kernels. `GLYPHFX_PLATFORM` names another platform than this one for a wheel."""
 
 import os
 import sys
@@ -16,13 +16,17 @@ class KernelsHook(BuildHookInterface):  # type: ignore[misc]
         from kernels.build.platforms import platform_named
         from glyphfx.native.location import host_platform, library_folder
 
+        self._work = TemporaryDirectory()  # the source and the home folder may be read-only
+        os.environ["ZIG_GLOBAL_CACHE_DIR"] = self._work.name
         if version == "editable":
             build_libraries(host_platform(), library_folder())
             return
         platform, folder = os.environ.get("GLYPHFX_PLATFORM") or host_platform(), library_folder()
         if not all((folder / name).exists() for name in library_names(platform)):
-            self._temporary = TemporaryDirectory()  # the source may be read-only
-            folder = Path(self._temporary.name)
+            folder = Path(self._work.name)
         libraries = build_libraries(platform, folder)
         build_data["force_include"] |= {str(path): f"glyphfx/native/lib/{path.name}" for path in libraries}
         build_data |= {"pure_python": False, "tag": f"py3-none-{platform_named(platform).wheel_tag}"}
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._work.cleanup()
