@@ -53,10 +53,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Importing Numba makes many lasting objects. Searching them for garbage, then and at exit, is a quarter
-    # of a short run.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    atexit.register(gc.freeze)  # searching for garbage at exit would be a sixth of a short run
     # Leave by an exception when told to stop, as on Ctrl-C, so that unfinished files are removed.
     for stop in signal.Signals:
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:  # as by nohup
