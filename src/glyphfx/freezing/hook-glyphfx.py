@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PyInstaller import isolated
 from PyInstaller.config import CONF
+from PyInstaller.depend.bindepend import get_imports
 from PyInstaller.utils.hooks import collect_data_files, get_module_file_attribute
 
 # Their Linux wheels hold debugging symbols, which are most of their size.
@@ -39,6 +40,9 @@ def stripped_copies() -> Iterator[tuple[str, str]]:
         steps = ["strip", "-o", copy, original], [sys.executable, "-c", LOAD, original, copy]
         if all(subprocess.run(list(map(str, step)), capture_output=True).returncode == 0 for step in steps):
             yield str(copy), str(Path(*module.split(".")).parent)
+            # The libraries from its wheel are found beside the original, but not beside the copy.
+            needed = (Path(path).resolve() for _, path in get_imports(str(original)) if path)
+            yield from ((str(path), path.parent.name) for path in needed if path.parent.suffix == ".libs")
 
 
 datas = collect_data_files("glyphfx", excludes=["**/__pycache__", "native", "studio"])
