@@ -74,7 +74,7 @@ def main(rows=5000, rounds=3):
             write_table(folder / "rows.csv", rows)
             return [run(name, arguments, folder / "out", rows) for name, arguments in contenders.items()]
 
-        lap(1)  # the kernels compile once on a machine
+        lap(1)  # so that every timed lap finds the files in memory
         laps = [lap(rows) for _ in range(rounds)]
     results = [list(map(median, zip(*runs, strict=True))) for runs in zip(*laps, strict=True)]
     print(f"{rows} labels on {cores()} cores, median of {rounds}")

@@ -161,7 +161,7 @@ def main():
         names = [name for name in names if "moviepy" not in name]
 
     OUT.mkdir(exist_ok=True)
-    race(["glyphfx"], 1, 1)  # compiles the kernels, if this is their first use
+    race(["glyphfx"], 1, 1)  # so that every timed run finds the files in memory
     results = race(names, options.seconds, options.rounds)
     print(f"{options.seconds} s of video\n{'':16}{'wall s':>8}{'CPU s':>8}{'peak MB':>9}{'times ours':>12}")
     for name, (wall, cpu, memory) in results.items():

@@ -5,7 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 PATIENCE_MS = 90_000
-"""Only a failure waits this long. The first drawing may have to compile the kernels on a busy machine."""
+"""Only a failure waits this long."""
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
