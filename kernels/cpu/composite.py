@@ -177,6 +177,8 @@ def _composite_columns(
         _blend_inked(group, area, contents, target, inked, count, 4, True, True, False)
     elif usual:
         _blend_inked(group, area, contents, target, inked, count, 4, False, True, False)
+    elif target.depth == 4 and not faint:
+        _blend_inked(group, area, contents, target, inked, count, 4, True, False, True)
     else:
         _blend_inked(group, area, contents, target, inked, count, target.depth, painted, faint, added)
 

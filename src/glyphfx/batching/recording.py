@@ -80,7 +80,8 @@ class Recording:
         self.scissors = [_EVERYWHERE]
         """The pixels that can be drawn: first on the whole target, then under each clip."""
         self.view_transform: ViewTransform | None = None
-        self._clip, self._outer_clips = -1, list[int]()
+        self._clip = -1
+        self._outer_clips: list[int] = []
 
     def add(
         self,
