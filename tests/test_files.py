@@ -1,5 +1,6 @@
 import os
 import stat
+import time
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from glyphfx.errors import GlyphfxError, MediaError
 from glyphfx.files import import_extra, read_text, refuse_overwrite, whole_file, write_together, write_whole
 
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and links")
+posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and symbolic links")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -67,10 +68,40 @@ def test_an_unwritable_path_is_named(tmp_path, name):
         write_whole(tmp_path / name, b"")
 
 
-@posix
-def test_an_input_is_known_under_another_name(tmp_path):
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    """Holds the file "a" open. Elsewhere than on Windows, its refusal to replace such a file is imitated."""
+
+    def replace(source, target, real=os.replace):
+        if not file.closed:
+            fault = PermissionError(13, "Access is denied")
+            fault.winerror = 5
+            raise fault
+        real(source, target)
+
+    if os.name != "nt":
+        monkeypatch.setattr(os, "replace", replace)
+    (tmp_path / "a").write_text("old")
+    with (tmp_path / "a").open() as file:
+        yield file
+
+
+def test_a_write_waits_for_a_brief_reader(tmp_path, monkeypatch, reader):
+    monkeypatch.setattr(time, "sleep", lambda _: reader.close())
+    write_whole(tmp_path / "a", b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["new"]
+
+
+def test_a_file_that_stays_open_is_said_to_be_so(tmp_path, reader):
+    with pytest.raises(MediaError, match="open in another program"):
+        write_whole(tmp_path / "a", b"new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("link", [os.link, pytest.param(os.symlink, marks=posix)])
+def test_an_input_is_known_under_another_name(tmp_path, link):
     (tmp_path / "in").touch()
-    (tmp_path / "link").symlink_to("in")
+    link(tmp_path / "in", tmp_path / "link")
     refuse_overwrite(tmp_path / "out", [None, tmp_path / "in"])
     with pytest.raises(MediaError, match="also an input"):
         refuse_overwrite(tmp_path / "link", ["a preset", tmp_path / "in"])

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from importlib import import_module
@@ -12,6 +13,9 @@ from glyphfx.errors import GlyphfxError, MediaError
 from glyphfx.limits import TEXT_FILE
 
 PathLike = str | os.PathLike[str]
+
+_IN_USE = (5, 32)  # Windows' ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
+_PAUSES = (0.01, 0.03, 0.1, 0.3)  # seconds
 
 
 def file_path(role: str, path: Any) -> PathLike:
@@ -119,10 +123,23 @@ class _PendingFiles:
             try:
                 if mode is not None:
                     os.chmod(temporary, mode)
-                os.replace(temporary, target)
+                _replace(temporary, target)
             except OSError as fault:
                 raise _unwritable(target, fault) from None
             self._pending.pop()
+
+
+def _replace(temporary: str, target: str) -> None:
+    """Windows refuses while either file is open, as it briefly is in a virus scanner or a game's reloader."""
+    for pause in (*_PAUSES, None):
+        try:
+            return os.replace(temporary, target)
+        except OSError as fault:
+            if getattr(fault, "winerror", None) not in _IN_USE:
+                raise
+        if pause:
+            time.sleep(pause)
+    raise MediaError(f"cannot write {target}: it is open in another program, or protected")
 
 
 def _destination(path: PathLike) -> tuple[str, int | None]:
