@@ -88,6 +88,12 @@ def test_cells_cannot_steer_a_path(output):
     assert all(name.startswith("out/") and name.count("/") == output.count("/") for name in files())
 
 
+def test_a_folder_does_not_end_in_a_dot_which_windows_would_drop():
+    table([("Dr", "A"), ("Dr.", "B"), ("Wait...", "C")])
+    assert batch(output="out/{id}/a.png").stdout == "3 written\n"
+    assert files() == ["out/Dr/a.png", "out/Dr_/a.png", "out/Wait.._/a.png"]
+
+
 @posix
 def test_a_cell_cannot_choose_a_link_that_leads_out():
     table([("link", "A"), ("plain", "B")])

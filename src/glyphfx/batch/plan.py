@@ -17,7 +17,8 @@ from glyphfx.fonts.file import stamp
 
 _FIELD = re.compile(r"\{([^{}]*?)(?::0([1-9]))?\}")
 _UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f\x7f\ud800-\udfff]')  # on any system, so that names are portable
-_DEVICE = re.compile(r"^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))", re.IGNORECASE)  # reserved on Windows
+# Windows takes some names for devices, and drops a dot or a space from the end of any.
+_RESERVED = re.compile(r"^(?=(?:con|prn|aux|nul|com\d|lpt\d) *(?:\.|$))|[. ]$", re.IGNORECASE)
 _FRAME_MARKS = re.compile("[%#]")
 
 
@@ -69,7 +70,7 @@ class PathTemplate:
             return re.sub(r"^\.", "_", words[field[1]]).zfill(int(field[2] or 0))  # no hidden files
 
         parts = (_FIELD.sub(word, part) for part in self._parts)
-        return self.folder.joinpath(*(_DEVICE.sub("_", part) for part in parts))
+        return self.folder.joinpath(*(_RESERVED.sub("_", part) for part in parts))
 
 
 class Plan(NamedTuple):
