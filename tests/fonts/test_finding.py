@@ -176,3 +176,17 @@ def test_each_platforms_user_folder(tmp_path, monkeypatch, platform, folder):
     monkeypatch.delenv("XDG_DATA_HOME", raising=False)
     monkeypatch.setenv("LOCALAPPDATA", "~")
     assert f"~/{folder}" in installed._system_folders()
+
+
+@pytest.mark.parametrize("by_path", [False, True])
+def test_fonts_in_a_folder_of_any_name_are_found_and_left_unlocked(tmp_path, monkeypatch, by_path):
+    """Windows has its own encoding for paths, and does not delete a file that is open or mapped."""
+    (folder := tmp_path / "José 東京 #1").mkdir()
+    for font in (REGULAR, BOLD):
+        shutil.copy(font, folder)
+    monkeypatch.setenv(FOLDERS_VARIABLE, str(folder))
+    bold = face(f"{folder / REGULAR.name}#0" if by_path else "Noto Sans", weight=700)
+    assert bold.path == folder / BOLD.name
+    assert all(ord("H") in entry.characters for entry in installed.installed().entries())
+    shutil.rmtree(folder)
+    assert ink_area(bold) > 0
