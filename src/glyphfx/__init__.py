@@ -19,6 +19,7 @@ from glyphfx.particles import Particles
 from glyphfx.picture import Picture
 from glyphfx.settings import configure
 from glyphfx.style.captions import Captions, WordLook
+from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Bevel, Copies, Face, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow
 from glyphfx.style.paints import Corners, Gradient, Texture
 from glyphfx.style.style import Style
@@ -45,6 +46,7 @@ __all__ = [
     "Gradient",
     "InnerGlow",
     "InnerShadow",
+    "Keys",
     "LimitError",
     "MarkupError",
     "Mask",

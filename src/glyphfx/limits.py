@@ -27,6 +27,7 @@ BOX_SIDE = Limit("the layout box's side", 1_000_000_000, "px")
 FONT_FILE = Limit("a font file", 1 << 30, "bytes")
 GLYPH_REACH = Limit("the reach of a glyph", 64, "em")
 LAYER_REACH = Limit("an outline, blur or offset", 1024, "px")
+KEYS = Limit("one Keys", 100_000, "keys")
 LAYERS = Limit("the style's depth", 32, "layers")
 COPIES = Limit("a Copies layer", 1024, "copies")
 

@@ -9,8 +9,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from glyphfx import Style, Text, Typing
-from glyphfx.animation.easing import EASINGS, easing_name
 from glyphfx.animation.registry import catalogue
+from glyphfx.style.easing import EASINGS, easing_name
 
 SIZE = 40
 WORD = "Hamburger"

@@ -9,13 +9,13 @@ import numpy as np
 
 from glyphfx.animation.bounds import MotionBounds
 from glyphfx.animation.chars import CharsSubset
-from glyphfx.animation.easing import EASINGS, extremes
 from glyphfx.animation.parameters import EffectLength
 from glyphfx.animation.registry import Effect, known_effects
 from glyphfx.animation.rest_pose import RestPose
 from glyphfx.errors import GlyphfxWarning, MarkupError, did_you_mean
 from glyphfx.markup.document import Document, EffectTag
 from glyphfx.markup.parser import parse
+from glyphfx.style.easing import easing, extremes
 from glyphfx.style.style import Style
 
 
@@ -28,7 +28,7 @@ class BoundEffect:
         timed = effect.kind != "running"
         self.duration: float = max(values["d"], 0) if timed else 0
         self.easing: str = values["ease"] if timed else "linear"
-        self.ease = EASINGS[self.easing]
+        self.ease = easing(self.easing)
 
     def arguments(self, rest: RestPose, intensity: float, pixel: bool) -> dict[str, Any]:
         """The effect function's keyword arguments, with lengths in pixels."""

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from glyphfx.animation.easing import easing_name
 from glyphfx.animation.rest_pose import Column, read_only
+from glyphfx.style.easing import easing_name
 from glyphfx.style.units import read_quantity
 
 Pixels: TypeAlias = Any

@@ -7,10 +7,10 @@ import numpy as np
 
 from glyphfx.animation.bounds import MotionBounds
 from glyphfx.animation.chars import Chars
-from glyphfx.animation.easing import bounce_out, smoothstep
 from glyphfx.animation.parameters import Measure, Pixels
 from glyphfx.animation.registry import F, define
 from glyphfx.animation.rest_pose import Column, RestPose
+from glyphfx.style.easing import bounce_out, smoothstep
 
 TAU = 2 * np.pi
 _FADE_TIME = 1.0

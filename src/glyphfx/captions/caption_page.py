@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.easing import EASINGS
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
@@ -21,6 +20,7 @@ from glyphfx.layout.engine import lay_out
 from glyphfx.markup.document import Format
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.color import rgba
+from glyphfx.style.easing import EASINGS
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.units import pixel_pair
 

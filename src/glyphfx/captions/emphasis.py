@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.chars import Chars
-from glyphfx.animation.easing import EASINGS
 from glyphfx.animation.program import Step
 from glyphfx.animation.registry import Effect
 from glyphfx.layout.columns import Floats
 from glyphfx.layout.layout import Layout
 from glyphfx.style.captions import Captions
+from glyphfx.style.easing import EASINGS
 
 UPCOMING, ACTIVE, SPOKEN = range(3)
 _OVERLAP = 0.06  # em; how far a word may grow into its neighbour's side bearing

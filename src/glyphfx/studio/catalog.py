@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from glyphfx.animation.easing import EASINGS
 from glyphfx.animation.registry import Effect, catalogue
 from glyphfx.export import stills
 from glyphfx.export.formats import FORMATS
@@ -15,6 +14,7 @@ from glyphfx.markup.formatting import FORMATTING
 from glyphfx.markup.parser import TAG_NAMES
 from glyphfx.markup.syntax import spell
 from glyphfx.studio.preview import FPS
+from glyphfx.style.easing import EASINGS
 from glyphfx.style.presets import PRESET_NAMES, preset
 from glyphfx.style.saving import to_table
 from glyphfx.style.schema import style_schema

@@ -9,6 +9,7 @@ from typing import Any
 from PIL import ImageColor
 
 from glyphfx.errors import StyleError, did_you_mean
+from glyphfx.style.units import read_quantity
 
 Color = str | Sequence[int]
 RGBA = tuple[int, int, int, int]
@@ -34,6 +35,13 @@ def rgba(value: Color) -> RGBA:
         raise StyleError(f"{value!r} is not a colour; use a CSS colour, or 3 or 4 integers in 0..255")
     red, green, blue, alpha = map(int, [*channels, 255][:4])
     return red, green, blue, alpha
+
+
+def split_stop(stop: str) -> tuple[float | None, RGBA]:
+    """A gradient's stop, such as "gold 30%": its position in 0..1 if it has one, and its colour."""
+    written, _, last_word = stop.strip().rpartition(" ")
+    position, unit = read_quantity(last_word, ("%",)) or (0, "")
+    return (position / 100, rgba(written.rstrip())) if written and unit else (None, rgba(stop))
 
 
 @lru_cache(maxsize=4096)

@@ -16,6 +16,7 @@ from glyphfx.files import PathLike, read_text
 from glyphfx.limits import STYLE_COUNT, STYLE_DEPTH
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.image import Image
+from glyphfx.style.keys import Keys
 from glyphfx.style.presets import PRESET_NAMES, preset_path
 from glyphfx.style.style import Style
 from glyphfx.style.value import Value
@@ -137,6 +138,8 @@ class StyleReader:
             return self._image(_string(data, "an image's path"), folder)
         if annotation is Style:
             return self.style(data, folder) if isinstance(data, dict) else self._named_style(data, folder)
+        if isinstance(data, dict) and "keys" in data and get_origin(annotation) is not Mapping:
+            return Keys(**self._settings(Keys, data, folder, []))
         inner = get_args(annotation)
         if get_origin(annotation) is Mapping and isinstance(data, dict):
             return {key: self._value_at(key, value, inner[1], folder) for key, value in data.items()}

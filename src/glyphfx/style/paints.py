@@ -5,9 +5,9 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from glyphfx.errors import StyleError
-from glyphfx.style.color import RGBA, Color, color, rgba
+from glyphfx.style.color import RGBA, Color, color, split_stop
 from glyphfx.style.image import ImageLike, image
-from glyphfx.style.units import Length, extent, read_quantity
+from glyphfx.style.units import Length, extent
 from glyphfx.style.value import Value, each, flag, number, one_of, optional
 
 Span = Literal["text", "line", "word", "char"]
@@ -39,7 +39,7 @@ class Gradient(Value, frozen=True, tag="gradient"):
 
     def placed_stops(self) -> list[tuple[float | None, RGBA]]:
         """Each stop's position in 0..1, where it gives one, and its colour."""
-        return [_split_stop(str(stop)) for stop in self.stops]
+        return [split_stop(str(stop)) for stop in self.stops]
 
 
 class Corners(Value, frozen=True, tag="corners"):
@@ -94,15 +94,9 @@ def _stops(values: Any) -> tuple[str, ...]:
 
 def _stop(value: Any) -> str:
     if isinstance(value, str):
-        _split_stop(value)
+        split_stop(value)
         return value
     if isinstance(value, list | tuple) and len(value) == 2:
         position, written = value if isinstance(value[0], Real) else value[::-1]
         return f"{color(written)} {number(0, 1)(position) * 100:.4f}".rstrip("0").rstrip(".") + "%"
     return color(value)
-
-
-def _split_stop(stop: str) -> tuple[float | None, RGBA]:
-    written, _, last_word = stop.strip().rpartition(" ")
-    position, unit = read_quantity(last_word, ("%",)) or (0, "")
-    return (position / 100, rgba(written.rstrip())) if written and unit else (None, rgba(stop))
