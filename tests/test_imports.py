@@ -9,7 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
-    errors geometry digest lazy limits files settings native freezing
+    errors geometry times digest lazy limits files settings native freezing
     style markup fonts layout animation atlas batching backends
     drawable canvas renderable picture particles emitter gl export text typewriter clips contact_sheet
     captions video batch bmfont __init__ studio cli __main__

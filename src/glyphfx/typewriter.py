@@ -13,6 +13,7 @@ from glyphfx.geometry import Anchors, PixelBox, Point
 from glyphfx.layout.hits import caret
 from glyphfx.renderable import Renderable
 from glyphfx.text import Text
+from glyphfx.times import reached
 
 _State = Literal["typing", "waiting", "done", "hiding", "hidden"]
 
@@ -67,7 +68,7 @@ class Typewriter(Renderable):
             raise StyleError(f"Typewriter.update: expected seconds, at least 0, got {dt!r}")
         self._elapsed += float(dt)
         now, hide_at = snap(self._elapsed), self._pace.typing.hide_at
-        if hide_at is not None and self._time <= hide_at <= now:
+        if hide_at is not None and self._time <= hide_at and reached(now, hide_at):
             self._run_to(hide_at)
             self.hide()
         self._run_to(now)
@@ -227,15 +228,15 @@ class Typewriter(Renderable):
         """Moves the clock, and queues the events that fall due on the way."""
         self._time = now
         if self._state == "typing":
-            while self._pending and self._pending[-1][0] <= now:
+            while self._pending and reached(now, self._pending[-1][0]):
                 time, event = self._pending.pop()
                 self._type_up_to(event.before, math.inf)
                 self._events.append(Event("event", time, event.cue.name, event.cue.args, index=event.before))
             self._type_up_to(self._passage.stop, now)
-            if self._state_ends <= now and self._shown == self._passage.stop and not self._pending:
+            if reached(now, self._state_ends) and self._shown == self._passage.stop and not self._pending:
                 self._done = self._passage is self._pace.passages[-1]
                 self._enter("done" if self._done else "waiting")
-        elif self._state == "hiding" and self._state_ends <= now:
+        elif self._state == "hiding" and reached(now, self._state_ends):
             self._enter("hidden")
 
     def _enter(self, state: Literal["waiting", "done", "hidden"]) -> None:
@@ -246,7 +247,7 @@ class Typewriter(Renderable):
         """Types the characters before the index `stop` that are due by `now`."""
         reveals = self._timeline.reveals
         text, chars = self._animation.document.text, self._animation.layout.chars
-        while (index := self._shown) < stop and (time := reveals.item(index)) <= now:
+        while (index := self._shown) < stop and reached(now, time := reveals.item(index)):
             self._shown += 1
             if not chars["blank"][index]:
                 start, *end = chars["offset"][index : index + 2].tolist()

@@ -11,6 +11,7 @@ from glyphfx.animation.rest_pose import Column, RestPose, Rows
 from glyphfx.animation.schedule import ENTRY_SCALE, EXIT_SCALE, GONE, LEAVE, REVEAL, Schedule, snap_all
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.lazy import lazy
+from glyphfx.times import SLACK
 
 TextRange = tuple[TextAnimation, Schedule | None, int, int | None]
 """An animation, its schedule, and the first and stop of its characters."""
@@ -51,8 +52,9 @@ class AnimationBatch:
         self._rest = RestPose(_join(tables))
         self.size = len(self._rest.table)
         self._times = self._columns([schedule.times for schedule in self._schedules])
-        self._reveals, self._gone = self._times[REVEAL], self._times[GONE]
-        self._last_reveal = float(self._reveals.max(initial=0))
+        self._reveals = self._times[REVEAL]
+        self._shown, self._gone = self._reveals - SLACK, self._times[GONE] - SLACK
+        self._last_reveal = float(self._shown.max(initial=-SLACK))
         self._first_gone = float(self._gone.min(initial=np.inf))
 
         self._running: list[_Running] = []
@@ -67,7 +69,7 @@ class AnimationBatch:
         program = self._program
         chars = Chars(self._rest, time, self._reveals, program.intensity, program.pixel)
         if earliest < self._last_reveal or latest >= self._first_gone:
-            chars.opacity = ((time >= self._reveals) & (time < self._gone)).astype(np.float32)
+            chars.opacity = ((time >= self._shown) & (time < self._gone)).astype(np.float32)
         for bound, rows, rest, arguments in self._running:
             if rows is _ALL and bound.effect.built_in:
                 bound.effect.function(chars, **arguments)
@@ -85,7 +87,7 @@ class AnimationBatch:
         (active,) = ((time >= begins) & (time < ends)).nonzero()
         if not len(active):
             return
-        done = np.minimum((time[active] - begins[active]) / durations[active], 1)
+        done = np.minimum(np.maximum(time[active] - (begins[active] + SLACK), 0) / durations[active], 1)
         rows = _slice_or_rows(active + (rows.start or 0) if isinstance(rows, slice) else rows[active])
         rest = self._rest if len(active) == self.size else RestPose(self._rest.table[rows])
         subset = CharsSubset(chars, rows, rest)
@@ -104,6 +106,7 @@ class AnimationBatch:
             ends = snap_all(begins + durations)
         else:  # a short exit holds its last pose while a longer one finishes
             begins, ends, durations = times[LEAVE], times[GONE], times[EXIT_SCALE] * bound.duration + 1e-12
+        begins, ends = begins - SLACK, ends - SLACK
         if (happens := begins < ends).any():
             first_begin, last_end = float(begins[happens].min()), float(ends[happens].max())
             self._transitions.append(_Transition(bound, rows, begins, ends, durations, first_begin, last_end))

@@ -7,6 +7,7 @@ from glyphfx.animation.rest_pose import Column
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.style.typing import Typing
+from glyphfx.times import reached
 
 REVEAL, LEAVE, GONE, ENTRY_SCALE, EXIT_SCALE = range(5)
 _LONGEST_WIPE = 1.0
@@ -14,7 +15,7 @@ _TICKS = 1e9
 
 
 def snap(time: float) -> float:
-    """Round to a nanosecond, so that sixty steps of 1/60 reach what is due at 1 s."""
+    """Round to a nanosecond, so that sixty steps of 1/60 read as 1 s."""
     return round(time * _TICKS) / _TICKS if abs(time) < 1e18 else time
 
 
@@ -82,10 +83,10 @@ class Timeline:
 
     def hide(self, at: float, typing: Typing) -> float:
         """Stop typing, and take away what is shown. Returns when all is gone."""
-        self.reveals[self.reveals > at] = np.inf
+        self.reveals[~reached(at, self.reveals)] = np.inf
         unseen = np.isinf(self.reveals)
         self._times[unseen, LEAVE] = self._times[unseen, GONE] = np.inf
-        staying = np.flatnonzero(~unseen & (self._times[:, LEAVE] > at))
+        staying = np.flatnonzero(~unseen & ~reached(at, self._times[:, LEAVE]))
         self.leave(staying, at, self._wipe(staying, typing))
         return float(self._times[~unseen, GONE].max(initial=at))
 

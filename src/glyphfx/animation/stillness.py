@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from glyphfx.animation.schedule import ENTRY_SCALE, GONE, LEAVE, REVEAL, Schedule
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.times import SLACK
 
 
 class Stillness:
@@ -27,5 +28,5 @@ class Stillness:
 
     def key(self, time: float) -> Hashable:
         """Two times with equal keys have the same picture."""
-        begun = bisect_right(self._begins, time)
-        return time if self._never_still or begun != bisect_right(self._ends, time) else (begun,)
+        begun, ended = bisect_right(self._begins, time + SLACK), bisect_right(self._ends, time + SLACK)
+        return time if self._never_still or begun != ended else (begun,)

@@ -53,7 +53,7 @@ class CaptionPage(Drawable):
 
         starts, last = [word.start for word in page.words], page.words[-1].end
         ends = [*starts[1:], last if page.end - last > _HOLD + 1e-6 else np.inf]
-        edges = (np.c_[starts, ends] - page.start).round(6)
+        edges = np.c_[starts, ends] - page.start
         self._emphasis = Emphasis(layout, self._word_of, edges, rules, width / self.fit * _OVERHANG)
 
         self._animation = animation = TextAnimation(document, layout, page.style)

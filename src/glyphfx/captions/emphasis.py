@@ -11,6 +11,7 @@ from glyphfx.layout.columns import Floats
 from glyphfx.layout.layout import Layout
 from glyphfx.style.captions import Captions
 from glyphfx.style.easing import EASINGS
+from glyphfx.times import SLACK, reached
 
 UPCOMING, ACTIVE, SPOKEN = range(3)
 _OVERLAP = 0.06  # em; how far a word may grow into its neighbour's side bearing
@@ -48,7 +49,7 @@ class Emphasis:
         self._damping = (self.largest - 1) / max(wanted - 1, 1e-9)
 
     def states(self, time: float) -> NDArray[np.intp]:
-        states: NDArray[np.intp] = (self._edges <= time).sum(axis=1)
+        states: NDArray[np.intp] = reached(time, self._edges).sum(axis=1)
         return states
 
     def changes(self) -> list[tuple[float, float]]:
@@ -57,7 +58,7 @@ class Emphasis:
         return [(edge, edge + length) for edge in self._edges.ravel().tolist()]
 
     def scales(self, time: float) -> Floats:
-        done = np.clip((time - self._edges + 1e-12) / max(self._transition, 1e-12), 0, 1)
+        done = np.clip((time - self._edges + SLACK) / max(self._transition, 1e-12), 0, 1)
         change = EASINGS["out-cubic"](done) @ np.diff(self._scales) + 4 * done * (1 - done) @ self._pops[1:]
         scales = (self._scales[UPCOMING] + change).clip(0.01).round(6)
         damped: Floats = np.where(scales > 1, 1 + (scales - 1) * self._damping, scales)

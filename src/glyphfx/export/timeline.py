@@ -5,6 +5,7 @@ from typing import NamedTuple
 from glyphfx.drawable import Drawable
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH
 from glyphfx.style.value import checked, number, positive
+from glyphfx.times import frames_in
 
 FPS = 30
 
@@ -54,6 +55,6 @@ def timeline(
     if not duration:
         return single
     EXPORT_LENGTH.check(duration)
-    frames = max(int(duration * fps + 1e-6) if loops else round(duration * fps), 1)
+    frames = max(int(frames_in(duration, fps)) if loops else round(duration * fps), 1)
     EXPORT_FRAMES.check(frames)
     return Timeline(subject, frames, frames / duration if loops else fps, frozen, single.start)

@@ -13,10 +13,10 @@ from glyphfx.limits import KEYS
 from glyphfx.style.easing import easing, easing_name, extremes
 from glyphfx.style.mixing import mix, mixable
 from glyphfx.style.value import Check, Value, checked, each, is_list, number, one_of, optional
+from glyphfx.times import SLACK
 
 Loop = Literal["repeat", "mirror"]
 END = "end"
-_SLACK = 1e-9  # seconds; a frame at 0.3 s has reached a key at 0.1 + 0.2
 
 if TYPE_CHECKING:
     _StandsForAnyValue = Any  # so that `Outline(Keys(...))` passes a type checker
@@ -50,11 +50,11 @@ class Keys(Value, _StandsForAnyValue, frozen=True, dict=True):  # type: ignore[m
         times = self._times
         if self.loop and t > times[-1] > times[0] and t < math.inf:
             span = times[-1] - times[0]
-            turns, rest = divmod(t - times[0] + _SLACK, span)
-            rest = max(rest - _SLACK, 0)
+            turns = (t - times[0] + SLACK) // span
+            rest = max(t - times[0] - turns * span, 0)
             t = times[-1] - rest if self.loop == "mirror" and turns % 2 else times[0] + rest
-        after = bisect_right(times, t + _SLACK)
-        if after in (0, len(times)) or t < times[after - 1] + _SLACK:
+        after = bisect_right(times, t + SLACK)
+        if after in (0, len(times)) or t < times[after - 1] + SLACK:
             return self.keys[max(after - 1, 0)][1]
         share = float(self._curves[after - 1]((t - times[after - 1]) / (times[after] - times[after - 1])))
         return mix(self.keys[after - 1][1], self.keys[after][1], share)
@@ -104,9 +104,9 @@ class Keys(Value, _StandsForAnyValue, frozen=True, dict=True):  # type: ignore[m
             return self
         times = [0 if at == END else at for at, _ in self.keys]
         needed = max([0, *times[: self._forward]]) - times[self._forward]
-        pace = min(1, max(end, _SLACK) / needed * (1 - 1e-6)) if needed else 1
+        pace = min(1, max(end, SLACK) / needed * (1 - 1e-6)) if needed else 1
         placed = [
-            at * pace + (max(end, _SLACK) if place >= self._forward else 0) for place, at in enumerate(times)
+            at * pace + (max(end, SLACK) if place >= self._forward else 0) for place, at in enumerate(times)
         ]
         return self.replace(keys=list(zip(placed, self.values, strict=True)))
 

@@ -15,6 +15,7 @@ from glyphfx.files import PathLike, file_path, refuse_overwrite
 from glyphfx.geometry import Size
 from glyphfx.limits import EXPORT_FRAMES, EXPORT_LENGTH, check_picture
 from glyphfx.style.value import checked, instance, optional, positive
+from glyphfx.times import frame_time, frames_in
 from glyphfx.video.audio import add_audio_tracks
 from glyphfx.video.compositing import Compositor
 from glyphfx.video.display import Display, display_of
@@ -80,7 +81,7 @@ def _on_transparency(plan: OverlayPlan, output: Output) -> tuple[OverlayTrack, f
     if not (length := length or max((overlay.end for overlay in overlays), default=0)) > 0:
         raise MediaError("there is nothing to show, and no video or duration to take a length from")
     EXPORT_LENGTH.check(length)
-    EXPORT_FRAMES.check(count := max(math.ceil(length * rate - 1e-6), 1))
+    EXPORT_FRAMES.check(count := max(math.ceil(frames_in(length, rate)), 1))
     track = OverlayTrack(overlays)
     with open_movie(output.path) as (container, default_codec):
         if not default_codec.pixel_format.startswith("yuva"):
@@ -89,7 +90,7 @@ def _on_transparency(plan: OverlayPlan, output: Output) -> tuple[OverlayTrack, f
             )
         codec, compositor = codec_and_compositor(default_codec, Display(width, height), None)
         encoder = Encoder(container, codec, compositor, rate, 1 / Fraction(rate), output.encoder or {})
-        blanks = (OutputFrame(None, index, 1, track.at(float(index / rate))) for index in range(count))
+        blanks = (OutputFrame(None, index, 1, track.at(frame_time(index, rate))) for index in range(count))
         _write(blanks, compositor, encoder, {}, output.progress, count)
     return track, length
 

@@ -21,6 +21,7 @@ from glyphfx.style.captions import FRAME_SIDE, Captions, WordLook
 from glyphfx.style.presets import preset
 from glyphfx.style.style import Style, as_style
 from glyphfx.style.units import coordinate
+from glyphfx.times import reached
 from glyphfx.video.burning import Output, burn
 from glyphfx.video.overlays import Overlay, PlacedDrawable
 
@@ -104,11 +105,11 @@ class _CaptionPlacer:
         last: dict[Place, tuple[float, float]] = {}  # the last cue's stated end, and its last page's
         for cue in cues:
             due, ended = last.get(cue.place, (math.inf, 0))
-            earliest = ended if due <= cue.start else -math.inf
+            earliest = ended if reached(cue.start, due) else -math.inf
             if not (pages := paginate(cue, self._style, self._rules, self._max_width, earliest)):
                 continue
             last[cue.place] = cue.end, pages[-1].end
-            stack = sorted(slot for slot in stack if slot.end > pages[0].start + 1e-6)
+            stack = sorted(slot for slot in stack if not reached(pages[0].start, slot.end))
             CAPTIONS_AT_ONCE._replace(what=f"{cue.where}: {CAPTIONS_AT_ONCE.what}").check(len(stack) + 1)
             offset, height = 0.0, max(page.height for page in pages) + _LEADING * self._style.size
             for near, far, _, place in stack:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
 from glyphfx.geometry import PixelEdges
+from glyphfx.times import FILE_SLACK
 
 
 class PlacedDrawable(NamedTuple):
@@ -69,15 +70,15 @@ class OverlayTrack:
 
     def at(self, time: float) -> list[OverlaySample]:
         """Moves to a time, and returns what is on screen then, back to front."""
-        time = round(time, 6) + 1e-9  # a frame at 0.3 s sees a cue that starts at 0.1 + 0.2
-        while self._pending and self._pending[0][1].start <= time:
+        latest = time + FILE_SLACK
+        while self._pending and self._pending[0][1].start <= latest:
             number, overlay = self._pending.popleft()
-            if time < overlay.end:
+            if latest < overlay.end:
                 self._active.append((number, overlay, overlay.make()))
             else:
                 self.missed.append(overlay)
-        self._active = sorted(each for each in self._active if time < each[1].end)
-        ages = [(number, placed, time - overlay.start) for number, overlay, placed in self._active]
+        self._active = sorted(each for each in self._active if latest < each[1].end)
+        ages = [(number, placed, max(time - overlay.start, 0)) for number, overlay, placed in self._active]
         return [
             OverlaySample(placed, age, (number, placed.drawable.frame_key(age)))
             for number, placed, age in ages
@@ -86,8 +87,8 @@ class OverlayTrack:
     def skipped(self, next_frame: float) -> float | None:
         """The middle of the first overlay that would be over before the time `next_frame`."""
         for _, overlay in self._pending:
-            if overlay.start >= next_frame:
+            if overlay.start >= next_frame - FILE_SLACK:
                 break
-            if overlay.end <= next_frame + 1e-9:
+            if overlay.end <= next_frame + FILE_SLACK:
                 return (overlay.start + overlay.end) / 2
         return None
