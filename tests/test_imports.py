@@ -11,7 +11,7 @@ PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
     errors geometry times digest lazy limits files settings native freezing
     style markup fonts layout animation atlas batching backends
-    drawable canvas renderable picture particles emitter gl export text typewriter clips contact_sheet
+    drawable canvas export renderable picture particles emitter gl text typewriter clips contact_sheet
     captions video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905
 

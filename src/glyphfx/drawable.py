@@ -1,7 +1,8 @@
 """What a canvas, an export and a video need of anything that they show."""
 
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
+from pathlib import Path
 
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.recording import Placement, Recording
@@ -61,6 +62,10 @@ class Drawable:
     def ending_at(self, end: float) -> "Drawable":
         """The same, timed so that its exit finishes at `end`."""
         return self
+
+    def input_files(self) -> Iterable[Path]:
+        """The files that it was made from, which no export overwrites."""
+        return ()
 
     @property
     def size(self) -> Size:

@@ -1,7 +1,8 @@
 """Particles as a function of time."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -108,6 +109,9 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
     @property
     def duration(self) -> float:
         return 0.0 if self.burst is None else float(np.max(self.life))
+
+    def input_files(self) -> Iterable[Path]:
+        return as_picture(self.image).input_files()
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         self.at(min(t or 0, _LAST)).record(recording, placement, t)

@@ -1,7 +1,9 @@
 """Many copies of one picture, from the caller's arrays."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -77,6 +79,9 @@ class Particles(Drawable):
     @property
     def moves(self) -> bool:
         return self.picture.moves
+
+    def input_files(self) -> Iterable[Path]:
+        return self.picture.input_files()
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         if len(self):

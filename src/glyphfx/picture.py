@@ -1,6 +1,7 @@
 """An image that is drawn as text is: with layers, paints and clips."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from glyphfx.native.records.glyph_batch import Char, Glyph
 from glyphfx.renderable import Renderable
 from glyphfx.style.color import color
 from glyphfx.style.image import image as as_image
+from glyphfx.style.image import image_paths
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
 from glyphfx.style.style import Style
@@ -49,6 +51,9 @@ class Picture(Renderable):
     @lazy
     def static_batch(self) -> GlyphBatch | None:
         return self.batch if self.batch.plain else None
+
+    def input_files(self) -> Iterable[Path]:
+        return image_paths((self.image, self.fill, self.layers))
 
     def batch_for(self, placement: Placement) -> GlyphBatch:
         """A draw's fill replaces the picture's colours, as its own would."""

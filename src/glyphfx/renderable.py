@@ -1,5 +1,6 @@
-"""A drawable that can make a picture of itself."""
+"""A drawable that can make pictures and files of itself."""
 
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import NDArray
 
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
+from glyphfx.files import PathLike
 from glyphfx.geometry import Pair
 from glyphfx.limits import check_picture
 from glyphfx.style.color import Color, rgba
@@ -49,3 +51,47 @@ class Renderable(Drawable):
         """Shorthand for one `Canvas.draw`."""
         with Canvas(target) as canvas:
             canvas.draw(self, pos, **options)
+
+    def frames(
+        self, fps: float = 30, duration: float | None = None, *, motion_blur: float | None = None
+    ) -> Iterator[NDArray[np.uint8]]:
+        """`render` at each multiple of 1 / `fps`. With no `duration`, it plays to its end and holds."""
+        from glyphfx.export.save import frames
+
+        return frames(self, fps, duration, motion_blur)
+
+    def save(
+        self,
+        path: PathLike,
+        *,
+        t: float | None = None,
+        fps: float | None = None,
+        duration: float | None = None,
+        background: Any = None,
+        frame: tuple[int, int] | None = None,
+        pos: tuple[float | str, float | str] | None = None,
+        anchor: str | None = None,
+        motion_blur: float | None = None,
+        sheet: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> None:
+        """Write a picture, an animation, numbered frames or a video, as the extension says."""
+        from glyphfx.export.framing import Framing, as_background
+        from glyphfx.export.save import save
+
+        framing = Framing(as_background(background), frame, pos, anchor, motion_blur)
+        save(self, path, framing, t, fps, duration, sheet, progress)
+
+    def _repr_png_(self) -> bytes:
+        from glyphfx.export.notebook import still_png
+
+        return still_png(self)
+
+    def _repr_html_(self) -> str | None:
+        from glyphfx.export.notebook import animated_html
+
+        return animated_html(self, self._description())
+
+    def _description(self) -> str:
+        """What a screen reader says of it."""
+        return type(self).__name__

@@ -1,10 +1,10 @@
 """A markup string in a style, laid out once."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphfx.animation.chars import Chars
 from glyphfx.animation.playback import seamless
@@ -20,6 +20,7 @@ from glyphfx.batching.recording import Placement, Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
+from glyphfx.fonts.face import Face
 from glyphfx.fonts.installed import installed
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
@@ -29,6 +30,7 @@ from glyphfx.layout.layout import Line
 from glyphfx.lazy import lazy
 from glyphfx.markup.parser import parse
 from glyphfx.renderable import Renderable
+from glyphfx.style.image import image_paths
 from glyphfx.style.style import Style, as_style
 
 
@@ -146,42 +148,12 @@ class Text(Renderable):
     def ending_at(self, end: float) -> Drawable:
         return _ScheduledText(self, self.animation.schedule_ending_at(end), end)
 
-    def frames(self, fps: float = 30, duration: float | None = None) -> Iterator[NDArray[np.uint8]]:
-        """`render` at each multiple of 1 / `fps`. With no `duration`, it plays to its end and holds."""
-        from glyphfx.export.save import frames
+    def input_files(self) -> Iterator[Path]:
+        yield from image_paths(self.style)
+        yield from (source.path for source in self.animation.layout.sources if isinstance(source, Face))
 
-        return frames(self, fps, duration)
-
-    def save(
-        self,
-        path: PathLike,
-        *,
-        t: float | None = None,
-        fps: float | None = None,
-        duration: float | None = None,
-        background: Any = None,
-        frame: tuple[int, int] | None = None,
-        pos: tuple[float | str, float | str] | None = None,
-        anchor: str | None = None,
-        sheet: bool = False,
-        progress: Callable[[int, int], object] | None = None,
-    ) -> None:
-        """Write a picture, an animation, numbered frames or a video, as the extension says."""
-        from glyphfx.export.framing import Framing, as_background
-        from glyphfx.export.save import save
-
-        framing = Framing(as_background(background), frame, pos, anchor)
-        save(self, path, framing, t, fps, duration, sheet, progress, made_from=self.style)
-
-    def _repr_png_(self) -> bytes:
-        from glyphfx.export.notebook import still_png
-
-        return still_png(self)
-
-    def _repr_html_(self) -> str | None:
-        from glyphfx.export.notebook import animated_html
-
-        return animated_html(self, self.plain)
+    def _description(self) -> str:
+        return self.plain
 
     @lazy
     def batch(self) -> GlyphBatch:

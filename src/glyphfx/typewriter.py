@@ -1,6 +1,8 @@
 """A text's clock and input, for a game's loop."""
 
 import math
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from glyphfx.animation.pace import EventCue
@@ -189,6 +191,9 @@ class Typewriter(Renderable):
 
     def ending_at(self, end: float) -> Drawable:
         return self.text.ending_at(end)
+
+    def input_files(self) -> Iterable[Path]:
+        return self.text.input_files()
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         if t is None:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from glyphfx import Glow, Text, Texture, Typing, video
+from glyphfx import Glow, Picture, Text, Texture, Typing, video
 from glyphfx.errors import GlyphfxWarning, LimitError, MediaError, StyleError
 
 pytestmark = pytest.mark.filterwarnings("error::glyphfx.errors.GlyphfxWarning")
@@ -288,3 +288,15 @@ def test_an_output_that_is_no_path_is_named(path, cause):
         Text("Hi").save(path)
     with pytest.raises(MediaError, match=cause):
         video.overlay(None, [], path)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.gif", "a.webp", "a.apng", "a.mov", "f/%02d.png"])
+def test_a_picture_is_saved_as_a_text_is(tmp_path, name):
+    Picture(np.full((6, 8, 3), 200, np.uint8)).save(tmp_path / name, duration=0.1)
+    assert any(path.is_file() and path.stat().st_size for path in tmp_path.rglob("*"))
+
+
+def test_a_pictures_own_file_is_not_overwritten(tmp_path):
+    Text("a").save(path := tmp_path / "a.png")
+    with pytest.raises(MediaError, match="also an input"):
+        Picture(path, "red").save(path)

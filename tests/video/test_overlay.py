@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from video.footage import GREY, LOSSLESS, PLAIN, box, frames, ink, make, planes, shown, srt
 
 from glyphfx import Canvas, GlyphfxWarning, Gradient, MediaError, StyleError, Text, Typing, video
@@ -119,3 +120,19 @@ def test_an_interruption_leaves_the_old_file(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         video.overlay(make(tmp_path / "in.mp4"), [Cue("a")], out, progress=interrupt)
     assert out.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+@pytest.mark.parametrize("source", ["in.mp4", None])
+def test_motion_blur_is_that_of_an_export(tmp_path, source):
+    text = Text("{offset a=40px angle=90 ease=linear}Hi", PLAIN, size=30)
+    place = {"pos": (20, 30), "anchor": "topleft"}
+    text.save(tmp_path / "a.png", t=0.1, fps=10, frame=(160, 96), motion_blur=0.8, **place)
+    alpha = np.asarray(Image.open(tmp_path / "a.png"))[..., 3] / 255
+    cues, options = [Cue(text, 0, 1, **place)], {"motion_blur": 0.8}
+    if source:
+        video.overlay(make(tmp_path / source), cues, tmp_path / "a.mp4", encoder=LOSSLESS, **options)
+        got = ((planes(frames(tmp_path / "a.mp4")[1])[0] - 16.0) * 255 / 219 - GREY[0]) / (255 - GREY[0])
+    else:
+        video.overlay(None, cues, tmp_path / "a.mov", frame=(160, 96), fps=10, **options)
+        got = shown(tmp_path / "a.mov", "rgba")[1][..., 3] / 255
+    assert alpha.max() > 0.15 and np.abs(got - alpha).max() < 0.02

@@ -14,8 +14,8 @@ from glyphfx.batch.pool import cores, run_locally
 from glyphfx.batch.table import read_table
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export.animation import Progress
-from glyphfx.export.save import image_paths
 from glyphfx.files import cause
+from glyphfx.style.image import image_paths
 
 _STILLS_A_CHUNK, _BYTES_A_CHUNK = 50, 4 << 20  # a chunk's files are in memory together
 

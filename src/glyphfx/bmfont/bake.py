@@ -12,12 +12,12 @@ from glyphfx.bmfont.sprites import Sprite, SpriteRenderer
 from glyphfx.errors import LimitError, MediaError
 from glyphfx.export.animation import Progress, threaded_map
 from glyphfx.export.pixels import Pixels, bleed
-from glyphfx.export.save import image_paths
 from glyphfx.export.shelves import GAP, Shelves
 from glyphfx.export.stills import png
 from glyphfx.files import PathLike, write_together
 from glyphfx.layout.columns import round_px
 from glyphfx.limits import BAKED_AREA, check_picture
+from glyphfx.style.image import image_paths
 from glyphfx.style.style import Style
 
 _UNQUOTABLE = re.compile(r'["\x00-\x1f\ud800-\udfff]')  # the format has no escapes

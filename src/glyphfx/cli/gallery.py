@@ -31,8 +31,8 @@ def gallery(
     """Draw every preset, or the given STYLES, on one sheet."""
     from glyphfx.contact_sheet import contact_sheet
     from glyphfx.export.formats import format_of
-    from glyphfx.export.save import image_paths
     from glyphfx.markup.syntax import escape
+    from glyphfx.style.image import image_paths
     from glyphfx.text import Text
 
     if not (encode := format_of(output).still):

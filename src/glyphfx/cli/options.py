@@ -122,6 +122,7 @@ save_options = group(
     click.option("--time", "t", type=float, metavar="SECONDS", help="Write the one frame at this time."),
     click.option("--fps", type=float, metavar="N", help="Frames a second. [30; 25 for GIF]"),
     click.option("--duration", type=float, metavar="SECONDS", help="By default it plays to its end."),
+    click.option("--motion-blur", type=float, metavar="SHARE", help="Of a frame; film has 0.5. [0]"),
     click.option("--background", metavar="COLOR|IMAGE", help="By default transparent."),
     click.option("--frame", type=frame_size, metavar="WxH", help="Place the text in a frame of this size."),
     click.option("--pos", type=position, metavar="X,Y", help="Where in the frame, in pixels or percentages."),

@@ -47,7 +47,9 @@ def render(markup: str | None, file: str | None, output: Path, **options: Any) -
             from glyphfx.video import Cue, overlay
 
             cue = Cue(text, start or 0, _end(start or 0, options), options["pos"], options["anchor"])
-            overlay(video, [cue], output, encoder=encoder, progress=progress)
+            overlay(
+                video, [cue], output, motion_blur=options["motion_blur"], encoder=encoder, progress=progress
+            )
 
 
 def _end(start: float, options: dict[str, Any]) -> float | None:

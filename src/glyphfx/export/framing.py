@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,16 @@ import numpy as np
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
 from glyphfx.errors import GlyphfxWarning, StyleError
+from glyphfx.export.motion_blur import (
+    expose,
+    is_blurred,
+    premultiplied,
+    shutter_share,
+    shutter_time,
+    straight,
+)
 from glyphfx.export.pixels import Pixels, packed
+from glyphfx.export.timeline import Timeline
 from glyphfx.geometry import Anchor, Anchors, Box, Point, Size, checked_anchor
 from glyphfx.limits import check_picture
 from glyphfx.style.color import RGBA, rgba
@@ -18,8 +28,8 @@ from glyphfx.style.image import Image, image
 from glyphfx.style.units import coordinate
 from glyphfx.style.value import checked, each, number
 
-FrameDrawer = Callable[[Drawable, float | None], Pixels]
-"""Draws one frame, given a timeline's subject and a time."""
+FrameDrawer = Callable[[Timeline, int], Pixels]
+"""Draws the frame of that number."""
 
 Position = tuple[float | str, float | str]
 """x and y, each in pixels or a percentage of the frame such as "50%"."""
@@ -37,6 +47,8 @@ class Framing(NamedTuple):
     frame: tuple[int, int] | None = None
     pos: Position | None = None
     anchor: str | None = None
+    motion_blur: float | None = None
+    """The share of each frame's time that the shutter is open."""
 
 
 def frame_drawer(subject: Drawable, framing: Framing, *, opaque: bool = False) -> FrameDrawer:
@@ -55,12 +67,21 @@ def frame_drawer(subject: Drawable, framing: Framing, *, opaque: bool = False) -
         raise StyleError("pos and anchor place the text in a frame; give frame too, such as 1920x1080")
     check_picture(*size)
     backdrop = None if background is None and not opaque else background_pixels(background, size, opaque)
+    share = shutter_share(framing.motion_blur)
+    premultiplied_backdrop = cache(lambda: None if backdrop is None else premultiplied(backdrop))
 
-    def draw(timed: Drawable, t: float | None) -> Pixels:
-        pixels = np.zeros((size[1], size[0], 4), np.uint8) if backdrop is None else backdrop.copy()
-        with Canvas(pixels) as canvas:
+    def sample(timed: Drawable, t: float | None, premultiply: bool = False) -> Pixels:
+        under = premultiplied_backdrop() if premultiply else backdrop
+        pixels = np.zeros((size[1], size[0], 4), np.uint8) if under is None else under.copy()
+        with Canvas(pixels, premultiplied=premultiply) as canvas:
             canvas.draw(timed, pos, t=t, anchor=anchor)
         return pixels
+
+    def draw(times: Timeline, frame: int) -> Pixels:
+        t, shutter = times.time(frame), shutter_time(share, times.fps)
+        if t is None or not is_blurred(times.subject, t, shutter):
+            return sample(times.subject, t)
+        return straight(expose(partial(sample, times.subject, premultiply=True), t, shutter))
 
     return draw
 

@@ -2,12 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
-
-from msgspec.structs import astuple
 
 from glyphfx.drawable import Drawable
 from glyphfx.errors import GlyphfxWarning, MediaError
@@ -20,8 +17,7 @@ from glyphfx.export.sequence import is_sequence, write_sequence
 from glyphfx.export.sprite_sheet import write_sprite_sheet
 from glyphfx.export.timeline import Timeline, frame_rate, one_frame, timeline
 from glyphfx.files import PathLike, file_path, refuse_overwrite, whole_file, write_whole
-from glyphfx.style.image import Image
-from glyphfx.style.value import Value
+from glyphfx.style.image import image_paths
 
 STILL_VIDEO_SECONDS = 3
 
@@ -35,12 +31,10 @@ def save(
     duration: float | None,
     sheet: bool,
     progress: Progress | None,
-    made_from: object = None,
 ) -> None:
-    """`made_from` is a value such as a style. The image files that it uses are never overwritten."""
     path = Path(file_path("the output", path))
-    format, sources = format_of(path), (framing.background, made_from)
-    refuse_overwrite(path, image_paths(sources))
+    format, inputs = format_of(path), [*image_paths(framing.background), *subject.input_files()]
+    refuse_overwrite(path, inputs)
     draw = frame_drawer(subject, framing, opaque=not format.alpha)
     if sheet or is_sequence(path):
         if not format.still:
@@ -49,7 +43,7 @@ def save(
         if sheet:
             write_sprite_sheet(path, animate(draw, times, progress), format.still)
         else:
-            write_sequence(path, animate(draw, times, progress), format.still, list(image_paths(sources)))
+            write_sequence(path, animate(draw, times, progress), format.still, inputs)
     else:
         _write_one(path, format, draw, _times(subject, format, t, fps, duration), progress)
     _warn_if_black(format, framing)
@@ -58,22 +52,20 @@ def save(
 def still(subject: Drawable, format: Format, framing: Framing, t: float | None = None) -> bytes:
     """The bytes of the file that `save` writes for one frame."""
     assert format.still
-    data = format.still(
-        frame_drawer(subject, framing, opaque=not format.alpha)(subject, one_frame(subject, t).start)
-    )
+    data = format.still(frame_drawer(subject, framing, opaque=not format.alpha)(one_frame(subject, t), 0))
     _warn_if_black(format, framing)
     return data
 
 
-def frames(subject: Drawable, fps: float, duration: float | None) -> Iterator[Pixels]:
-    times, draw = timeline(subject, fps, duration), frame_drawer(subject, Framing())
-    return (draw(times.subject, times.time(index)) for index in range(times.frames))
+def frames(
+    subject: Drawable, fps: float, duration: float | None, motion_blur: float | None
+) -> Iterator[Pixels]:
+    times, draw = timeline(subject, fps, duration), frame_drawer(subject, Framing(motion_blur=motion_blur))
+    return (draw(times, index) for index in range(times.frames))
 
 
 def animate(draw: FrameDrawer, times: Timeline, progress: Progress | None = None) -> Animation:
-    def frame(index: int) -> Pixels:
-        return draw(times.subject, times.time(index))
-
+    frame = partial(draw, times)
     first = cache(lambda: frame(0))
     return Animation((lambda _: first()) if times.frozen else frame, times.frames, times.fps, progress)
 
@@ -99,7 +91,7 @@ def _write_one(
     path: Path, format: Format, draw: FrameDrawer, times: Timeline, progress: Progress | None
 ) -> None:
     if format.still and times.frames == 1:
-        write_whole(path, format.still(draw(times.subject, times.time(0))))
+        write_whole(path, format.still(draw(times, 0)))
     elif format.animated:
         with whole_file(path) as draft, draft.open("wb") as file:
             format.animated(file, animate(draw, times, progress))
@@ -111,14 +103,3 @@ def _warn_if_black(format: Format, framing: Framing) -> None:
     if not format.alpha and not is_opaque(framing.background):
         message = f"{format.name} has no transparency, so the background is black; give background to choose"
         warnings.warn(message, GlyphfxWarning, stacklevel=4)
-
-
-def image_paths(value: Any) -> Iterator[Path]:
-    """The files behind the images in a style, or in a tuple of values."""
-    if isinstance(value, Image) and value.path:
-        yield value.path
-    elif isinstance(value, Value):
-        yield from image_paths(astuple(value))
-    elif isinstance(value, Mapping | tuple):
-        for part in value.values() if isinstance(value, Mapping) else value:
-            yield from image_paths(part)

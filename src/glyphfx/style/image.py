@@ -3,17 +3,20 @@
 import io
 import os
 import sys
+from collections.abc import Iterator, Mapping
 from hashlib import blake2b
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from glyphfx.digest import digest
 from glyphfx.errors import MediaError, StyleError
 from glyphfx.files import cause
 from glyphfx.limits import check_picture
+from glyphfx.style.value import Value
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -92,3 +95,14 @@ def _as_pillow(source: Any) -> "PIL.Image.Image":
         source = Pillow.fromarray((np.asarray(source) >> 8).astype(np.uint8))
     picture: Pillow.Image = source
     return picture
+
+
+def image_paths(value: Any) -> Iterator[Path]:
+    """The files behind the images in a style, or in a tuple of values."""
+    if isinstance(value, Image) and value.path:
+        yield value.path
+    elif isinstance(value, Value):
+        yield from image_paths(astuple(value))
+    elif isinstance(value, Mapping | tuple):
+        for part in value.values() if isinstance(value, Mapping) else value:
+            yield from image_paths(part)

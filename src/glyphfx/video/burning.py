@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from glyphfx.errors import GlyphfxWarning, MediaError, StyleError
 from glyphfx.export.animation import Progress, threaded_map
 from glyphfx.export.framing import frame_size
+from glyphfx.export.motion_blur import shutter_time
 from glyphfx.export.movie import exact_rate, open_movie
 from glyphfx.export.timeline import FPS, frame_rate
 from glyphfx.files import PathLike, file_path, refuse_overwrite
@@ -37,6 +38,7 @@ class Output(NamedTuple):
     progress: Progress | None
     inputs: Sequence[PathLike] = ()
     """Files besides the video that must not be overwritten."""
+    motion_blur: float = 0
 
 
 def burn(video: PathLike | None, plan: OverlayPlan, output: Output) -> None:
@@ -61,7 +63,8 @@ def _on_video(video: PathLike, plan: OverlayPlan, output: Output) -> tuple[Overl
     """Returns the track after its last frame, and the output's length in seconds."""
     with open_source(video) as source:
         display, time_base = display_of(source.video, source.first), output_time_base(source)
-        track = OverlayTrack(plan(display.shown_size, source.duration or None))
+        overlays = plan(display.shown_size, source.duration or None)
+        track = OverlayTrack(overlays, shutter_time(output.motion_blur, float(source.rate)))
         with open_movie(output.path) as (container, default_codec):
             codec, compositor = codec_and_compositor(default_codec, display, source.first)
             encoder = Encoder(container, codec, compositor, source.rate, time_base, output.encoder or {})
@@ -82,7 +85,7 @@ def _on_transparency(plan: OverlayPlan, output: Output) -> tuple[OverlayTrack, f
         raise MediaError("there is nothing to show, and no video or duration to take a length from")
     EXPORT_LENGTH.check(length)
     EXPORT_FRAMES.check(count := max(math.ceil(frames_in(length, rate)), 1))
-    track = OverlayTrack(overlays)
+    track = OverlayTrack(overlays, shutter_time(output.motion_blur, float(rate)))
     with open_movie(output.path) as (container, default_codec):
         if not default_codec.pixel_format.startswith("yuva"):
             raise MediaError(

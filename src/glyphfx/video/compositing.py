@@ -5,14 +5,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from glyphfx.canvas import Canvas
+from glyphfx.export.motion_blur import expose, rounded, straight
 from glyphfx.export.movie import Codec, load_av, video_frame
-from glyphfx.export.pixels import Pixels, packed
+from glyphfx.export.pixels import Pixels, bounds, packed
+from glyphfx.geometry import intersection
 from glyphfx.native.library import kernels
 from glyphfx.video.colors import FULL, ColorTags
 from glyphfx.video.display import Display
-from glyphfx.video.overlays import OverlaySample
+from glyphfx.video.overlays import OverlaySample, PlacedDrawable
 
 _STEP = 32  # a patch's width is a multiple of this, so that its chroma rows are whole vectors
 
@@ -23,6 +26,30 @@ class _Patch(NamedTuple):
     rgba: Pixels
     x: int
     y: int
+
+
+class _InkArea(NamedTuple):
+    """The pixels of the upright frame that an overlay can touch."""
+
+    placed: PlacedDrawable
+    x_scale: float
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @classmethod
+    def of(cls, sample: OverlaySample, display: Display) -> "_InkArea | None":
+        edges = intersection(sample.placed.edges(display.x_scale), (0, 0, *display.upright_size))
+        area = cls(sample.placed, display.x_scale, *edges)
+        return area if area.left < area.right and area.top < area.bottom else None
+
+    def draw(self, time: float) -> Pixels:
+        """Premultiplied."""
+        pixels = np.zeros((self.bottom - self.top, self.right - self.left, 4), np.uint8)
+        with Canvas(pixels, premultiplied=True) as canvas:
+            self.placed.draw(canvas, time, self.left, self.top, self.x_scale)
+        return pixels
 
 
 class YuvCompositor:
@@ -90,14 +117,20 @@ class YuvCompositor:
         return rows[:, : plane.width]
 
     def _draw(self, sample: OverlaySample) -> list[_Patch]:
-        display, (width, height) = self.display, self.display.upright_size
-        left, top, right, bottom = sample.placed.edges(display.x_scale)
-        left, top, right, bottom = max(left, 0), max(top, 0), min(right, width), min(bottom, height)
-        if left >= right or top >= bottom:
+        display = self.display
+        if not (area := _InkArea.of(sample, display)):
             return []
-        pixels = np.zeros((bottom - top, right - left, 4), np.uint8)
-        with Canvas(pixels, premultiplied=True) as canvas:
-            sample.placed.draw(canvas, sample.time, left, top, display.x_scale)
+        pixels = (
+            rounded(expose(area.draw, sample.time, sample.shutter))
+            if sample.shutter
+            else area.draw(sample.time)
+        )
+        rows, columns = bounds(packed(pixels))  # the area holds all of its motion, and this only its ink now
+        pixels, left, top = (
+            np.ascontiguousarray(pixels[rows, columns]),
+            area.left + columns.start,
+            area.top + rows.start,
+        )
         self.colors.encode(pixels)
 
         stored, x, y = display.to_stored(packed(pixels), left, top)
@@ -142,9 +175,18 @@ class RgbaCompositor:
             pixels = np.zeros((display.height, display.width, 4), np.uint8)
         with Canvas(pixels) as canvas:
             for sample in samples:
-                sample.placed.draw(canvas, sample.time, x_scale=display.x_scale)
+                if not sample.shutter:
+                    sample.placed.draw(canvas, sample.time, x_scale=display.x_scale)
+                elif area := _InkArea.of(sample, display):
+                    canvas.flush()
+                    under = pixels[area.top : area.bottom, area.left : area.right]
+                    under[:] = _over(straight(expose(area.draw, sample.time, sample.shutter)), under)
         self._last = keys, video_frame(pixels, self._codec)
         return self._last[1]
+
+
+def _over(top: Pixels, under: Pixels) -> Pixels:
+    return np.asarray(Image.alpha_composite(Image.fromarray(under), Image.fromarray(top)))
 
 
 Compositor = YuvCompositor | RgbaCompositor

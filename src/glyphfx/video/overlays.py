@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
+from glyphfx.export.motion_blur import is_blurred
 from glyphfx.geometry import PixelEdges
 from glyphfx.times import FILE_SLACK
 
@@ -48,12 +49,15 @@ class OverlaySample(NamedTuple):
     """Seconds since the overlay's start."""
     key: Hashable
     """Samples with equal keys have the same picture."""
+    shutter: float = 0
+    """The seconds from `time` that it is blurred over. 0 where it is at rest."""
 
 
 class OverlayTrack:
     """A cursor over overlays, which only moves forward in time. Later overlays in the list lie on top."""
 
-    def __init__(self, overlays: Iterable[Overlay]) -> None:
+    def __init__(self, overlays: Iterable[Overlay], shutter: float = 0) -> None:
+        self._shutter = shutter
         self._pending = deque(sorted(enumerate(overlays), key=lambda each: each[1].start))
         self._active: list[tuple[int, Overlay, PlacedDrawable]] = []
         self.missed: list[Overlay] = []
@@ -80,7 +84,9 @@ class OverlayTrack:
         self._active = sorted(each for each in self._active if latest < each[1].end)
         ages = [(number, placed, max(time - overlay.start, 0)) for number, overlay, placed in self._active]
         return [
-            OverlaySample(placed, age, (number, placed.drawable.frame_key(age)))
+            OverlaySample(placed, age, (number, "blurred", age), self._shutter)
+            if is_blurred(placed.drawable, age, self._shutter)
+            else OverlaySample(placed, age, (number, placed.drawable.frame_key(age)))
             for number, placed, age in ages
         ]
 

@@ -8,6 +8,7 @@ from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.export.animation import Progress
 from glyphfx.export.framing import Position, place, warn_if_cut_off
+from glyphfx.export.motion_blur import shutter_share
 from glyphfx.files import PathLike
 from glyphfx.geometry import Anchor, Size
 from glyphfx.style.value import checked, instance, number, optional
@@ -39,6 +40,7 @@ def overlay(
     frame: tuple[int, int] | None = None,
     fps: float | None = None,
     duration: float | None = None,
+    motion_blur: float | None = None,
     encoder: Mapping[str, object] | None = None,
     progress: Progress | None = None,
 ) -> None:
@@ -52,7 +54,11 @@ def overlay(
         show = partial(_overlay_for, size=size, length=length, no_video=video is None)
         return [checked(f"cue {count}", show, cue) for count, cue in enumerate(cues, 1)]
 
-    burn(video, plan, Output(out, frame, fps, duration, encoder, progress))
+    burn(
+        video,
+        plan,
+        Output(out, frame, fps, duration, encoder, progress, motion_blur=shutter_share(motion_blur)),
+    )
 
 
 def _overlay_for(cue: Cue, size: Size, length: float | None, no_video: bool) -> Overlay:
