@@ -1,3 +1,5 @@
+import linecache
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -5,11 +7,13 @@ import pathops
 import pytest
 from fonts.font_tools import ASSETS, area, face, filled, glyph, polygons, shaped
 from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.recordingPen import RecordingPen
 from fontTools.pens.t2CharStringPen import T2CharStringPen
 from fontTools.ttLib import TTFont
 from PIL import Image, ImageDraw, ImageFont
 from scipy.ndimage import binary_erosion
 
+from glyphfx.fonts import outline, pen
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.style.image import image
 
@@ -51,8 +55,8 @@ def test_crossing_contours_become_one():
 def test_overlaps_in_a_home_made_cff_font_are_merged(tmp_path):
     source = TTFont(ASSETS / "TestPlus.ttf")
     strings = {}
-    for name, outline in source.getGlyphSet().items():
-        outline.draw(pen := T2CharStringPen(800, None))
+    for name, contour in source.getGlyphSet().items():
+        contour.draw(pen := T2CharStringPen(800, None))
         strings[name] = pen.getCharString()
     builder = FontBuilder(1000, isTTF=False)
     builder.setupGlyphOrder(source.getGlyphOrder())
@@ -182,3 +186,30 @@ def test_threads_get_the_same_shapes():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(draw, range(4))) == [draw(0)] * 4
+
+
+@pytest.mark.parametrize("read", [outline.drawn, outline.merged])
+def test_no_python_runs_inside_harfbuzz_where_an_interrupt_would_be_lost(read):
+    font = face("NotoSans-Regular.ttf").hb
+    callers = []
+
+    def note(frame, event, _):
+        if event == "call":
+            callers.append(linecache.getline(frame.f_back.f_code.co_filename, frame.f_back.f_lineno))
+
+    sys.setprofile(note)
+    try:
+        verbs, _ = read(font, font.get_nominal_glyph(ord("g")))
+    finally:
+        sys.setprofile(None)
+    assert verbs and callers and not [line for line in callers if "draw_glyph" in line]
+
+
+def test_an_outline_longer_than_the_pens_room_is_whole(monkeypatch):
+    font = face("NotoSans-Regular.ttf").hb
+    number, recording = font.get_nominal_glyph(ord("g")), RecordingPen()
+    font.draw_glyph_with_pen(number, recording)
+    monkeypatch.setattr(pen, "_idle", [pen._Reader(3)])
+    verbs, coordinates = outline.drawn(font, number)
+    assert len(verbs) == len(recording.value)
+    assert coordinates == [at for _, points in recording.value for point in points for at in point]

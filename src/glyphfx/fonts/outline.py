@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 import pathops
-import uharfbuzz as hb
 
+from glyphfx.fonts.pen import read_curves
 from glyphfx.fonts.source import Contours
 from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE, QUAD
 
@@ -19,51 +19,9 @@ _POINTS = {MOVE: 1, LINE: 1, QUAD: 2, CUBIC: 3, CLOSE: 0}
 _FINE = 1000  # units per em, at which pathops' tolerances suit a glyph
 
 
-def _move(x: float, y: float, outline: Outline) -> None:
-    outline[0].append(MOVE)
-    outline[1].extend((x, y))
-
-
-def _line(x: float, y: float, outline: Outline) -> None:
-    outline[0].append(LINE)
-    outline[1].extend((x, y))
-
-
-def _quad(ax: float, ay: float, x: float, y: float, outline: Outline) -> None:
-    outline[0].append(QUAD)
-    outline[1].extend((ax, ay, x, y))
-
-
-def _cubic(ax: float, ay: float, bx: float, by: float, x: float, y: float, outline: Outline) -> None:
-    outline[0].append(CUBIC)
-    outline[1].extend((ax, ay, bx, by, x, y))
-
-
-def _pen(move: Any, line: Any, quad: Any, cubic: Any, close: Any) -> Any:
-    pen = hb.DrawFuncs()
-    pen.set_move_to_func(move)
-    pen.set_line_to_func(line)
-    pen.set_quadratic_to_func(quad)
-    pen.set_cubic_to_func(cubic)
-    pen.set_close_path_func(close)
-    return pen
-
-
-_TO_OUTLINE = _pen(_move, _line, _quad, _cubic, lambda outline: outline[0].append(CLOSE))
-_TO_PATH = _pen(
-    lambda x, y, path: path.moveTo(x, y),
-    lambda x, y, path: path.lineTo(x, y),
-    lambda ax, ay, x, y, path: path.quadTo(ax, ay, x, y),
-    lambda ax, ay, bx, by, x, y, path: path.cubicTo(ax, ay, bx, by, x, y),
-    lambda path: path.close(),
-)
-
-
 def drawn(font: Any, glyph: int) -> Outline:
     """The curves as the font has them, which may overlap."""
-    outline: Outline = bytearray(), []
-    font.draw_glyph(glyph, _TO_OUTLINE, outline)
-    return outline
+    return read_curves(font, glyph)
 
 
 def merged(font: Any, glyph: int) -> Outline:
@@ -104,7 +62,7 @@ def overlaps(font: Any, glyph: int) -> bool:
 
 def _path(font: Any, glyph: int) -> Any:
     path = pathops.Path()
-    font.draw_glyph(glyph, _TO_PATH, path)
+    font.draw_glyph_with_pen(glyph, path.getPen())  # a compiled pen, in which no interrupt is lost
     return path
 
 

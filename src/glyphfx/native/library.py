@@ -46,7 +46,8 @@ class _ArrayArgument:
 def _argument_type(annotation: Any) -> Any:
     if annotation is Array:
         return _ArrayArgument
-    return ctypes.POINTER(annotation) if issubclass(annotation, Record) else c_type(annotation)
+    stored = c_type(annotation)
+    return ctypes.POINTER(stored) if issubclass(stored, Record) else stored
 
 
 def _load(variant: str) -> Kernels:
@@ -60,6 +61,12 @@ def _load(variant: str) -> Kernels:
 
         functions = {name: checked(library, function) for name, function in functions.items()}
     return cast(Kernels, SimpleNamespace(**functions))
+
+
+def callback_address(name: str) -> int | None:
+    """Of a kernel that another library calls. Bounds checks need a call from Python, so it has none."""
+    library = ctypes.CDLL(str(_library_path(_best_variant() if VARIANT == "checked" else VARIANT)))
+    return ctypes.cast(library["glyphfx_" + name], ctypes.c_void_p).value
 
 
 VARIANT = os.environ.get("GLYPHFX_KERNELS") or _best_variant()

@@ -11,6 +11,17 @@ FIELD_END = 4
 
 
 @record
+class Pen(Record):
+    """What HarfBuzz draws an outline into. It counts on past the room that both of its tables have."""
+
+    verbs: Pointer[U8]
+    coordinates: Pointer[F32]
+    room: int
+    verb_count: int = 0
+    coordinate_count: int = 0
+
+
+@record
 class Slot(Record):
     """Of a hash table, which has a power of two of them and is never full. The key 0 marks a free one."""
 
