@@ -1,16 +1,17 @@
 """The ink of each character, word and line at rest, which paints are laid over."""
 
 from glyphfx.native.record import Pointer
-from glyphfx.native.records.glyph_batch import GLYPHS, Glyph, InkBounds, PackedBatch
+from glyphfx.native.records.glyph_batch import GLYPHS, SIZE_STEPS, Glyph, InkBounds, PackedBatch
 from kernels.language.functions import inline, kernel
 
 
 @kernel
 def measure_ink(tables: Pointer[PackedBatch]) -> None:
-    """Fills a batch's ink bounds, which start as NaN."""
+    """Fills a batch's ink bounds, which start as NaN, after rounding its glyphs' sizes as keys hold them."""
     batch = tables[0]
     for index in range(batch.set_starts[GLYPHS], batch.set_starts[GLYPHS + 1]):
         glyph = batch.shapes[index]
+        glyph.size = max(int(glyph.size * SIZE_STEPS + 0.5), 1) / SIZE_STEPS
         char = batch.chars[glyph.char]
         _include(batch.text_ink[0], glyph)
         _include(batch.line_inks[char.line], glyph)

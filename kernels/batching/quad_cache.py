@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from glyphfx.native.record import Pointer
 from glyphfx.native.records.draw_list import QUAD_CACHE_SLOTS, Bounds, CachedQuad, Quad
+from glyphfx.native.records.glyph_batch import SIZE_STEPS
 from kernels.atlas.index import mix
 from kernels.batching.placing import PlacedDraw, nearest
 from kernels.batching.quads import PHASES, LayeredShape, QuadSpace, place_bounds, with_phases
@@ -31,7 +32,7 @@ def quad_key(draw: PlacedDraw, item: LayeredShape, place: Transform, frame_numbe
         return QuadKey(0, 0, 0)
     x, y = int(nearest(place.x * PHASES)), int(nearest(place.y * PHASES))
     key = mix(item.key, frame_number)  # rows of the atlas last only for a frame
-    key = mix(key, with_phases(int(item.shape.size * 65536), x, y))
+    key = mix(key, with_phases(int(item.shape.size * SIZE_STEPS), x, y))
     return QuadKey(key, draw.origin_x + x // PHASES, draw.origin_y + y // PHASES)
 
 

@@ -7,7 +7,7 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.atlas import AtlasTables, Field
 from glyphfx.native.records.draw_list import BILINEAR, NEAREST, SUPERSAMPLED, Bounds, Quad
 from glyphfx.native.records.frame import ViewTransform
-from glyphfx.native.records.glyph_batch import Glyph, PackedLayer
+from glyphfx.native.records.glyph_batch import SIZE_STEPS, Glyph, PackedLayer
 from kernels.atlas.index import add_miss, look_up, mix
 from kernels.batching.placing import PlacedDraw, PlacedShape, nearest
 from kernels.geometry import Extent, Linear, Transform
@@ -104,7 +104,7 @@ def make_quad(
 
     as_is = draw.pixel or scale * density == 1
     zoom = 1.0 if as_is else zoom_for(scale * density, size + reach, item.shape.colored != 0)
-    key = mix(mix(item.key, int(size * 65536)), int(zoom * 65536))
+    key = mix(mix(item.key, int(size * SIZE_STEPS)), int(zoom * 65536))
     row = look_up(atlas, key)
     if row < 0:
         if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):

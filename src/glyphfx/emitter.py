@@ -11,14 +11,12 @@ from numpy.typing import NDArray
 from glyphfx.batching.recording import Placement, Recording
 from glyphfx.drawable import Drawable
 from glyphfx.geometry import Anchors, PixelBox, pixels_under
-from glyphfx.limits import PARTICLES
+from glyphfx.limits import LAST_TIME, PARTICLES
 from glyphfx.particles import ORIGIN, Blend, Particles, as_picture, radius
 from glyphfx.style.color import Color, color, rgba
 from glyphfx.style.value import Value, checked, each, number, one_of, one_or_pair, optional, positive, whole
 
 Range = float | tuple[float, float]
-
-_LAST = 1e9  # seconds; a canvas draws any later time as this one
 
 
 class Emitter(Value, Drawable, frozen=True, kw_only=True):
@@ -65,12 +63,13 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
 
     def at(self, t: float) -> Particles:
         """The particles alive at a time."""
-        t = checked("Emitter.at", number(-_LAST, _LAST), t)
+        t = checked("Emitter.at", number(-LAST_TIME, LAST_TIME), t)
         if self.burst is None:
-            serials = np.arange(math.ceil((t - np.max(self.life)) * self.rate), math.floor(t * self.rate) + 1)
+            first, last = math.ceil((t - np.max(self.life)) * self.rate), math.floor(t * self.rate)
+            serials = float(first) + np.arange(last + 1 - first)  # a high rate takes them past 64 bits
             ages = t - serials / self.rate
         else:
-            serials, ages = np.arange(self.burst), np.full(self.burst, t)
+            serials, ages = np.arange(self.burst, dtype=float), np.full(self.burst, t)
         randoms = _random(serials, self.seed, 8)
         progress = ages / _within(self.life, randoms[0])
         alive = (progress >= 0) & (progress < 1)
@@ -114,7 +113,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
         return as_picture(self.image).input_files()
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        self.at(min(t or 0, _LAST)).record(recording, placement, t)
+        self.at(min(t or 0, LAST_TIME)).record(recording, placement, t)
 
 
 def _within(bounds: Range, shares: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -122,7 +121,7 @@ def _within(bounds: Range, shares: NDArray[np.float64]) -> NDArray[np.float64]:
     return low + (high - low) * shares
 
 
-def _random(serials: NDArray[np.integer[Any]], seed: int, count: int) -> NDArray[np.float64]:
+def _random(serials: NDArray[np.float64], seed: int, count: int) -> NDArray[np.float64]:
     """`count` rows of numbers in 0..1, which depend only on the seed and on each particle's serial number."""
     # Philox jumps to any place in its stream, and gives four numbers a step.
     first = int(serials[0]) if len(serials) else 0

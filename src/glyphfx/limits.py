@@ -50,6 +50,9 @@ STUDIO_REQUEST = Limit("a request to the studio", 16 * 2**20, "bytes")
 BAKED_CHARACTERS = Limit("a baked font", 65_535, "characters")
 BAKED_AREA = Limit("a baked font's area", 1 << 29, "pixels")
 
+LAST_TIME = 1e11
+"""Seconds, far past `time.time()`. A later time is drawn as this one, so that infinity shows the end."""
+
 
 def check_picture(width: float, height: float) -> None:
     PICTURE_SIDE.check(max(width, height))

@@ -9,10 +9,22 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import random_scenes
-from pictures import FONTS, drawn, plain
+from pictures import FONTS, drawn, plain, premultiplied
 
 import glyphfx
-from glyphfx import Canvas, Glow, Outline, Particles, Picture, Shadow, SoftRect, Style, Text
+from glyphfx import (
+    Canvas,
+    Emitter,
+    Glow,
+    Gradient,
+    Outline,
+    Particles,
+    Picture,
+    Shadow,
+    SoftRect,
+    Style,
+    Text,
+)
 from glyphfx.backends.cpu import renderer
 from glyphfx.batching.builder import builder
 from glyphfx.settings import settings
@@ -64,6 +76,56 @@ def test_what_the_caches_hold_changes_no_pixel(seed):
     frame_of(random_scenes.scene(seed + 1000, SIZE))
     assert (again == first).all()
     assert (frame_of(draw) == first).all()
+
+
+def forget_fields_and_masks():
+    before = settings.cache_bytes
+    glyphfx.configure(cache_bytes=0)
+    for _ in range(2):
+        Text(".").render()
+    glyphfx.configure(cache_bytes=before)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_near_equal_sizes_and_scales_draw_the_same_in_any_order(seed):
+    rng = random.Random(seed)
+    size, scale = (55, 1.0636) if seed == 0 else (rng.randint(40, 220) / 4, rng.uniform(0.6, 1.1))
+    style = "gold" if seed == 0 else rng.choice(["gold", "neon", plain(layers=[Outline(2), Shadow()])])
+    sizes = [size, math.nextafter(size, 99), math.nextafter(size, 0), size + 7e-6, size + 1.4e-5]
+    cases = [
+        (Text("<u>Wa", style, size=each), scale + step * 0.003) for each in sizes for step in range(-2, 3)
+    ]
+
+    def in_random_order():
+        forget_fields_and_masks()
+        return {case: drawn(case[0], SIZE, (20, 20), scale=case[1]) for case in rng.sample(cases, len(cases))}
+
+    first, second = in_random_order(), in_random_order()
+    assert all((first[case] == second[case]).all() for case in cases)
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [Text(f"<{tag}>Wave") for tag in ("wave", "rot", "rainb", "bounce", "pulse")]
+    + [Text("Scroll", fill=Gradient(["red", "blue", "red"], angle=90, scroll=1))],
+)
+def test_the_time_of_day_moves_things_as_a_small_time_does(thing):
+    now, pictures = 1_800_000_000, []  # a whole number of each one's periods
+    for t in (1 / 64, 2 / 64, 0.25):
+        with Canvas(frame := np.zeros((*SIZE[::-1], 4), np.uint8)) as canvas:
+            canvas.draw(thing, (20, 20), t=now + t)
+            canvas.draw(thing, (20, 80), t=t)
+        pictures.append(frame[:70].astype(int))
+        assert np.abs(premultiplied(pictures[-1][10:]) - premultiplied(frame[70:130].astype(int))).max() <= 2
+    assert (pictures[0] != pictures[2]).any()
+
+
+def test_an_emitter_moves_smoothly_at_the_time_of_day():
+    emitter = Emitter(rate=1, life=0.9, speed=640, spread=0, scale=1)
+    for step in range(20, 26):
+        alpha = drawn(emitter, (30, 300), (15, 290), t=1_800_000_000 + step / 64)[..., 3].sum(axis=1)
+        assert np.average(np.arange(300) + 0.5, weights=alpha) == pytest.approx(290 - 10 * step, abs=0.1)
+    assert len(Emitter(rate=1e9, life=1e-4).at(1e11)) > 0
 
 
 def test_a_frame_larger_than_the_caches_is_whole_and_is_then_let_go():

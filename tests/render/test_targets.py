@@ -6,7 +6,7 @@ import pytest
 from pictures import drawn, plain, premultiplied
 from PIL import Image
 
-from glyphfx import Canvas, Gradient, MediaError, Outline, Shadow, StyleError, Text
+from glyphfx import Canvas, Gradient, MediaError, Outline, Picture, Shadow, StyleError, Text
 
 TEXT = Text(
     "Ag🙂", plain(fill=Gradient(["gold", "red"]), layers=[Shadow((3, 3), 4, "#03f8"), Outline(2, "teal")])
@@ -188,3 +188,15 @@ def test_a_bad_draw_is_refused_and_spoils_no_other(arguments, cause):
             canvas.draw(**{"thing": TEXT} | arguments)
         canvas.draw(TEXT, AT)
     assert (frame == drawn(TEXT, SIZE, AT)).all()
+
+
+def test_a_surface_with_an_alpha_mask_but_no_srcalpha_is_opaque():
+    """As macOS makes them."""
+    text = Text("Neon", "neon", size=24)
+    plain, masked = (pygame.Surface(SIZE, 0, 32, (0xFF0000, 0xFF00, 0xFF, a)) for a in (0, 0xFF000000))
+    for surface in (plain, masked):
+        surface.fill(0)
+        text.draw(surface)
+    expected = pygame.surfarray.array3d(plain)
+    assert expected.any() and (pygame.surfarray.array3d(masked) == expected).all()
+    assert (Picture(masked).image.pixels == Picture(plain).image.pixels).all()

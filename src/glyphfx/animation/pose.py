@@ -13,8 +13,9 @@ from glyphfx.animation.program import Program
 from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.limits import LAST_TIME
 
-_BEFORE, _LAST = -1.0, 1e9
+_BEFORE, _LAST = -1.0, LAST_TIME
 """Times are kept between these, so that infinity shows the end and NaN shows nothing."""
 _ONE_START = np.zeros(1, np.intp)
 

@@ -8,6 +8,7 @@ import msgspec
 from glyphfx.animation.pose import TimeSample
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.geometry import Box, PixelEdges, Point, intersection
+from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
 from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, WHITE, PackedClip
 from glyphfx.native.records.frame import Draw, ViewTransform
@@ -95,7 +96,7 @@ class Recording:
     ) -> None:
         """A draw under the open clips. `time` moves its paints, and `sample` its characters."""
         item = DrawItem(
-            batch, placement, self._clip, float(min(time or 0, 1e9)), sample, particles, blend, mask_of
+            batch, placement, self._clip, float(min(time or 0, LAST_TIME)), sample, particles, blend, mask_of
         )
         x, y, anchor, scale_x, scale_y, angle, opacity, _, _ = msgspec.structs.astuple(placement)
         self.add_row(batch, x, y, anchor, scale_x, scale_y, angle, opacity, len(self.items) + 1)

@@ -77,7 +77,9 @@ def _as_pillow(source: Any) -> "PIL.Image.Image":
     pygame = sys.modules.get("pygame")
     if pygame and isinstance(source, pygame.Surface):
         check_picture(*source.get_size())
-        source = Pillow.frombytes("RGBA", source.get_size(), pygame.image.tobytes(source, "RGBA"))
+        opaque = not source.get_flags() & pygame.SRCALPHA and source.get_colorkey() is None
+        mode = "RGB" if opaque else "RGBA"  # on macOS an opaque Surface has alpha bytes, which mean nothing
+        source = Pillow.frombytes(mode, source.get_size(), pygame.image.tobytes(source, mode))
     elif isinstance(source, np.ndarray):
         channels = ((),) if source.dtype == bool else ((), (3,), (4,)) if source.dtype == np.uint8 else ()
         if source.ndim < 2 or source.shape[2:] not in channels:

@@ -66,7 +66,9 @@ class SurfaceTarget:
         if surface.get_bytesize() < 3:
             raise MediaError(f"a Surface to draw on has 24 or 32 bits a pixel, not {surface.get_bitsize()}")
         self._surface = surface
-        self._alpha = alpha if surface.get_masks()[3] else OPAQUE
+        # On macOS an opaque Surface has an alpha mask too, and `set_alpha` sets the flag without one.
+        translucent = surface.get_masks()[3] and surface.get_flags() & sys.modules["pygame"].SRCALPHA
+        self._alpha = alpha if translucent else OPAQUE
 
     def view(self) -> PixelEdges:
         clip = self._surface.get_clip()

@@ -21,6 +21,9 @@ STATIC = 1 << 12
 GLYPHS, RULES, MARKS, PLATES = range(4)
 """A batch's sets of shapes. Each further plate has a set of its own."""
 
+SIZE_STEPS = 65536
+"""In a batch, a shape's size is a whole number of these to a pixel, so a key holds it exactly."""
+
 
 @record
 class Char(Record):
