@@ -11,7 +11,8 @@ PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
     errors geometry times digest lazy limits files settings native freezing
     style markup fonts layout animation atlas batching backends
-    drawable canvas export renderable picture particles emitter gl text typewriter clips contact_sheet
+    motion drawable canvas export renderable picture particles emitter gl text typewriter clips
+    cue intervals placed_cue scene contact_sheet
     captions video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905
 

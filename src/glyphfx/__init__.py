@@ -4,6 +4,7 @@ from glyphfx.animation.chars import Chars
 from glyphfx.animation.registry import effect
 from glyphfx.canvas import Canvas
 from glyphfx.clips import Mask, SoftRect
+from glyphfx.cue import Cue
 from glyphfx.emitter import Emitter
 from glyphfx.errors import (
     FontError,
@@ -17,6 +18,7 @@ from glyphfx.errors import (
 from glyphfx.markup.syntax import escape
 from glyphfx.particles import Particles
 from glyphfx.picture import Picture
+from glyphfx.scene import Scene
 from glyphfx.settings import configure
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.keys import Keys
@@ -36,6 +38,7 @@ __all__ = [
     "Chars",
     "Copies",
     "Corners",
+    "Cue",
     "Emitter",
     "Event",
     "Face",
@@ -55,6 +58,7 @@ __all__ = [
     "Particles",
     "Picture",
     "Plate",
+    "Scene",
     "Shadow",
     "SoftRect",
     "Style",

@@ -1,5 +1,6 @@
 """Where things are drawn. A canvas records its draws, and makes them all at once."""
 
+import math
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,23 +9,31 @@ from typing import Any, Self
 
 from glyphfx.backends.cpu.renderer import render
 from glyphfx.backends.cpu.target import target_for
-from glyphfx.batching.paints import packed_color
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Clip, Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchor, Pair, PixelEdges, Scale, checked_anchor
+from glyphfx.motion import Motion
 from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint, paint
 from glyphfx.style.value import is_list
 
 _NUMBER = float, int
+_FAULTS = TypeError, ValueError, OverflowError, struct.error
 
 
 class BaseCanvas:
     """What all back ends share. A subclass says what is in view, and draws a recording."""
 
-    def __init__(self) -> None:
+    def __init__(self, frame: Placement | None = None) -> None:
+        self._frame = frame
+        """Where its own coordinates lie, if it draws inside a scene."""
         self._clips: list[Clip] = []
+        self._moving_clips: list[Clip] = []
+        """Those with keys, which are opened for each draw."""
+        self._direct = frame is None
+        """Whether draws go into the recording as they are."""
         self._begin()
 
     def _view(self) -> PixelEdges:
@@ -45,50 +54,72 @@ class BaseCanvas:
         opacity: float = 1,
         fill: Paint | None = None,
         tint: Color | None = None,
+        flash: Color | None = None,
     ) -> None:
-        """Draw a `Text`, `Typewriter`, `Picture`, `Particles` or `Emitter`, with its `anchor` at `pos`.
+        """Draw a text, a picture, particles or a scene, with its `anchor` at `pos`.
 
-        It is scaled and turned about that point. `fill` replaces the face's paint; `tint` multiplies all.
+        It is scaled and turned about that point. `fill` replaces the face's paint, `tint` multiplies all,
+        and `flash` mixes all toward a colour. All but `anchor` and `fill` may be `Keys`, read at `t`.
         """
         if not isinstance(thing, Drawable):
-            raise StyleError(
-                f"draw a Text, Typewriter, Picture, Particles or Emitter, not {type(thing).__name__}"
-            )
-        try:
+            kinds = "a Text, Typewriter, Picture, Particles, Emitter or Scene"
+            raise StyleError(f"draw {kinds}, not {type(thing).__name__}")
+        try:  # keys fail here as any other value that is no number does, so plain draws pay nothing for them
+            if not (t is None or t >= 0):
+                return
             x, y = pos
             across, down = (scale, scale) if isinstance(scale, _NUMBER) or not is_list(scale) else scale
             pivot = thing.anchors[anchor]
-            if not (t is None or t >= 0):
-                return
-            if fill is None and tint is None and (batch := thing.static_batch):
+            if (
+                fill is None
+                and tint is None
+                and flash is None
+                and self._direct
+                and (batch := thing.static_batch)
+            ):
                 self._recording.add_row(batch, x, y, pivot, across, down, angle, opacity)
                 return
-            placement = Placement(
-                x, y, pivot, across, down, angle, opacity, None if fill is None else paint(fill)
-            )
-            if tint is not None:
-                color = packed_color(tint)
-                placement.tint, placement.opacity = color | 0xFF000000, opacity * (color >> 24) / 255
+            math.hypot(x, y, across, down, angle, opacity)  # the quickest test that all are numbers
+            placement = Placement(x, y, pivot, across, down, angle, opacity)
+            if tint is not None or flash is not None:
+                placement.recolor(tint, flash)
+        except (*_FAULTS, StyleError):
+            placement = _keyed_placement(thing, anchor, Motion(pos, scale, angle, opacity, tint, flash), t)
+        if fill is not None:
+            placement.fill = paint(fill)
+        if self._direct:
             thing.record(self._recording, placement, t)
-        except (TypeError, ValueError, OverflowError, struct.error) as error:
-            checked_anchor(anchor)
-            given = f"pos={pos!r}, t={t!r}, scale={scale!r}, angle={angle!r}, opacity={opacity!r}"
-            raise StyleError(
-                f"draw() takes a pair of numbers as pos, and numbers for the rest: {given}"
-            ) from error
+        else:
+            self._record(thing, placement, t)
+
+    def _record(self, thing: Drawable, placement: Placement, t: float | None) -> None:
+        recording, frame = self._recording, self._frame
+        for clip in self._moving_clips:
+            clip.push(recording, frame, t)
+        try:
+            thing.record(recording, frame.holding(placement) if frame else placement, t)
+        finally:
+            for _ in self._moving_clips:
+                recording.pop_clip()
 
     @contextmanager
     def clip(self, clip: Clip) -> Iterator[Self]:
         """Multiply what is drawn inside the block by a `SoftRect` or a `Mask`, and by the clips around it."""
         if not isinstance(clip, Clip):
             raise StyleError(f"a clip is a SoftRect or a Mask, not {clip!r}")
-        clip.push(self._recording)
-        self._clips.append(clip)
+        direct, moves = self._direct, bool(clip.all_keys())
+        if not moves:
+            clip.push(self._recording, self._frame, None)
+        clips = self._moving_clips if moves else self._clips
+        clips.append(clip)
+        self._direct = direct and not moves
         try:
             yield self
         finally:
-            self._clips.pop()
-            self._recording.pop_clip()
+            clips.pop()
+            self._direct = direct
+            if not moves:
+                self._recording.pop_clip()
 
     def flush(self) -> None:
         """Make the draws recorded so far."""
@@ -110,7 +141,37 @@ class BaseCanvas:
     def _begin(self) -> None:
         self._recording = Recording()
         for clip in self._clips:
-            clip.push(self._recording)
+            clip.push(self._recording, None, None)
+
+
+def _keyed_placement(thing: Drawable, anchor: Anchor, motion: Motion, t: float | None) -> Placement:
+    """For a draw with keys, or with a fault to name."""
+    pivot, stored = thing.anchors[checked_anchor(anchor)], motion.checked()
+    try:
+        at = stored.at(t).placement(pivot)
+        math.hypot(at.x, at.y, at.scale_x, at.scale_y, at.angle, at.opacity, 0 if t is None else min(t, 0))
+    except StyleError:
+        raise
+    except _FAULTS as error:
+        given = "pos={!r}, t={t!r}, scale={!r}, angle={!r}, opacity={!r}".format(*motion, t=t)
+        raise StyleError(
+            f"draw() takes a pair of numbers as pos, and numbers for the rest: {given}"
+        ) from error
+    return at
+
+
+class NestedCanvas(BaseCanvas):
+    """What a cue's function draws on. Its draws join those of the scene, and are made with them."""
+
+    def __init__(self, recording: Recording, frame: Placement) -> None:
+        self._recording = recording
+        super().__init__(frame)
+
+    def flush(self) -> None:
+        pass
+
+    def _begin(self) -> None:
+        pass
 
 
 class Canvas(BaseCanvas):

@@ -5,15 +5,16 @@ from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.geometry import Anchor, Anchors, Box, Pair, PixelBox, Scale, Size, checked_anchor
-from glyphfx.style.value import checked, each, is_list, number
-
-_SCALE = each(number(), 2)
+from glyphfx.motion import CHECKS, Motion
+from glyphfx.style.keys import Keys
+from glyphfx.style.value import checked
 
 
 class Drawable:
-    """The protocol of texts, pictures, particles and captions. A time of None stands for the still."""
+    """The protocol of texts, pictures, particles and scenes. A time of None stands for the still."""
 
     __slots__ = ()
 
@@ -51,6 +52,10 @@ class Drawable:
         """Whether it leaves by an animation."""
         return False
 
+    def ink_box_at(self, t: float) -> PixelBox:
+        """A part of `ink_box` that holds all ink at one time."""
+        return self.ink_box
+
     def frame_key(self, t: float) -> Hashable:
         """Two times with equal keys have the same picture."""
         return t if self.moves else None
@@ -79,24 +84,35 @@ class Drawable:
         anchor: Anchor = "topleft",
         scale: Scale = 1,
         angle: float = 0,
-        t: object = None,
+        t: float | None = None,
         opacity: object = 1,
         fill: object = None,
         tint: object = None,
+        flash: object = None,
     ) -> Box:
         """The layout box where `draw` with these arguments puts it; if turned, the box around that."""
-        (width, height), (across, down) = (
-            self.size,
-            checked("scale", _SCALE, scale if is_list(scale) else (scale, scale)),
-        )
-        placement = Placement(0, 0, self.anchors[checked_anchor(anchor)], across, down, angle)
-        xs, ys = zip(*(placement.on_target(x, y) for x in (0, width) for y in (0, height)), strict=True)
-        return pos[0] + min(xs), pos[1] + min(ys), max(xs) - min(xs), max(ys) - min(ys)
+        motion = Motion(pos, checked("scale", CHECKS["scale"], scale), angle, 1, None, None).checked().at(t)
+        (x, y), (width, height) = motion.pos, self.size
+        placement = motion._replace(pos=(0, 0)).placement(self.anchors[checked_anchor(anchor)])
+        xs, ys = zip(*(placement.on_target(u, v) for u in (0, width) for v in (0, height)), strict=True)
+        return x + min(xs), y + min(ys), max(xs) - min(xs), max(ys) - min(ys)
 
 
 class Clip:
     """A factor that multiplies the alpha of whatever a canvas draws under it."""
 
     @abstractmethod
-    def push(self, recording: Recording) -> None:
-        """Opens it, over the clips that are open."""
+    def push(self, recording: Recording, frame: Placement | None, t: float | None) -> None:
+        """Opens it as it is at a time, over the clips that are open. `frame` places a scene that it is in."""
+
+    @abstractmethod
+    def all_keys(self) -> list[Keys]:
+        """Those that move it."""
+
+    @abstractmethod
+    def ending_at(self, end: float) -> "Clip":
+        """The same, with the keys that count back placed before `end`."""
+
+    def input_files(self) -> Iterable[Path]:
+        """The files that it was made from."""
+        return ()

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.geometry import Anchors, PixelBox, pixels_under
 from glyphfx.limits import LAST_TIME, PARTICLES

@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from numbers import Real
 from typing import Any, Literal, get_args
 
 from glyphfx.errors import StyleError, did_you_mean
@@ -20,32 +21,48 @@ Edges = tuple[float, float, float, float]
 """Left, top, right and bottom."""
 PixelEdges = tuple[int, int, int, int]
 
-Anchor = Literal[
+AnchorName = Literal[
     "topleft", "midtop", "topright",
     "midleft", "center", "midright",
     "bottomleft", "midbottom", "bottomright",
     "baseline",
 ]  # fmt: skip
-ANCHORS: tuple[Anchor, ...] = get_args(Anchor)
+Anchor = AnchorName | Point
+"""A name, or fractions of a box's width and height."""
+ANCHORS: tuple[AnchorName, ...] = get_args(AnchorName)
 _FRINGE = 0.75
 _SHARES = {name: (number % 3 / 2, number // 3 / 2) for number, name in enumerate(ANCHORS[:9])}
 
 
 def checked_anchor(anchor: Any) -> Anchor:
-    if not isinstance(anchor, str) or anchor not in ANCHORS:
-        hint = did_you_mean(str(anchor), ANCHORS)
+    if not isinstance(anchor, str):
+        return _fractions(anchor)
+    if anchor not in ANCHORS:
+        hint = did_you_mean(anchor, ANCHORS)
         raise StyleError(f"the anchor {anchor!r} is not one of {', '.join(ANCHORS)}{hint}")
     return anchor
 
 
+def _fractions(anchor: Any) -> Point:
+    try:
+        across, down = anchor
+        if all(isinstance(each, Real) and math.isfinite(each) for each in (across, down)):
+            return float(across), float(down)
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise StyleError(f"the anchor {anchor!r} is neither a name such as 'center' nor a pair of fractions")
+
+
 class Anchors(dict[Anchor, Point]):
-    """Where each anchor lies in a box whose first line starts at `baseline`. Each is worked out once."""
+    """Where each anchor lies in a box whose first line starts at `baseline`. A name is worked out once."""
 
     def __init__(self, size: Size, baseline: Point) -> None:
         self.size, self["baseline"] = size, baseline
 
     def __missing__(self, anchor: Anchor) -> Point:
-        across, down = _SHARES[checked_anchor(anchor)]
+        if isinstance(anchor := checked_anchor(anchor), tuple):  # not kept, since there is no end to them
+            return anchor[0] * self.size[0], anchor[1] * self.size[1]
+        across, down = _SHARES[anchor]
         point = self[anchor] = across * self.size[0], down * self.size[1]
         return point
 

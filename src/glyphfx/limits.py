@@ -31,6 +31,9 @@ KEYS = Limit("one Keys", 100_000, "keys")
 LAYERS = Limit("the style's depth", 32, "layers")
 COPIES = Limit("a Copies layer", 1024, "copies")
 
+SCENE_DEPTH = Limit("the nesting of scenes", 32, "levels")
+SCENE_CUES = Limit("a scene, with the scenes in it,", 1_000_000, "cues")
+
 PICTURE_SIDE = Limit("the picture's side", 32_768, "px")
 PICTURE_AREA = Limit("the picture's area", 8192 * 8192, "pixels")
 PARTICLES = Limit("the particle count", 1_000_000, "particles")

@@ -9,7 +9,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchors, PixelBox, pixels_under

@@ -8,7 +8,8 @@ import numpy as np
 
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.layer_plan import RunStyle
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.layout.layout import RULE, Layout, Line

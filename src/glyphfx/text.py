@@ -16,7 +16,8 @@ from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.paint_spans import find_paint_spans
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike

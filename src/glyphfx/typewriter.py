@@ -8,7 +8,8 @@ from typing import Any, Literal, NamedTuple
 from glyphfx.animation.pace import EventCue
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchors, PixelBox, Point

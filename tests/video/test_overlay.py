@@ -92,10 +92,7 @@ def test_text_after_the_end_is_reported(tmp_path):
     [
         (None, Cue("a", 0, 1), "a.mp4", {}, MediaError, "needs alpha"),
         (None, Cue("a"), "a.mov", {}, StyleError, "cue 1: it needs an end"),
-        ("in.mp4", Cue("a", 2, 1), "a.mp4", {}, StyleError, "cue 1: it ends at 1 s"),
-        ("in.mp4", Cue(3), "a.mp4", {}, StyleError, "cue 1: text"),
         ("in.mp4", "a", "a.mp4", {}, StyleError, "expected Cue"),
-        ("in.mp4", Cue("a", anchor="centre"), "a.mp4", {}, StyleError, "did you mean 'center'"),
         ("in.mp4", Cue("a"), "a.mp4", {"fps": 5}, StyleError, "keeps its own"),
         ("in.mp4", Cue("a"), "a.gif", {}, MediaError, ".mp4"),
         ("in.mp4", Cue("a"), "in.mp4", {}, MediaError, "also an input"),

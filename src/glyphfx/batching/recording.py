@@ -1,58 +1,23 @@
 """The draws and clips of one frame, as a canvas collects them. It is plain data, and holds no address."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import msgspec
 
 from glyphfx.animation.pose import TimeSample
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.geometry import Box, PixelEdges, Point, intersection
+from glyphfx.batching.placement import Placement
+from glyphfx.geometry import Box, PixelEdges, Point, Size, intersection
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
-from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, WHITE, PackedClip
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, PackedClip
 from glyphfx.native.records.frame import Draw, ViewTransform
-from glyphfx.style.paints import Paint
 
 _pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
 _EVERYWHERE, _NOWHERE = (-(2**30), -(2**30), 2**30, 2**30), (0, 0, 0, 0)
-
-
-class Placement(msgspec.Struct, gc=False):
-    """Where and how something is drawn. It is scaled and turned about its anchor, which goes to (x, y)."""
-
-    x: float
-    y: float
-    anchor: Point = (0, 0)
-    """In its layout box."""
-    scale_x: float = 1
-    scale_y: float = 1
-    angle: float = 0
-    opacity: float = 1
-    fill: Paint | None = None
-    tint: int = WHITE
-    """A packed colour, which is opaque."""
-
-    def on_target(self, x: float, y: float) -> Point:
-        """Where a point of the layout box goes."""
-        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        x, y = (x - self.anchor[0]) * self.scale_x, (y - self.anchor[1]) * self.scale_y
-        return self.x + cos * x - sin * y, self.y + sin * x + cos * y
-
-    def nested(self, corner: Point, scale: float) -> "Placement":
-        """For a part that is scaled, and has its top left at a point of the layout box."""
-        (x, y), across, down = self.on_target(*corner), self.scale_x * scale, self.scale_y * scale
-        return msgspec.structs.replace(self, x=x, y=y, anchor=(0, 0), scale_x=across, scale_y=down)
-
-    def heights_in(self, view: PixelEdges) -> tuple[float, float]:
-        """The least and the greatest y of the layout box that can show in a view."""
-        at_x, at_y, scale, angle = map(float, (self.x, self.y, self.scale_y, self.angle))
-        if not (scale and math.isfinite(at_x + at_y + scale + angle)):
-            return -math.inf, math.inf
-        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
-        xs, ys = (view[0] - 2 - at_x, view[2] + 2 - at_x), (view[1] - 2 - at_y, view[3] + 2 - at_y)
-        heights = [self.anchor[1] + (cos * y - sin * x) / scale for x in xs for y in ys]
-        return min(heights), max(heights)
 
 
 class DrawItem(NamedTuple):
@@ -81,6 +46,8 @@ class Recording:
         self.scissors = [_EVERYWHERE]
         """The pixels that can be drawn: first on the whole target, then under each clip."""
         self.view_transform: ViewTransform | None = None
+        self.scenes: list[object] = []
+        """Those that are being recorded, from the outermost in."""
         self._clip = -1
         self._outer_clips: list[int] = []
 
@@ -98,7 +65,7 @@ class Recording:
         item = DrawItem(
             batch, placement, self._clip, float(min(time or 0, LAST_TIME)), sample, particles, blend, mask_of
         )
-        x, y, anchor, scale_x, scale_y, angle, opacity, _, _ = msgspec.structs.astuple(placement)
+        x, y, anchor, scale_x, scale_y, angle, opacity, _, _, _, _ = msgspec.structs.astuple(placement)
         self.add_row(batch, x, y, anchor, scale_x, scale_y, angle, opacity, len(self.items) + 1)
         self.items.append(item)
 
@@ -113,8 +80,26 @@ class Recording:
         )  # fmt: skip
         self.batches.append(batch)
 
-    def push_box(self, box: Box, softness: tuple[float, ...], radius: float) -> None:
+    @contextmanager
+    def as_one(self, placement: Placement, frame: Size | None = None) -> Iterator[Placement]:
+        with self.framed(placement, frame):
+            yield placement
+
+    @contextmanager
+    def framed(self, placement: Placement, frame: Size | None) -> Iterator[None]:
+        if frame:
+            self.push_box((0, 0, *frame), (0, 0, 0, 0), 0, placement)
+        try:
+            yield
+        finally:
+            if frame:
+                self.pop_clip()
+
+    def push_box(self, box: Box, softness: tuple[float, ...], radius: float, frame: Placement | None) -> None:
         """Opens a clip whose left, top, right and bottom fade over `softness`."""
+        if frame:
+            left, top, right, bottom = frame.edges_of(box)
+            box = left, top, right - left, bottom - top
         (x, y, width, height), (left, top, right, bottom) = box, softness
         row = _pack_clip(
             parent=self._clip, kind=BOX, radius=max(0, min(radius, width / 2, height / 2)),
@@ -123,11 +108,12 @@ class Recording:
         )  # fmt: skip
         self._push(row, _scissor_of(box))
 
-    def push_mask(self, batch: GlyphBatch, corner: Point, invert: bool) -> None:
+    def push_mask(self, batch: GlyphBatch, placement: Placement, invert: bool) -> None:
         """Opens a clip that is the coverage of a batch of one shape."""
-        self.add(batch, Placement(*corner), mask_of=len(self.scissors) - 1)
+        self.add(batch, placement, mask_of=len(self.scissors) - 1)
         row = _pack_clip(parent=self._clip, kind=INVERTED_MASK if invert else MASK)
-        self._push(row, _EVERYWHERE if invert else _scissor_of((*corner, *batch.layout.size)))
+        left, top, right, bottom = placement.edges_of((0, 0, *batch.layout.size))
+        self._push(row, _EVERYWHERE if invert else _scissor_of((left, top, right - left, bottom - top)))
 
     def pop_clip(self) -> None:
         self._clip = self._outer_clips.pop()

@@ -10,7 +10,8 @@ from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.layer_plan import RunStyle
-from glyphfx.batching.recording import Placement, Recording
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
 from glyphfx.captions.emphasis import ACTIVE, Emphasis
 from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.paging import Page

@@ -40,7 +40,7 @@ class _InkArea(NamedTuple):
 
     @classmethod
     def of(cls, sample: OverlaySample, display: Display) -> "_InkArea | None":
-        edges = intersection(sample.placed.edges(display.x_scale), (0, 0, *display.upright_size))
+        edges = intersection(sample.placed.edges(display.x_scale, sample.time), (0, 0, *display.upright_size))
         area = cls(sample.placed, display.x_scale, *edges)
         return area if area.left < area.right and area.top < area.bottom else None
 

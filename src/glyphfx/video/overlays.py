@@ -20,9 +20,9 @@ class PlacedDrawable(NamedTuple):
     y: float
     scale: float = 1
 
-    def edges(self, x_scale: float) -> PixelEdges:
+    def edges(self, x_scale: float, time: float) -> PixelEdges:
         """The bounds of its ink, in pixels that are 1 / `x_scale` as wide as they are high."""
-        x, y, width, height = (length * self.scale for length in self.drawable.ink_box)
+        x, y, width, height = (length * self.scale for length in self.drawable.ink_box_at(time))
         left, top = self.x + x, self.y + y
         right, bottom = math.ceil((left + width) * x_scale) + 1, math.ceil(top + height) + 1
         return math.floor(left * x_scale) - 1, math.floor(top) - 1, right, bottom

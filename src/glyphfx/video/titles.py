@@ -2,34 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import NamedTuple
 
-from glyphfx.drawable import Drawable
+from glyphfx.cue import Cue
 from glyphfx.errors import StyleError
 from glyphfx.export.animation import Progress
-from glyphfx.export.framing import Position, place, warn_if_cut_off
+from glyphfx.export.framing import warn_if_cut_off
 from glyphfx.export.motion_blur import shutter_share
 from glyphfx.files import PathLike
-from glyphfx.geometry import Anchor, Size
-from glyphfx.style.value import checked, instance, number, optional
-from glyphfx.text import Text
+from glyphfx.geometry import Size
+from glyphfx.placed_cue import PlacedCue
+from glyphfx.scene import Scene
+from glyphfx.style.value import checked, instance
 from glyphfx.video.burning import Output, burn
 from glyphfx.video.overlays import Overlay, PlacedDrawable
 
 _NEVER = 1e8  # seconds
-
-
-class Cue(NamedTuple):
-    """A text whose clock starts at `start` and whose exit finishes at `end`, by default the video's.
-
-    `pos` is in pixels or percentages of the frame. Without it, `anchor` names the frame's point too.
-    """
-
-    text: Drawable | str
-    start: float = 0
-    end: float | None = None
-    pos: Position | None = None
-    anchor: Anchor | None = None
 
 
 def overlay(
@@ -62,17 +49,13 @@ def overlay(
 
 
 def _overlay_for(cue: Cue, size: Size, length: float | None, no_video: bool) -> Overlay:
-    text = instance(Cue)(cue).text
-    text = text if isinstance(text, Drawable) else checked("text", instance(Text, str), text)
-    text = Text(text) if isinstance(text, str) else text
-    start, end = checked("start", number(), cue.start), checked("end", optional(number()), cue.end)
-    if end is not None and end <= start:
-        raise StyleError(f"it ends at {end:g} s, which is not after its start at {start:g} s")
+    start, end, placed = instance(Cue)(cue).start, cue.end, PlacedCue(cue, size, None)
     if end is None and length is None and no_video:
         raise StyleError("it needs an end, since there is no video or duration to take one from")
-    if end is None and length and (no_video or text.has_exit):
+    if end is None and length and (no_video or placed.has_exit):
         end = max(length, start + 1e-3)
     end = _NEVER if end is None else end  # some files state a length that stops short of their last frame
-    pos, anchor = place(size, cue.pos, cue.anchor)
-    warn_if_cut_off(box := text.box(pos, anchor=anchor), size)
-    return Overlay(start, end, lambda: PlacedDrawable(text.ending_at(end - start), box[0], box[1]))
+    if box := placed.fixed_box:
+        warn_if_cut_off(box, size)
+    scene = Scene((int(size[0]), int(size[1])), [cue.replace(start=0, end=end - start)])
+    return Overlay(start, end, lambda: PlacedDrawable(scene, 0, 0))

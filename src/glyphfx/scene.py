@@ -1,0 +1,219 @@
+"""Cues in a frame."""
+
+import copy
+import math
+from collections.abc import Hashable, Iterable
+from itertools import accumulate
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from glyphfx.animation.playback import hold, seamless
+from glyphfx.batching.placement import Placement
+from glyphfx.batching.recording import Recording
+from glyphfx.cue import Cue
+from glyphfx.drawable import Clip, Drawable
+from glyphfx.errors import StyleError
+from glyphfx.export.framing import as_background, background_pixels, frame_size
+from glyphfx.geometry import Anchors, PixelBox, intersection, pixels_under
+from glyphfx.intervals import Intervals
+from glyphfx.lazy import lazy
+from glyphfx.limits import SCENE_CUES, SCENE_DEPTH, check_picture
+from glyphfx.picture import Picture
+from glyphfx.placed_cue import PlacedCue
+from glyphfx.renderable import Renderable
+from glyphfx.style.image import Image
+from glyphfx.style.value import checked, instance, optional, positive
+
+_SHORTEST = 1e-3  # seconds, for a cue that starts after its scene's end
+_LATEST = 1e9  # seconds; any later time is drawn as this one
+
+
+class Scene(Renderable):
+    """Cues in a frame of `size`, back to front. What lies outside the frame is cut off.
+
+    `background` is a colour or an image. With `duration`, every cue has ended by then.
+    """
+
+    def __init__(
+        self,
+        size: tuple[int, int],
+        cues: Iterable[Cue],
+        *,
+        background: Any = None,
+        duration: float | None = None,
+    ) -> None:
+        self._anchors = Anchors(frame := checked("Scene", frame_size, size), (0, frame[1]))
+        check_picture(*frame)
+        cues = cues if isinstance(cues, Iterable) and not isinstance(cues, str) else [cues]
+        self.cues: tuple[Cue, ...] = tuple(
+            checked(f"cue {count}", instance(Cue), cue) for count, cue in enumerate(cues, 1)
+        )
+        self.background = as_background(background)
+        self.given_duration = checked("Scene.duration", optional(positive), duration)
+        inner = [cue.text for cue in self.cues if isinstance(cue.text, Scene)]
+        self._depth: int = 1 + max((scene._depth for scene in inner), default=0)
+        self._cue_count: int = len(self.cues) + sum(scene._cue_count for scene in inner)
+        SCENE_DEPTH.check(self._depth)
+        SCENE_CUES.check(self._cue_count)
+        self._end = self.given_duration
+        self._placed: dict[int, PlacedCue] = {}
+
+    @property
+    def anchors(self) -> Anchors:
+        return self._anchors
+
+    @property
+    def ink_box(self) -> PixelBox:
+        return 0, 0, int(self.size[0]), int(self.size[1])
+
+    def ink_box_at(self, t: float) -> PixelBox:
+        """Whole pixels that hold all its ink at one time. With no ink, they have no size."""
+        if self.background is not None:
+            return self.ink_box
+        if not (inks := [cue.ink_edges(cue.placement(age)) for cue, age in self.showing(t)]):
+            return 0, 0, 0, 0
+        lefts, tops, rights, bottoms = zip(*inks, strict=True)
+        x, y, width, height = pixels_under((min(lefts), min(tops), max(rights), max(bottoms)))
+        left, top, right, bottom = intersection((x, y, x + width, y + height), self.ink_box)
+        return (left, top, right - left, bottom - top) if left < right and top < bottom else (0, 0, 0, 0)
+
+    @property
+    def duration(self) -> float:
+        """As given; or else the seconds until the last cue has ended, or has come to rest."""
+        return self._own_duration if self._end is None else self._end
+
+    @property
+    def moves(self) -> bool:
+        return self._moves
+
+    @property
+    def has_exit(self) -> bool:
+        return self.given_duration is None and any(cue.has_exit for cue in self._open_cues())
+
+    def frame_key(self, t: float) -> Hashable:
+        return tuple([(id(cue.cue), cue.frame_key(age)) for cue, age in self.showing(t)])
+
+    def playback(self) -> "Scene":
+        """Cues with no end stay long enough to be read, and their loops come full circle."""
+        return self if self._end is not None or not self._playing_time else self.ending_at(self._playing_time)
+
+    def ending_at(self, end: float) -> Self:
+        """Its cues that have no end leave at `end`, if they have exits. A given duration comes first."""
+        if self.given_duration is not None:
+            return self
+        timed = copy.copy(self)
+        timed._end = end
+        return timed
+
+    def input_files(self) -> Iterable[Path]:
+        parts = [
+            part for cue in self.cues for part in (cue.text, cue.clip) if isinstance(part, Drawable | Clip)
+        ]
+        parts += [Picture(self.background)] if isinstance(self.background, Image) else []
+        return {path for part in {id(part): part for part in parts}.values() for path in part.input_files()}
+
+    def showing(self, t: float) -> list[tuple[PlacedCue, float]]:
+        """The cues that show at a time, back to front, each with the seconds since its start."""
+        t = min(t, _LATEST)
+        return [(self._cue(at), max(t - self.cues[at].start, 0.0)) for at in self._intervals.holding(t)]
+
+    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
+        showing = self.showing(self._still_time if t is None else t)
+        if recording.scenes.count(self):
+            raise StyleError("a scene cannot hold itself")
+        SCENE_DEPTH.check(len(recording.scenes) + 1)
+        placed = [(cue, age, cue.placement(age)) for cue, age in showing]
+        placed = [(cue, age, own) for cue, age, own in placed if own.opacity > 0]
+        cut = [self._reaches_edge(cue, own) for cue, _, own in placed]
+        cut_count = sum(cut) + (self.background is not None)
+        with recording.as_one(placement, self.size if cut_count > 1 else None) as inside:
+            if self.background is not None:
+                with recording.framed(inside, self.size):
+                    self._record_background(recording, inside)
+            recording.scenes.append(self)
+            try:
+                for (cue, age, own), is_cut in zip(placed, cut, strict=True):
+                    with recording.framed(inside, self.size if is_cut and cut_count == 1 else None):
+                        cue.record(recording, inside, own, age, t is None)
+            finally:
+                recording.scenes.pop()
+
+    def _record_background(self, recording: Recording, frame: Placement) -> None:
+        recording.add(self._picture.batch, msgspec.structs.replace(frame, fill=None))
+
+    @lazy
+    def _picture(self) -> Picture:
+        return Picture(background_pixels(self.background, self.ink_box[2:]))
+
+    def _reaches_edge(self, cue: PlacedCue, placement: Placement) -> bool:
+        (left, top, right, bottom), (width, height) = cue.ink_edges(placement), self.size
+        return left < 0 or top < 0 or right > width or bottom > height
+
+    def _cue(self, number: int) -> PlacedCue:
+        """Each is prepared when it is first needed."""
+        if (placed := self._placed.get(number)) is None:
+            cue = self.cues[number]
+            end = self._end if cue.end is None else cue.end
+            length = None if end is None else max(end - cue.start, _SHORTEST)
+            placed = self._placed[number] = PlacedCue(cue, self.size, length)
+        return placed
+
+    def _open_cues(self) -> list[PlacedCue]:
+        return [self._cue(number) for number, cue in enumerate(self.cues) if cue.end is None]
+
+    @lazy
+    def _spans(self) -> list[tuple[float, float]]:
+        last = self.given_duration or math.inf
+        return [(cue.start, last if cue.end is None else min(cue.end, last)) for cue in self.cues]
+
+    @lazy
+    def _intervals(self) -> Intervals:
+        return Intervals(self._spans)
+
+    @lazy
+    def _last_end(self) -> float:
+        return max([0.0, *(cue.end for cue in self.cues if cue.end is not None)])
+
+    @lazy
+    def _own_duration(self) -> float:
+        return max([self._last_end, *(each.cue.start + each.duration for each in self._open_cues())])
+
+    @lazy
+    def _moves(self) -> bool:
+        comes_or_goes = any(start > 0 or end < math.inf for start, end in self._spans)
+        return comes_or_goes or any(cue.moves for cue in self._open_cues())
+
+    @lazy
+    def _playing_time(self) -> float:
+        least = 0.0
+        periods: list[float] = []
+        for each in self._open_cues():
+            length, loops = each.playback()
+            if each.cue.start > 0 and not length:
+                length = hold(0, 0)
+            least, periods = max(least, each.cue.start + length), periods + loops
+        return self._last_end if self._last_end and self._last_end >= least else seamless(periods, least)
+
+    @lazy
+    def _still_time(self) -> float:
+        """The first time at which the most cues are in view and at rest."""
+        steps = []
+        for number, (start, end) in enumerate(self._spans):
+            for first, last in self._cue(number).rests(end - start):
+                steps += [(max(start + first, 0), 1), (max(start + last, 0), -1)]
+        steps.sort()
+        counts = list(accumulate(step for _, step in steps))
+        if not counts or max(counts) < 1:
+            return 0.0
+        (first, _), (last, _) = steps[counts.index(max(counts)) :][:2]
+        return first if last == math.inf else (first + last) / 2
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy works its timing out anew."""
+        kept = {name: value for name, value in vars(self).items() if not hasattr(Scene, name)}
+        return kept | {"_placed": {}}
+
+    def __repr__(self) -> str:
+        return f"<Scene {self.size[0]}x{self.size[1]} of {len(self.cues)} cues>"
