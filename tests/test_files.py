@@ -6,7 +6,15 @@ from pathlib import Path
 import pytest
 
 from glyphfx.errors import GlyphfxError, MediaError
-from glyphfx.files import import_extra, read_text, refuse_overwrite, whole_file, write_together, write_whole
+from glyphfx.files import (
+    decode,
+    import_extra,
+    read_text,
+    refuse_overwrite,
+    whole_file,
+    write_together,
+    write_whole,
+)
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and symbolic links")
 
@@ -26,6 +34,37 @@ def test_another_encoding_names_the_option(tmp_path, text, encoding):
     assert read_text(tmp_path / "a", encoding) == text
     with pytest.raises(MediaError, match="'klingon' is not an encoding"):
         read_text(tmp_path / "a", "klingon")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *[("日本語", name) for name in ("cp932", "euc_jp", "iso2022_jp", "shift_jis", "utf_16_le")],
+        *[("café", name) for name in ("latin-1", "utf-8-sig", "UTF_8", "cp437", "cp850", "mac_roman")],
+        ("한국어", "cp949"),
+        ("中文", "cp936"),
+        ("中文", "cp950"),
+    ],
+)
+def test_pythons_names_for_encodings(text, encoding):
+    assert decode(text.encode(encoding), "a", encoding) == text
+
+
+@pytest.mark.parametrize("name", ["hex", "rot13", "zlib", "", "a\0", "undefined"])
+def test_a_codec_that_is_not_for_text_is_refused(name):
+    with pytest.raises(MediaError, match="is not an encoding"):
+        decode(b"00", "a", name)
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "stray"),
+    [("utf-8", b"\xe9"), ("utf-8-sig", b"\x92"), ("utf-8", b"\0"), ("utf-16", b"\1\xdc")],
+)
+def test_a_stray_byte_is_named_with_its_place(encoding, stray, newline):
+    data = f"東{newline}{newline}né".encode(encoding) + stray + b"ok"
+    with pytest.raises(MediaError, match=f"a: line 3, column 3: the byte 0x{stray[0]:02X} .* retype"):
+        decode(data, "a")
 
 
 @pytest.mark.parametrize("fault", [KeyboardInterrupt, ValueError])

@@ -1,6 +1,8 @@
 """Reading and writing users' files, and importing the libraries of extras."""
 
+import codecs
 import os
+import re
 import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,6 +19,9 @@ PathLike = str | os.PathLike[str]
 _IN_USE = (5, 32)  # Windows' ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
 _PAUSES = (0.01, 0.03, 0.1, 0.3)  # seconds
 
+_draft_owner = ""
+"""Part of the name of each file that this process has yet to finish."""
+
 
 def file_path(role: str, path: Any) -> PathLike:
     """Check that an argument is a path, and not an open file, for example."""
@@ -29,12 +34,27 @@ def file_path(role: str, path: Any) -> PathLike:
 
 def read_text(path: PathLike, encoding: str = "utf-8", *, error: type[GlyphfxError] = MediaError) -> str:
     """A file's text, as `decode` gives it. A fault raises `error`."""
+    return decode(read_bytes(path, error), str(path), encoding, error=error)
+
+
+def read_toml(path: PathLike, encoding: str = "utf-8", *, error: type[GlyphfxError] = MediaError) -> str:
+    """As `read_text`, with `toml_encoding`."""
+    data = read_bytes(path, error)
+    return decode(data, str(path), toml_encoding(data, encoding), error=error)
+
+
+def toml_encoding(data: bytes, encoding: str) -> str:
+    """TOML is UTF-8 by its specification, so `encoding` counts only for a file that cannot be."""
+    return "utf-8" if data.decode(errors="ignore").encode() == data and b"\0" not in data else encoding
+
+
+def read_bytes(path: PathLike, error: type[GlyphfxError] = MediaError) -> bytes:
+    """No more than one byte past the limit for a text file."""
     try:
         with Path(path).open("rb") as file:
-            data = file.read(TEXT_FILE.most + 1)
+            return file.read(TEXT_FILE.most + 1)
     except (OSError, ValueError) as fault:
         raise error(f"cannot read {path}: {cause(fault)}") from None
-    return decode(data, str(path), encoding, error=error)
 
 
 def decode(data: bytes, name: str, encoding: str = "utf-8", *, error: type[GlyphfxError] = MediaError) -> str:
@@ -42,16 +62,35 @@ def decode(data: bytes, name: str, encoding: str = "utf-8", *, error: type[Glyph
     import webencodings
 
     TEXT_FILE._replace(what=f"the size of {name}").check(len(data))
-    advice = "save it as UTF-8, or name its encoding with --encoding (such as windows-1252 or utf-16)"
+    codec = _codec(encoding, error)
     try:
-        text: str = webencodings.decode(data, encoding, errors="strict")[0]
-    except LookupError:
-        raise error(f"{encoding!r} is not an encoding; try windows-1252, shift_jis or gbk") from None
-    except UnicodeError:
-        raise error(f"{name} is not {encoding} text; {advice}") from None
-    if "\0" in text:
-        raise error(f"{name} is not {encoding} text; {advice}")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        text: str = webencodings.decode(data, codec, errors="strict")[0]
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+        before, byte = text.partition("\0")[0], 0
+    except UnicodeDecodeError as fault:
+        at = len(data) - len(fault.object) + fault.start  # the decoder saw no byte-order mark
+        (before, codec), byte = webencodings.decode(data[:at], codec), data[at]
+    lines = re.split("\r\n?|\n", before)
+    raise error(
+        f"{name}: line {len(lines)}, column {len(lines[-1]) + 1}: the byte 0x{byte:02X} is not {codec.name} "
+        "text; retype that character, or if the whole file has another encoding, name it with --encoding "
+        "(such as windows-1252 or utf-16)"
+    )
+
+
+def _codec(name: str, error: type[GlyphfxError]) -> Any:
+    """The web's meaning of a name comes first, since it takes in the characters that Windows adds."""
+    import webencodings
+
+    try:
+        if not (codec := webencodings.lookup(name)):
+            "a".encode(name)  # refuses a codec that is not for text, such as hex
+            info = codecs.lookup(name)
+            codec = webencodings.lookup(info.name) or webencodings.Encoding(name, info)
+    except (LookupError, ValueError):
+        raise error(f"{name!r} is not an encoding; try windows-1252, shift_jis or gbk") from None
+    return codec
 
 
 @contextmanager
@@ -96,7 +135,7 @@ class _PendingFiles:
             folder = os.path.dirname(target)
             if folder and not os.path.exists(folder):
                 os.makedirs(folder, exist_ok=True)
-            temporary = os.path.join(folder, f".glyphfx-{os.urandom(8).hex()}.part")
+            temporary = os.path.join(folder, f".glyphfx-{_draft_owner}{os.urandom(8).hex()}.part")
             self._pending.append((temporary, target, mode))
             with open(temporary, "xb") as file:
                 file.write(data)
@@ -127,6 +166,21 @@ class _PendingFiles:
             except OSError as fault:
                 raise _unwritable(target, fault) from None
             self._pending.pop()
+
+
+def name_drafts(owner: str) -> None:
+    """Put `owner` in the names of this process's unfinished files, so that another can `remove_drafts`."""
+    global _draft_owner
+    _draft_owner = owner
+
+
+def remove_drafts(owner: str, paths: Iterable[PathLike]) -> None:
+    """Remove what `owner`'s processes had written of these files when they were killed."""
+    targets = (os.path.realpath(path) if os.path.islink(path) else path for path in paths)
+    for folder in set(map(os.path.dirname, targets)):
+        for draft in Path(folder).glob(f".glyphfx-{owner}*.part"):
+            with suppress(OSError):
+                draft.unlink()
 
 
 def _replace(temporary: str, target: str) -> None:
@@ -167,6 +221,14 @@ def refuse_overwrite(output: PathLike, inputs: Iterable[PathLike | None]) -> Non
         with suppress(OSError, ValueError):
             if os.path.samefile(output, source):
                 raise MediaError(f"{output} is also an input and would be overwritten; choose another output")
+
+
+def refuse_foreign(path: PathLike, signature: bytes) -> None:
+    """For an output that the user did not name: raise if it exists, and the pattern is not found in it."""
+    if os.path.isfile(path) and not re.search(signature, read_bytes(path)):
+        raise MediaError(
+            f"{path} would be overwritten, and this command did not make it; move it, or change the output"
+        )
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:

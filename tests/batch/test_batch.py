@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from glyphfx import Text, escape
+from glyphfx import Style, Text, escape
 from glyphfx.cli import cli
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and links")
@@ -191,6 +191,55 @@ def test_a_stopped_batch_leaves_whole_files_and_no_process(stop):
     for name in files():
         assert name.endswith(".png")
         Image.open(name).load()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="its workers must be forked")
+def test_workers_that_cannot_tidy_up_leave_no_drafts():
+    """Windows stops a worker as `kill` does. Here each is caught with a file half written."""
+    table((number, "x") for number in range(4))
+    Path("out").mkdir()
+    (other := Path("out/.glyphfx-0123456789abcdef.part")).write_text("another batch's")
+    script = """if True:
+        import multiprocessing.process, time, glyphfx.cli, glyphfx.files
+        multiprocessing.process.BaseProcess.terminate = multiprocessing.process.BaseProcess.kill
+        replace = glyphfx.files._replace
+        glyphfx.files._replace = lambda a, b: time.sleep(100) if b.startswith("out") else replace(a, b)
+        glyphfx.cli.main()
+    """
+    process = subprocess.Popen([sys.executable, "-c", script, *command("--text", "<var=title>")[3:]])
+    while len(files()) < 3:
+        assert process.poll() is None
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(60) and files() == [other.as_posix()]
+
+
+@pytest.mark.parametrize(
+    ("cell", "shown"),
+    [
+        (r"One\nTwo", "One\nTwo"),
+        (r"a\r\nb\tc", "a\nb\tc"),
+        (r"a\\n \o/", r"a\n \o/"),
+        (r"Oui\u00a0! \u003cb>", "Oui\xa0! <b>"),
+        (r"<noparse>C:\new</noparse>\nx", "C:\\new\nx"),
+    ],
+)
+def test_escapes_are_read_in_a_cell_of_markup_and_in_no_other(cell, shown):
+    table([("a", cell)])
+    assert batch("--markup", "title", text=None).exit_code == 0
+    assert shows("out/a.png", Text(escape(shown)))
+    batch()
+    assert shows("out/a.png", Text(escape(cell)))
+
+
+@pytest.mark.parametrize("style_encoding", ["utf-8", "cp1252"])
+def test_a_tables_encoding_does_not_garble_the_style(style_encoding):
+    Path("rows.csv").write_bytes("id,title\na,Café".encode("cp1252"))
+    font = Path(__file__).parents[1] / "assets" / "fonts" / "NotoSans-Regular.ttf"
+    Path("Épée.ttf").write_bytes(font.read_bytes())
+    Path("style.toml").write_bytes('font = "Épée.ttf"'.encode(style_encoding))
+    assert batch("--encoding", "cp1252", "--style", "style.toml").exit_code == 0
+    assert shows("out/a.png", Text("Café", Style(font=font)))
 
 
 def test_rows_drawn_together_keep_their_own_faults_and_warnings():

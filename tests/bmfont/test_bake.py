@@ -48,8 +48,14 @@ class Font:
             lines = [(tag, dict(field.split("=", 1) for field in fields)) for tag, *fields in words]
 
         def numbers(wanted):
-            return [{name: int(value) for name, value in row.items()} for tag, row in lines if tag == wanted]
+            return [
+                {k: int(value) for k, value in row.items() if k != "letter"}
+                for tag, row in lines
+                if tag == wanted
+            ]
 
+        (self.info,) = (row for tag, row in lines if tag == "info")
+        self.letters = {row["letter"]: int(row["id"]) for _, row in lines if "letter" in row}
         (self.common,) = numbers("common")
         self.pages = [
             Image.open(Path(path).with_name(row["file"])).copy() for tag, row in lines if tag == "page"
@@ -160,6 +166,44 @@ def test_an_old_kern_table_and_chinese_pairs_from_the_text(monkeypatch):
     assert len(han) > 20 and sum(shaped) < 6 * len(han)  # not its square
 
 
+def as_libgdx_places_it(font, text):
+    """Where the pen starts. libGDX hangs a line from a capital's top and its first letter's left side."""
+    top, _, bottom, left = map(int, font.info["padding"].split(","))
+    capital = font.chars.get("M") or max(font.chars.values(), key=lambda row: row["height"])
+    return -font.chars[text[0]]["xoffset"] - left, capital["height"] - top - bottom
+
+
+@pytest.mark.parametrize("preset", ["gold", "neon", "comic", "retro"])
+@pytest.mark.parametrize("sample", ["Mj.AW_ \xa0", "019"])
+def test_libgdx_lays_the_face_on_its_back(preset, sample):
+    style = Style.load(preset).replace(size=48)
+    bare = bake(sample, style.replace(layers=[]), output="bare.fnt")
+    whole, face = bake(sample, style, output="whole.fnt"), bake(sample, style, "--split-layers")
+    for char in sample:
+        assert (
+            len({as_libgdx_places_it(font, char) for font in (bare, whole, face, Font("font_back.fnt"))}) == 1
+        )
+    tallest = np.flatnonzero(Text(sample[0], style, layers=[], effects="").render()[..., 3].any(axis=1))
+    assert as_libgdx_places_it(face, sample)[1] == pytest.approx(len(tallest), abs=1)
+
+
+@pytest.mark.filterwarnings("default")
+@pytest.mark.parametrize(("name", "face"), [("8bit", "font_8bit"), ("a=b #1", "a_b _1"), ("bit8", "bit8")])
+def test_pixijs_gets_names_and_emoji_that_it_can_read(name, face):
+    font = bake("a🙂❤\ufe0f", Style(), output=f"{name}.fnt")
+    assert font.info["face"] == face and Path(f"{face}_0.png").exists()
+    assert font.letters == {"🙂": 0x1F642, "❤\ufe0f": 0x2764}
+
+
+@pytest.mark.filterwarnings("default")
+def test_phaser_gets_one_page_or_the_reason():
+    sample, style = "ABCDEFGHKMNOPQRSTUVWXYZ", Style(size=700, layers=[])
+    assert len(bake(sample, style).pages) > 1 == len(bake(sample, style, output="font.xml").pages)
+    assert "Phaser reads only one page" in run("ABC", Style(), "--page-size", "48", output="a.xml").stderr
+    assert "Phaser cannot show" in run("🙂", Style(), output="a.xml").stderr
+
+
+@pytest.mark.filterwarnings("ignore:Phaser")
 def test_small_pages_and_xml_hold_the_same_font():
     style = Style(layers=[Shadow(blur=3), Outline(2)])
     one, many = bake(SENTENCE, style), bake(SENTENCE, style, "--page-size", "64", output="a & b/my font.xml")
@@ -192,6 +236,7 @@ def test_a_sideways_gradient_spans_each_letter():
     [
         ("a", "label", "a plate"),
         ("باب", "default", "Arabic text needs shaping"),
+        ("👍🏽", "default", "an emoji of several characters"),
         ("\U00010a3e", "default", "U+10A3E"),
     ],
 )

@@ -139,6 +139,9 @@ def test_video_is_bt709_and_says_so(tmp_path, name):
     luma = np.frombuffer(frame.planes[0], "<u2")[0] / 16 if name == "a.mov" else bytes(frame.planes[0])[0]
     assert luma == pytest.approx(16 + 219 * 0.2126, abs=1.5)
     assert (frame.colorspace, frame.color_range) == (1, 1)
+    with av.open(tmp_path / name) as container:
+        frame = next(container.decode(video=0))
+        assert (frame.color_primaries, frame.color_trc) == (1, 1)
 
 
 @pytest.mark.parametrize(("fps", "rate"), [(29.97, Fraction(30000, 1001)), (24, 24), (12.5, Fraction(25, 2))])

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
 from glyphfx.animation.registry import known_effects
+from glyphfx.batch.table import cell_markup
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
 from glyphfx.export.formats import Format, format_of
 from glyphfx.export.framing import Framing, as_background, background_pixels, frame_size
@@ -54,7 +55,7 @@ class Job:
         return [name for name in names if name not in self.values]
 
     def text(self, cells: Mapping[str, str]) -> Text:
-        markup = cells[self.markup] if self.from_column else self.markup
+        markup = cell_markup(cells[self.markup]) if self.from_column else self.markup
         return Text(markup, self.style, values={**cells, **self.values}, **self.text_options)
 
     def moves(self, format: Format) -> bool:

@@ -5,11 +5,12 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 
 from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError
+from glyphfx.files import name_drafts, remove_drafts
 from glyphfx.settings import configure
 
 _job: Job
@@ -29,12 +30,22 @@ def run_locally(
         for part in chunks(tasks, 1, chunk):
             yield from job.write(part)
         return
+    owner = os.urandom(4).hex()
+    try:
+        yield from _run_in_pool(job, chunks(tasks, processes, chunk), processes, owner)
+    except BaseException:  # a worker that is killed, as Windows does to stop one, cannot tidy up
+        remove_drafts(owner, (task.path for task in tasks))
+        raise
+
+
+def _run_in_pool(job: Job, parts: list[Sequence[Task]], processes: int, owner: str) -> Iterator[Outcome]:
+    """However it ends, its workers have gone by then."""
     # A forked worker starts with the kernels and fonts loaded, but forking is safe only on Linux.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = set(multiprocessing.active_children())
-    with ProcessPoolExecutor(processes, context, _init_worker, (job,)) as pool:
+    with ProcessPoolExecutor(processes, context, _init_worker, (job, owner)) as pool:
         try:
-            for future in [pool.submit(_write, part) for part in chunks(tasks, processes, chunk)]:
+            for future in [pool.submit(_write, part) for part in parts]:
                 yield from future.result()
         except BrokenExecutor:
             raise GlyphfxError(
@@ -46,9 +57,10 @@ def run_locally(
             raise
 
 
-def _init_worker(job: Job) -> None:
+def _init_worker(job: Job, owner: str) -> None:
     global _job
     _job = job
+    name_drafts(owner)
     configure(threads=1)
     for stop in signal.Signals:
         if stop.name in ("SIGINT", "SIGHUP"):  # Ctrl-C and a closed terminal are the parent's to handle
@@ -60,7 +72,7 @@ def _init_worker(job: Job) -> None:
 def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
+        signal.raise_signal(signal.SIGTERM)  # on Windows, `os.kill` would skip the handler
 
 
 def _write(tasks: Sequence[Task]) -> list[Outcome]:

@@ -12,12 +12,15 @@ from typing import NamedTuple
 
 from glyphfx.errors import MediaError, did_you_mean
 from glyphfx.files import read_text
+from glyphfx.markup.syntax import escape
 
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\0"  # `read_text` lets none through
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[ ,;\t]*\n', re.IGNORECASE)
 _TITLE_ROWS = 50
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
+_ESCAPE = re.compile(r"(?is:<noparse>.*?(?:</noparse>|\Z))|(?:\\u[0-9A-Fa-f]{4})+|\\r\\n|\\[nt\\]")
+_ESCAPED = {r"\n": "\n", r"\r\n": "\n", r"\t": "\t", r"\\": "\\"}
 
 
 class Row(NamedTuple):
@@ -40,6 +43,15 @@ def read_table(path: Path, columns: Collection[str], encoding: str = "utf-8") ->
     if not rows:
         raise MediaError(f"{path} has no rows")
     return rows
+
+
+def cell_markup(cell: str) -> str:
+    """A cell of markup, with the backslash escapes that translators type read."""
+
+    def read(match: re.Match[str]) -> str:
+        return escape(json.loads(f'"{match[0]}"')) if match[0][1] == "u" else _ESCAPED.get(match[0], match[0])
+
+    return _ESCAPE.sub(read, cell)
 
 
 def _csv_rows(text: str, columns: Collection[str]) -> Iterator[Row]:

@@ -1,11 +1,14 @@
 """The file that describes a BMFont, in its text form or as XML."""
 
+import html
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 Fields = dict[str, int | str]
 _UNQUOTED = ("padding", "spacing")  # lists of numbers
+_PAGE_FILE = re.compile(r'\bpage id="?\d+"? file="([^"]*)"')
 
 
 class Descriptor(NamedTuple):
@@ -42,6 +45,18 @@ def as_xml(font: Descriptor) -> bytes:
             add(group, tag, row)
     indent(root)
     return b'<?xml version="1.0"?>\n' + tostring(root, "unicode").encode() + b"\n"
+
+
+def signature(face: str) -> bytes:
+    """A pattern for a descriptor of either form that was baked under this name."""
+    names = "|".join(re.escape(name) for name in (face, html.escape(face, quote=False)))
+    return rf'info face="(?:{names})" .* charset="" unicode="?1"? stretchH="?100'.encode()
+
+
+def page_files(descriptor: bytes) -> set[str]:
+    """The pages that a descriptor of either form lists."""
+    names = _PAGE_FILE.findall(descriptor.decode(errors="replace"))
+    return {*names, *map(html.unescape, names)}
 
 
 WRITERS: dict[str, Callable[[Descriptor], bytes]] = {".fnt": as_text, ".xml": as_xml}

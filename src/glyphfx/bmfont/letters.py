@@ -1,5 +1,6 @@
 """The characters that a font needs, each laid out alone."""
 
+import re
 import unicodedata
 import warnings
 from collections import Counter
@@ -18,11 +19,16 @@ from glyphfx.style.units import pixels
 from glyphfx.text import Text
 
 _UNBAKED = ("Cc", "Cs", "Zl", "Zp")  # controls and line breaks
+_EMOJI_SEQUENCE = re.compile(  # a flag, a skin tone, a keycap, or two that are joined
+    "[\U0001f1e6-\U0001f1ff]{2}|.[\U0001f3fb-\U0001f3ff]|.\ufe0f?\u20e3|[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?\u200d."
+)
 _NO_CONTEXTUAL_FORMS = dict.fromkeys(("liga", "clig", "dlig", "calt"), 0)  # one shape for a character
 
 
 class Letter(NamedTuple):
     char: str
+    form: str
+    """`char`, with the selector that makes it an emoji if the sample never has it without."""
     text: Text
     item: Item
     """Gives the letter's face and script."""
@@ -38,7 +44,12 @@ def letters_of(sample: str, style: Style) -> list[Letter]:
         raise MediaError("there are no characters to bake")
     BAKED_CHARACTERS.check(len(chars))
     _warn_of_shaping(chars)
-    return [_letter(char, style) for char in [" ", *chars]]
+    if sequence := _EMOJI_SEQUENCE.search(sample):
+        message = f"a BMFont cannot hold an emoji of several characters, such as {sequence[0]}"
+        warnings.warn(message, GlyphfxWarning, stacklevel=1)
+    selected = Counter(re.findall("([^\0-\x7f])\ufe0f", sample))
+    emoji = {char for char, count in selected.items() if count == sample.count(char)}
+    return [_letter(char + "\ufe0f" * (char in emoji), style) for char in [" ", *chars]]
 
 
 def letter_style(style: Style, sample: str) -> Style:
@@ -59,12 +70,12 @@ def letter_style(style: Style, sample: str) -> Style:
     )
 
 
-def _letter(char: str, style: Style) -> Letter:
-    text = Text(escape(char), style)
+def _letter(form: str, style: Style) -> Letter:
+    text = Text(escape(form), style)
     prepared = Prepared(text.animation.document, style)
     advance = float(prepared.shaped.widths.sum())
     spacing = pixels(style.letter_spacing, style.size) if advance else 0
-    return Letter(char, text, prepared.items[0], advance + spacing)
+    return Letter(form[0], form, text, prepared.items[0], advance + spacing)
 
 
 def _letter_layer(layer: Layer) -> Layer:

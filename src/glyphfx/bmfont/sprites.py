@@ -1,5 +1,6 @@
 """Each letter's picture, whole or as its face and what lies behind it."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from glyphfx.bmfont.letters import Letter
 from glyphfx.errors import StyleError
 from glyphfx.export.pixels import Pixels, bounds
+from glyphfx.geometry import PixelEdges
 from glyphfx.limits import check_picture
 from glyphfx.markup.syntax import escape
 from glyphfx.style.layers import Bevel, Copies, Face, InnerGlow, InnerShadow, Outline
@@ -16,6 +18,7 @@ from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _FAINT = "#00000001"  # not fully transparent, since a transparent face casts no shadow
+_HAIR = 0.01  # pixels; an edge this near a whole pixel is on it
 _HIDDEN = 4 / 255  # where less than this shows through a face, rounding swamps what lies behind
 
 
@@ -47,6 +50,57 @@ class SpriteRenderer:
         if len(pictures) > 1:
             pictures = [pictures[1], _behind(*pictures)]
         return [_trimmed(picture, left, top) for picture in pictures]
+
+
+class Padding(NamedTuple):
+    """How far a font's sprites reach beyond their bare letters, in the format's order."""
+
+    top: int
+    right: int
+    bottom: int
+    left: int
+
+
+def padded(letters: Sequence[Letter], sprites: Sequence[Sprite]) -> tuple[list[Sprite], Padding]:
+    """Each sprite as its bare letter's box, grown by one padding that holds the ink of all.
+
+    libGDX places a line by the box of its first letter and the height of a capital, less the padding.
+    """
+    boxes = [_bare_box(letter) for letter in letters]
+    reaches = [_reach(sprite, box) for sprite, box in zip(sprites, boxes, strict=True) if sprite.pixels.size]
+    padding = Padding(*np.max([(0, 0, 0, 0), *reaches], axis=0).tolist())
+    return [_grown(sprite, box, padding) for sprite, box in zip(sprites, boxes, strict=True)], padding
+
+
+def _bare_box(letter: Letter) -> PixelEdges:
+    """The whole pixels under the letter's outline, from the pen on the baseline."""
+    glyphs = letter.text.animation.layout.glyphs
+    if not len(glyphs):
+        return 0, 0, 0, 0
+    x, y, size = glyphs["x"], glyphs["y"] - letter.text.lines[0].baseline, glyphs["size"]
+    left, top = (x + glyphs["left"] * size).min(), (y + glyphs["top"] * size).min()
+    right, bottom = (x + glyphs["right"] * size).max(), (y + glyphs["bottom"] * size).max()
+    return (
+        math.floor(left + _HAIR),
+        math.floor(top + _HAIR),
+        math.ceil(right - _HAIR),
+        math.ceil(bottom - _HAIR),
+    )
+
+
+def _reach(sprite: Sprite, box: PixelEdges) -> Padding:
+    (left, top, right, bottom), (height, width) = box, sprite.pixels.shape[:2]
+    return Padding(top - sprite.y, sprite.x + width - right, sprite.y + height - bottom, left - sprite.x)
+
+
+def _grown(sprite: Sprite, box: PixelEdges, padding: Padding) -> Sprite:
+    if not sprite.pixels.size and not any(box):
+        return sprite._replace(x=-padding.left)
+    x, y = box[0] - padding.left, box[1] - padding.top
+    pixels = np.zeros((box[3] + padding.bottom - y, box[2] + padding.right - x, 4), np.uint8)
+    height, width = sprite.pixels.shape[:2]
+    pixels[sprite.y - y :, sprite.x - x :][:height, :width] = sprite.pixels
+    return Sprite(pixels, x, y)
 
 
 def _top(letter: Letter) -> float:

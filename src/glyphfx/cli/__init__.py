@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import signal
 import sys
 import warnings
@@ -54,6 +55,9 @@ def cli() -> None:
 
 def main() -> None:
     atexit.register(gc.freeze)  # searching for garbage at exit would be a sixth of a short run
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # Windows would write to a file in its small code page
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     # Leave by an exception when told to stop, as on Ctrl-C, so that unfinished files are removed.
     for stop in signal.Signals:
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:  # as by nohup

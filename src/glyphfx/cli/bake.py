@@ -11,16 +11,21 @@ from glyphfx.files import read_text
 
 
 @click.command()
-@click.argument("files", nargs=-1, type=Path, metavar="FILE...")
+@click.argument("files", nargs=-1, callback=shared.expand_wildcards, metavar="FILE...")
 @click.option("--chars", default="", metavar="TEXT", help="More characters, such as the digits of a score.")
 @shared.output_option
 @shared.style_options()
 @click.option(
     "--split-layers", is_flag=True, help="Put what lies behind the face in a second font, NAME_back."
 )
-@click.option("--page-size", default=2048, type=click.IntRange(16), metavar="PX", help="At most. [2048]")
+@click.option("--page-size", type=click.IntRange(16), metavar="PX", help="At most. [2048; 4096 for XML]")
 def bake(
-    files: tuple[Path, ...], chars: str, output: Path, split_layers: bool, page_size: int, **options: Any
+    files: tuple[str, ...],
+    chars: str,
+    output: Path,
+    split_layers: bool,
+    page_size: int | None,
+    **options: Any,
 ) -> None:
     """Write a style as a BMFont, for the characters in text files.
 

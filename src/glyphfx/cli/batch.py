@@ -12,7 +12,12 @@ from glyphfx.cli.progress import progress_bar
 
 @click.command()
 @click.argument("table", type=Path)
-@click.option("--text", metavar="MARKUP", help="What each row shows. <var=NAME> is its cell in that column.")
+@click.option(
+    "--text",
+    metavar="MARKUP",
+    callback=shared.typed_markup,
+    help="What each row shows. <var=NAME> is its cell in that column.",
+)
 @click.option("--markup", "column", metavar="COLUMN", help="Instead, read this column's cells as markup.")
 @click.option("-o", "--output", required=True, type=Path, metavar="PATTERN", help="Such as 'out/{id}.png'.")
 @click.option("--resume", is_flag=True, help="Skip the rows whose files exist.")

@@ -1,12 +1,11 @@
 """`glyphfx check`: the faults in files of markup."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import click
 
 from glyphfx.animation.bound_effect import check_markup
-from glyphfx.cli.options import effects_option, encoding_option
+from glyphfx.cli.options import effects_option, encoding_option, expand_wildcards
 from glyphfx.errors import GlyphfxError, LimitError
 from glyphfx.files import read_text
 from glyphfx.layout.itemizing import unknown_fonts
@@ -15,11 +14,11 @@ from glyphfx.style.style import Style
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=Path, metavar="FILE...")
+@click.argument("files", nargs=-1, required=True, callback=expand_wildcards, metavar="FILE...")
 @click.option("--style", default="default", metavar="NAME|FILE", help="It declares sprites and styles.")
 @effects_option
 @encoding_option
-def check(files: tuple[Path, ...], style: str, encoding: str) -> None:
+def check(files: tuple[str, ...], style: str, encoding: str) -> None:
     """Report mistyped tags and bad values, with line and column."""
     loaded = Style.load(style, encoding)
     count = 0

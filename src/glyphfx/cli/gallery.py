@@ -6,22 +6,29 @@ import click
 
 from glyphfx.cli import options as shared
 from glyphfx.errors import MediaError
-from glyphfx.files import refuse_overwrite, write_whole
+from glyphfx.files import refuse_foreign, refuse_overwrite, write_whole
 from glyphfx.style.presets import PRESET_NAMES
 from glyphfx.style.style import Style
 
 
 @click.command()
-@click.argument("styles", nargs=-1)
-@click.option("-o", "--output", default="gallery.png", type=Path, metavar="FILE", help="[gallery.png]")
-@click.option("--text", "markup", default="Magic 128", metavar="MARKUP", help="The sample.")
+@click.argument("styles", nargs=-1, callback=shared.expand_wildcards)
+@click.option("-o", "--output", type=Path, metavar="FILE", help="[gallery.png]")
+@click.option(
+    "--text",
+    "markup",
+    default="Magic 128",
+    metavar="MARKUP",
+    callback=shared.typed_markup,
+    help="The sample.",
+)
 @click.option("--font", multiple=True, metavar="NAME|FILE", help="Try every style in this font.")
 @click.option("--size", default=56.0, metavar="PX", help="The font size. [56]")
 @click.option("--columns", default=2, type=click.IntRange(1), metavar="N", help="On each ground. [2]")
 @shared.encoding_option
 def gallery(
     styles: tuple[str, ...],
-    output: Path,
+    output: Path | None,
     markup: str,
     font: tuple[str, ...],
     size: float,
@@ -31,12 +38,16 @@ def gallery(
     """Draw every preset, or the given STYLES, on one sheet."""
     from glyphfx.contact_sheet import contact_sheet
     from glyphfx.export.formats import format_of
+    from glyphfx.export.stills import SIGNATURE, png, signed_png
     from glyphfx.markup.syntax import escape
     from glyphfx.style.image import image_paths
     from glyphfx.text import Text
 
+    if output is None:
+        refuse_foreign(output := Path("gallery.png"), SIGNATURE)
     if not (encode := format_of(output).still):
         raise MediaError(f"cannot write {output}: a gallery is a PNG, WebP or JPEG")
+    encode = signed_png if encode is png else encode
     samples, labels = [], []
     for name in styles or PRESET_NAMES:
         style = shared.pop_style_changes({"font": font, "size": size}, Style.load(name, encoding))

@@ -1,13 +1,17 @@
 """Options that several commands share. A command takes each group as keyword arguments."""
 
+import glob
+import os
 import re
 import runpy
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 
+from glyphfx.errors import GlyphfxWarning
 from glyphfx.style.style import Align, Style
 from glyphfx.style.typing import Typing
 
@@ -42,6 +46,21 @@ def assignment(text: str) -> tuple[str, str]:
     if not (name and equals):
         raise ValueError(f"{text!r} is not of the form NAME=VALUE")
     return name, value
+
+
+def expand_wildcards(_: click.Context, __: click.Parameter, names: tuple[str, ...]) -> tuple[str, ...]:
+    """Windows' shells leave * and ? to the program. Brackets are only part of a name."""
+
+    def matches(name: str) -> list[str]:
+        return [] if os.path.exists(name) else sorted(glob.glob(name.replace("[", "[[]")))  # noqa: PTH110, PTH207
+
+    return tuple(path for name in names for path in matches(name) or [name])
+
+
+def typed_markup(_: click.Context, __: click.Parameter, markup: str | None) -> str | None:
+    if markup and "\\n" in markup and "<noparse>" not in markup:
+        warnings.warn("\\n is shown as it is typed; for a new line, write <br>", GlyphfxWarning, stacklevel=1)
+    return markup
 
 
 output_option = click.option(

@@ -8,11 +8,12 @@ import click
 
 from glyphfx.cli import options as shared
 from glyphfx.cli.progress import progress_bar
+from glyphfx.errors import MediaError
 from glyphfx.files import decode, read_text, refuse_overwrite
 
 
 @click.command()
-@click.argument("markup", required=False)
+@click.argument("markup", required=False, callback=shared.typed_markup)
 @click.option("--file", metavar="FILE", help="Read the markup from a file, or with - from standard input.")
 @shared.output_option
 @shared.style_options()
@@ -37,6 +38,8 @@ def render(markup: str | None, file: str | None, output: Path, **options: Any) -
         refuse_overwrite(output.with_suffix(".json"), [file, options["style"]])
     markup = _markup(markup, file, options["encoding"])
     text = Text(markup, shared.pop_style(options), **shared.pop_text_arguments(options))
+    if not text.plain.strip() and (file or not (options["frame"] or options["background"])):
+        raise MediaError(f"{'the input' if file == '-' else file or 'the markup'} has no text to draw")
     video, start, encoder = options.pop("over"), options.pop("start"), dict(options.pop("encoder"))
     if video is None and (start is not None or encoder):
         raise click.UsageError("--start and --encoder go with --over")

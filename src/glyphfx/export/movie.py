@@ -72,7 +72,9 @@ def video_frame(pixels: Pixels, codec: Codec) -> Any:
     if codec.pixel_format == "yuva420p":
         pixels = bleed(pixels)
     frame = load_av().VideoFrame.from_numpy_buffer(np.ascontiguousarray(pixels), "rgba")
-    return frame.reformat(format=codec.pixel_format, dst_colorspace="ITU709", dst_color_range="MPEG")
+    frame = frame.reformat(format=codec.pixel_format, dst_colorspace="ITU709", dst_color_range="MPEG")
+    frame.color_primaries = frame.color_trc = _BT709  # ProRes writes each frame's tags, not the stream's
+    return frame
 
 
 def write_movie(path: PathLike, animation: Animation) -> None:

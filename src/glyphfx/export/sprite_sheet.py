@@ -10,12 +10,15 @@ from typing import Any
 from glyphfx.export.animation import Animation
 from glyphfx.export.pixels import Pixels, bounds
 from glyphfx.export.shelves import GAP, Shelves
-from glyphfx.files import write_together
+from glyphfx.files import refuse_foreign, write_together
 from glyphfx.limits import PICTURE_AREA
+
+_SIGNATURE = rb'"meta":\s*\{\s*"app":\s*"glyphfx"'
 
 
 def write_sprite_sheet(path: Path, animation: Animation, encode: Callable[[Pixels], bytes]) -> None:
     """Frames are trimmed to their ink, and equal ones share a sprite."""
+    refuse_foreign(path.with_suffix(".json"), _SIGNATURE)
     sprites: dict[bytes, Pixels] = {}
     frames, area = [], 0
     for key, sprite, trim in animation.map(_trim):

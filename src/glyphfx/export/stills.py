@@ -10,12 +10,20 @@ import numpy as np
 from glyphfx.export.pixels import Pixels, packed
 from glyphfx.limits import WEBP_SIDE
 
+SIGNATURE = b"tEXtSoftware\0glyphfx"
+"""The type and the body of a PNG chunk."""
 _FILTER_NONE, _FILTER_UP = 0, 2  # PNG's row filters
 _BUSY = 0.4  # the share of pixels unlike their neighbour; flatter pictures compress best unfiltered
 
 
 def png(pixels: Pixels) -> bytes:
     return png_header(pixels) + chunk(b"IDAT", png_data(pixels)) + chunk(b"IEND", b"")
+
+
+def signed_png(pixels: Pixels) -> bytes:
+    """With `SIGNATURE`, so that a later run knows the file for its own."""
+    header, rest = png_header(pixels), png(pixels)
+    return header + chunk(SIGNATURE[:4], SIGNATURE[4:]) + rest.removeprefix(header)
 
 
 def png_header(pixels: Pixels) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from glyphfx.errors import GlyphfxError, StyleError
-from glyphfx.files import PathLike, cause, decode, whole_file
+from glyphfx.files import PathLike, cause, decode, toml_encoding, whole_file
 from glyphfx.limits import TEXT_FILE
 from glyphfx.studio.folder import Folder
 from glyphfx.studio.rewriting import rewrite
@@ -46,7 +46,8 @@ class StyleFile:
         try:
             data = self._read()
             self.version, self._data = _version(data), data or b""
-            text = self.text if data is None else decode(data, "it", self.folder.encoding)
+            encoding = toml_encoding(self._data, self.folder.encoding)
+            text = self.text if data is None else decode(data, "it", encoding)
             self._accept(text)
         except GlyphfxError as error:
             self.fault = f"{self.name}: {error}"
@@ -113,8 +114,8 @@ class StyleFile:
             raise StyleError(f"cannot read it: {cause(fault)}") from None
 
     def _encode(self, text: str) -> bytes:
-        """UTF-8, with the file's own line ends. A byte-order mark outranks `--encoding`."""
-        marked = self._data.startswith(codecs.BOM_UTF8) or self.folder.encoding != "utf-8"
+        """UTF-8, with the file's own line ends and byte-order mark."""
+        marked = self._data.startswith(codecs.BOM_UTF8)
         text = text.replace("\n", "\r\n") if b"\r" in self._data else text
         return text.encode("utf-8-sig" if marked else "utf-8")
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, get_args, get_origin
 from msgspec.structs import FieldInfo, fields
 
 from glyphfx.errors import GlyphfxError, StyleError, did_you_mean
-from glyphfx.files import PathLike, read_text
+from glyphfx.files import PathLike, read_toml
 from glyphfx.limits import STYLE_COUNT, STYLE_DEPTH
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.image import Image
@@ -52,7 +52,7 @@ class StyleReader:
     def load(self, source: PathLike, folder: Path | None = None) -> Style:
         """A preset or a file. A path is relative to `folder`, or else to the working directory."""
         path = self._style_path(source, folder)
-        text = read_text(path, self.encoding, error=StyleError)
+        text = read_toml(path, self.encoding, error=StyleError)
         real = path.resolve()
         if real in self._open:
             raise StyleError(f"{path.name} is based on itself")
