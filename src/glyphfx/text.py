@@ -57,7 +57,7 @@ class Text(Renderable):
         document = parse(markup, style, values=values, strict=strict, effects=known_effects())
         layout = lay_out(document, style, width=width, height=height, overflow=overflow)
         self.animation = TextAnimation(document, layout, style, int(seed))
-        self._options = {
+        self.options: dict[str, Any] = {
             "width": width,
             "height": height,
             "overflow": overflow,
@@ -68,7 +68,7 @@ class Text(Renderable):
 
     def replace(self, **changes: Any) -> Self:
         """A text made as this one was, but for some arguments."""
-        return type(self)(**{"markup": self.markup, "style": self.style, **self._options, **changes})
+        return type(self)(**{"markup": self.markup, "style": self.style, **self.options, **changes})
 
     @property
     def markup(self) -> str:
@@ -176,7 +176,7 @@ class Text(Renderable):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self.markup, self.style, self._options)
+        return _unpickle, (type(self), self.markup, self.style, self.options)
 
     def __repr__(self) -> str:
         return f"Text({self.markup!r})"

@@ -160,7 +160,7 @@ def test_a_warning_comes_once_with_its_row():
         (["--background", "none.png"], {}, "cannot read"),
         ([], {"text": "<color=nope><var=title>"}, "nope"),
         ([], {"text": "<var=name>"}, "no column 'name'"),
-        ([], {"text": None}, "either --text or --markup"),
+        ([], {"text": None}, "either --text, --markup or --scene"),
         ([], {"text": "Hi", "output": "{}.png"}, "names a column"),
         ([], {"output": "out.png"}, "a file for each row"),
         ([], {"output": "out/{id}"}, "extension"),

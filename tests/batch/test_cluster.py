@@ -14,7 +14,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from glyphfx import Style, Text, Texture
+from glyphfx import Scene, Style, Text, Texture
 from glyphfx.cli import cli
 
 distributed = pytest.importorskip("distributed")
@@ -41,7 +41,7 @@ JobBundle.draw = stalling
 """
 # Loaded into the other: it waits for that, so it cannot finish the job alone first.
 HOLD = """
-import pathlib, time
+import pathlib, sys, time
 from glyphfx.batch.bundle import JobBundle
 
 draw = globals().get("draw", JobBundle.draw)
@@ -52,6 +52,20 @@ def holding(*arguments):
     return draw(*arguments)
 
 JobBundle.draw = holding
+
+def refuse_the_commands_files(event, arguments):
+    if event == "open" and pathlib.Path(str(arguments[0])).parent == pathlib.Path.cwd().parent:
+        raise PermissionError("on a real cluster, this file is on another machine")
+
+sys.addaudithook(refuse_the_commands_files)
+"""
+CARD = """
+size = [200, 60]
+background = "grain.png"
+cues = [
+    { picture = "<var=id>.png", anchor = "topleft" },
+    { text = "<var=title> <b>b", style = "look.toml", font = "NotoSans-Regular.ttf", tint = "<var=color>" },
+]
 """
 
 
@@ -121,6 +135,20 @@ def test_workers_with_no_fonts_draw_the_same_and_one_may_die(start):
     for number, title in enumerate(titles):
         text = Text(markup, "look.toml", font="./NotoSans-Regular.ttf", values={"title": title})
         assert np.array_equal(np.asarray(Image.open(f"out/{number}.png")), text.render())
+
+    # The same for a scene.
+    Path("card.toml").write_text(CARD)
+    rows = [{"id": at, "title": title, "color": f"#{at}48"} for at, title in enumerate(titles[:4])]
+    for row in rows:
+        Image.new("RGB", (9, 9), row["color"]).save(f"{row['id']}.png")
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    options = ["--scene", "card.toml", "-o", "cards/{id}.png", "--scheduler", address]
+    output, errors = start("glyphfx", "batch", "rows.jsonl", *options, **pipes).communicate(timeout=PATIENCE)
+    assert output == "4 written\n", errors
+    for row in rows:
+        assert np.array_equal(
+            np.asarray(Image.open(f"cards/{row['id']}.png")), Scene.load("card.toml", row).render()
+        )
 
 
 def test_without_the_extra_it_is_named(monkeypatch):

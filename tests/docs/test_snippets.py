@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from docs.manual import PAGES, ROOT, blocks
 from PIL import Image
 
-from glyphfx import Style, Text
+from glyphfx import Scene, Style, Text
 from glyphfx.cli import cli
 
 SKIP = 77
@@ -67,6 +67,8 @@ def inputs(tmp_path_factory):
         "rows.csv": blocks("docs/batch.md", "csv")[0][1],
         "strings.txt": "New game\n",
         "boss.toml": 'base = "fire"\n',
+        "hello.toml": blocks("docs/scenes.md", "toml")[0][1],
+        "guests.csv": "name,accent\nAda,red\n",
         "game.toml": 'base = "dialogue"\n',
         "my_effects.py": "",
         "chapter1.txt": "\n\nYou found it <wavee>\n\n\n\n\n\n<shake q=1>Run.\n",
@@ -107,9 +109,10 @@ def test_fragments_are_python(code):
 
 
 @pytest.mark.parametrize("code", each("toml"))
-def test_style_files_load_and_draw(code, folder):
+def test_style_and_scene_files_load_and_draw(code, folder):
     (folder / "style.toml").write_text(code, "utf-8")
-    assert Text("Hi", Style.load("style.toml")).render()[..., 3].any()
+    shown = Scene.load("style.toml") if "[[cues]]" in code else Text("Hi", Style.load("style.toml"))
+    assert shown.render()[..., 3].any()
 
 
 @pytest.mark.parametrize(("words", "block"), list(commands()))
@@ -124,4 +127,4 @@ def test_commands_run(words, block, folder):
     else:
         assert result.exit_code == 0, result.output
         assert "Warning" not in result.output
-        assert set(folder.rglob("*")) > before
+        assert set(folder.rglob("*")) > before or words[0] == "check"

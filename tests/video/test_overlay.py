@@ -5,7 +5,19 @@ import pytest
 from PIL import Image
 from video.footage import GREY, LOSSLESS, PLAIN, box, frames, ink, make, planes, shown, srt
 
-from glyphfx import Canvas, GlyphfxWarning, Gradient, MediaError, StyleError, Text, Typing, video
+from glyphfx import (
+    Canvas,
+    GlyphfxWarning,
+    Gradient,
+    Keys,
+    MediaError,
+    Picture,
+    Scene,
+    StyleError,
+    Text,
+    Typing,
+    video,
+)
 from glyphfx.video import Cue
 from glyphfx.video.compositing import YuvCompositor
 
@@ -133,3 +145,39 @@ def test_motion_blur_is_that_of_an_export(tmp_path, source):
         video.overlay(None, cues, tmp_path / "a.mov", frame=(160, 96), fps=10, **options)
         got = shown(tmp_path / "a.mov", "rgba")[1][..., 3] / 255
     assert alpha.max() > 0.15 and np.abs(got - alpha).max() < 0.02
+
+
+def banner(**options):
+    bar = Picture(np.full((20, 100, 3), 255, np.uint8))
+    sliding = Cue(
+        Text("Hi", PLAIN, size=40),
+        0.2,
+        pos=Keys({0: (60, 40), 0.3: (200, 40)}),
+        opacity=Keys({-0.3: 1, "end": 0}),
+    )
+    return Scene((320, 160), [Cue(bar, 0, 0.7, (160, 130)), sliding], **options)
+
+
+@pytest.mark.parametrize("options", [{}, {"duration": 0.8}, {"background": "#0008", "duration": 0.5}])
+def test_a_scene_is_fitted_to_the_video(tmp_path, options):
+    scene = banner(**options)
+    video.overlay(make(tmp_path / "in.mp4"), scene, tmp_path / "out.mp4", encoder=LOSSLESS)
+    for frame in frames(tmp_path / "out.mp4"):
+        rgb = np.full((96, 160, 3), GREY, np.uint8)
+        if frame.time < options.get("duration", 1):
+            with Canvas(rgb) as canvas:
+                canvas.draw(scene.ending_at(1), (0, 8), scale=0.5, t=frame.time)
+        assert np.abs(planes(frame)[0] - (16 + rgb[..., 0] * (219 / 255))).max() <= 2
+
+
+def test_only_the_cues_that_change_are_drawn_and_only_their_ink(tmp_path, monkeypatch):
+    patches, draw = [], YuvCompositor._draw
+    monkeypatch.setattr(YuvCompositor, "_draw", lambda *each: patches.append(draw(*each)) or patches[-1])
+    video.overlay(make(tmp_path / "in.mp4"), banner(), tmp_path / "out.mp4")
+    assert len(patches) == 1 + 4 + 2  # the bar once; the text as it slides, and as it fades
+    assert max(len(luma.rgba) for luma, *_ in patches) <= 20
+
+
+def test_with_no_video_a_scene_gives_the_frame_and_the_length(tmp_path):
+    video.overlay(None, banner(duration=0.9), tmp_path / "a.mov", fps=10)
+    assert np.shape(shown(tmp_path / "a.mov", "rgba")) == (9, 160, 320, 4)

@@ -1,4 +1,4 @@
-"""A job with the fonts that it needs, for a machine that has none of its files. Images are in the style."""
+"""A job with the fonts and images that it needs, for a machine that has none of its files."""
 
 import os
 import threading
@@ -12,10 +12,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from glyphfx.batch.job import Job, Outcome, Task
+from glyphfx.batch.templates import Images, Template
 from glyphfx.errors import FontError, GlyphfxError
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.find import ResolvedFont, find, font_files, split_member
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE, installed
+from glyphfx.scene.reading import Reference
 from glyphfx.style.style import Style
 
 _process_lock = threading.Lock()  # the installed fonts and the warning filters belong to the whole process
@@ -23,7 +25,7 @@ _process_lock = threading.Lock()  # the installed fonts and the warning filters 
 
 class JobBundle:
     def __init__(self, job: Job, tasks: Sequence[Task]) -> None:
-        needed = _fonts_needed(job, tasks)
+        named, needed = _fonts_needed(job.template, tasks)
         catalog = dict.fromkeys(entry.path for entry in installed().entries() if entry.path in needed)
         # A family's files stay in one folder, and only those installed here are installed there.
         folders = list(dict.fromkeys(path.parent for path in [*catalog, *needed]))
@@ -31,21 +33,31 @@ class JobBundle:
             path: f"{'installed' if path in catalog else 'given'}/{folders.index(path.parent):04}/{path.name}"
             for path in needed
         }
-        self._job = job
+        self._job = replace(job, template=job.template.packed(str))
+        images = [job.template.survey(task.cells) for task in tasks]
+        self._images = _read(
+            {each: path for each, path in images[0].items() if all(each in row for row in images)}
+        )
         self._files = {place: path.read_bytes() for path, place in places.items()}
         self._moved = {
             font: places[found.entry.path] + f"#{split_member(font)[1]}".removesuffix("#")
-            for font, found in _findable(job.style).items()
+            for font, found in named.items()
             if found.family is None and found.entry.path in places
         }
 
+    def images_for(self, template: Template, tasks: Sequence[Task]) -> dict[Reference, bytes]:
+        """The images that these rows need, besides those that all rows share."""
+        images = {each: path for task in tasks for each, path in template.survey(task.cells).items()}
+        return _read({each: path for each, path in images.items() if each not in self._images})
+
     def draw(
-        self, rows: Sequence[tuple[int, dict[str, str], str]], scratch: str
+        self, rows: Sequence[tuple[int, dict[str, str], str]], images: dict[Reference, bytes], scratch: str
     ) -> list[tuple[Outcome, bytes]]:
         """For each row's number, cells and extension, its outcome and its file's content."""
         with _process_lock, TemporaryDirectory(dir=scratch) as folder:
             self._scratch = scratch
             fonts, job = self._unpacked
+            job.template.use_images(self._images | images)
             tasks = [Task(row, cells, Path(folder, f"{row}{suffix}")) for row, cells, suffix in rows]
             with _installed_fonts(Path(fonts.name, "installed")):
                 outcomes = job.write(tasks)
@@ -62,38 +74,49 @@ class JobBundle:
             Path(folder.name, place).parent.mkdir(parents=True, exist_ok=True)
             Path(folder.name, place).write_bytes(data)
 
-        def moved(style: Style) -> Style:
-            fonts = [
-                f"{folder.name}/{self._moved[font]}" if font in self._moved else font for font in style.fonts
-            ]
-            return style.replace(
-                font=fonts, styles={name: moved(each) for name, each in style.styles.items()}
-            )
+        def move(font: str) -> str:
+            return f"{folder.name}/{self._moved[font]}" if font in self._moved else font
 
-        return folder, replace(self._job, style=moved(self._job.style))
+        return folder, replace(self._job, template=self._job.template.packed(move))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("_job", "_files", "_moved")}
+        return {name: getattr(self, name) for name in ("_job", "_files", "_images", "_moved")}
 
 
-def _fonts_needed(job: Job, tasks: Sequence[Task]) -> set[Path]:
-    """The style's fonts, and those that `<font>` and fallback choose here for these rows."""
-    names, paths = set(_findable(job.style)), set[Path]()
+def _read(images: Images) -> dict[Reference, bytes]:
+    """A file that cannot be read is sent empty, and so fails only its own rows."""
+    contents = dict.fromkeys(images, b"")
+    for each, path in images.items():
+        with suppress(OSError):
+            contents[each] = path.read_bytes()
+    return contents
+
+
+def _fonts_needed(template: Template, tasks: Sequence[Task]) -> tuple[dict[str, ResolvedFont], set[Path]]:
+    """The styles' fonts; and their files, with those that `<font>` and fallback choose for these rows."""
+    styles, families, paths = set[Style](), set[str](), set[Path]()
     seen: dict[str, set[str]] = {}
+
+    def parts(column: str, cell: str) -> set[str]:
+        return {cell} if template.shapes_layout(column) or not cell.isascii() else set(cell)
+
     with warnings.catch_warnings(action="ignore"):
         for task in tasks:
-            known = all(
-                cell.isascii() and seen.get(name, set()) >= set(cell) for name, cell in task.cells.items()
-            )
-            if known and seen and not job.from_column:  # laying it out would find nothing new
-                continue
+            if styles and all(
+                seen.get(name, set()) >= parts(name, cell) for name, cell in task.cells.items()
+            ):
+                continue  # laying it out would find nothing new
             with suppress(GlyphfxError):  # the worker will report it
-                animation = job.text(task.cells).animation
-                names.update(name for name, _ in animation.document.families)
-                paths.update(source.path for source in animation.layout.sources if isinstance(source, Face))
+                for text in template.texts(task.cells):
+                    styles.add(text.style)
+                    families.update(name for name, _ in text.animation.document.families)
+                    paths.update(
+                        each.path for each in text.animation.layout.sources if isinstance(each, Face)
+                    )
                 for name, cell in task.cells.items():
-                    seen.setdefault(name, set()).update(cell)
-    return {path for path in paths if path.parent != BUNDLED} | set(font_files(names))
+                    seen.setdefault(name, set()).update(parts(name, cell))
+    named = {font: found for style in styles for font, found in _findable(style).items()}
+    return named, {path for path in paths if path.parent != BUNDLED} | set(font_files({*named, *families}))
 
 
 def _findable(style: Style) -> dict[str, ResolvedFont]:

@@ -12,6 +12,7 @@ from glyphfx.batch.bundle import JobBundle
 from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
 from glyphfx.files import import_extra, write_whole
+from glyphfx.scene.reading import Reference
 
 CONNECT_SECONDS = 20
 _IN_FLIGHT = 4  # chunks for each worker: none waits for work, and results do not pile up
@@ -33,7 +34,7 @@ def run_on_cluster(
         raise GlyphfxError(f"cannot reach the Dask scheduler at {address}: {error}") from None
     with client:
         try:
-            yield from _run(dask, client, bundle, tasks, chunk)
+            yield from _run(dask, client, job, bundle, tasks, chunk)
         except ImportError as error:
             raise GlyphfxError(f"each worker needs this version of glyphfx and its extras: {error}") from None
         except (CancelledError, OSError, RuntimeError) as error:
@@ -42,7 +43,9 @@ def run_on_cluster(
             ) from None
 
 
-def _run(dask: Any, client: Any, bundle: JobBundle, tasks: Sequence[Task], chunk: int) -> Iterator[Outcome]:
+def _run(
+    dask: Any, client: Any, job: Job, bundle: JobBundle, tasks: Sequence[Task], chunk: int
+) -> Iterator[Outcome]:
     threads = client.nthreads()
     if not threads:
         warnings.warn("the scheduler has no workers yet; waiting for one", GlyphfxWarning, stacklevel=1)
@@ -57,7 +60,9 @@ def _run(dask: Any, client: Any, bundle: JobBundle, tasks: Sequence[Task], chunk
     while True:
         room = _IN_FLIGHT * max(len(client.nthreads()), 2) - len(sent)  # workers come and go
         for part in islice(waiting, max(room, 0)):
-            future = client.submit(_draw, shared, _OpaqueRows(part), pure=False)
+            future = client.submit(
+                _draw, shared, _OpaqueRows(part, bundle.images_for(job.template, part)), pure=False
+            )
             sent[future] = part
             finished.add(future)
         if not sent:
@@ -73,12 +78,13 @@ def _run(dask: Any, client: Any, bundle: JobBundle, tasks: Sequence[Task], chunk
 class _OpaqueRows:
     """Dask searches lists, tuples and dicts for its own keys, but not this."""
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[Task], images: dict[Reference, bytes]) -> None:
+        self.images = images
         self.rows = [(task.row, task.cells, task.path.suffix) for task in tasks]
 
 
 def _draw(bundle: JobBundle, opaque: _OpaqueRows) -> list[tuple[Outcome, bytes]]:
-    return bundle.draw(opaque.rows, load_dask().get_worker().local_directory)
+    return bundle.draw(opaque.rows, opaque.images, load_dask().get_worker().local_directory)
 
 
 def _write_result(task: Task, result: tuple[Outcome, bytes]) -> Outcome:

@@ -2,22 +2,18 @@
 
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
 
-from glyphfx.animation.registry import known_effects
-from glyphfx.batch.table import cell_markup
-from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
+from glyphfx.batch.templates import Template
+from glyphfx.errors import GlyphfxError, GlyphfxWarning
 from glyphfx.export.formats import Format, format_of
 from glyphfx.export.framing import Framing, as_background, background_pixels, frame_size
 from glyphfx.export.save import still
 from glyphfx.files import write_whole
-from glyphfx.markup.parser import Placeholders, parse
 from glyphfx.style.image import Image
-from glyphfx.style.style import Style
-from glyphfx.text import Text
 
 Steps = Iterator[None]
 """A row's work, which yields between its steps."""
@@ -37,26 +33,8 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    markup: str
-    """With `from_column`, the name of the column that holds each row's markup."""
-    style: Style
-    from_column: bool = False
-    values: Mapping[str, str] = field(default_factory=dict)
-    """Values for the `<var>` names that are not columns."""
-    text_options: Mapping[str, Any] = field(default_factory=dict)
-    save_options: Mapping[str, Any] = field(default_factory=dict)
-
-    def columns(self) -> list[str]:
-        """The columns that the text needs."""
-        if self.from_column:
-            return [self.markup]
-        names = Placeholders()
-        parse(self.markup, self.style, values=names, effects=known_effects(), on_fault=lambda _: None)
-        return [name for name in names if name not in self.values]
-
-    def text(self, cells: Mapping[str, str]) -> Text:
-        markup = cell_markup(cells[self.markup]) if self.from_column else self.markup
-        return Text(markup, self.style, values={**cells, **self.values}, **self.text_options)
+    template: Template
+    save_options: Mapping[str, Any]
 
     def moves(self, format: Format) -> bool:
         """Whether a row's file can be more than one picture."""
@@ -66,28 +44,26 @@ class Job:
         return interleave({task.row: self._steps(task) for task in tasks})
 
     def _steps(self, task: Task) -> Steps:
-        text = self.text(task.cells)
-        if not text.plain.strip():
-            raise MediaError("its text is empty")
+        subject = self.template.subject(task.cells)
         yield
-        _ = text.batch  # made on first use
+        _ = subject.ink_box  # its glyph batch is made on first use
         yield
         if self.moves(format := format_of(task.path)):
-            text.save(task.path, **self.save_options)
+            subject.save(task.path, **self.save_options)
             return
         framing = Framing._make(map(self.save_options.get, Framing._fields))
-        data = still(text, format, framing, self.save_options.get("t"))
+        data = still(subject, format, framing, self.save_options.get("t"))
         yield
         write_whole(task.path, data)
 
-    def dry_run(self, suffix: str) -> int:
+    def dry_run(self, task: Task) -> int:
         """Raise, once, what would be wrong with every row, and give a sample file's size.
 
         It also loads the fonts and the kernels.
         """
         with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
-            sample = self.text(dict.fromkeys(self.columns(), "x"))
-            sample.save(path := Path(folder, f"sample{suffix}"), **self.save_options)
+            sample = self.template.sample(task.cells)
+            sample.save(path := Path(folder, f"sample{task.path.suffix}"), **self.save_options)
             return path.stat().st_size
 
     def with_background_ready(self) -> Self:

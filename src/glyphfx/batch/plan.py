@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from glyphfx.batch.job import Outcome, Task
 from glyphfx.batch.table import Row
-from glyphfx.errors import MediaError
+from glyphfx.batch.templates import Template
+from glyphfx.errors import GlyphfxError, MediaError
 from glyphfx.export.formats import format_of
 from glyphfx.export.sequence import is_sequence
 from glyphfx.files import PathLike, refuse_overwrite
@@ -29,7 +30,7 @@ class PathTemplate:
     """
 
     def __init__(self, pattern: Path) -> None:
-        self.format, self.suffix = format_of(pattern), pattern.suffix
+        self.format = format_of(pattern)
         fixed = next((index for index, part in enumerate(pattern.parts) if _FIELD.search(part)), None)
         if fixed is None or re.search("[{}]", _FIELD.sub("", str(Path(*pattern.parts[fixed:])))):
             raise MediaError(f"{pattern} does not name a file for each row, as out/{{id}}.png does")
@@ -80,8 +81,25 @@ class Plan(NamedTuple):
     """The files that a resumed batch leaves alone."""
 
 
+def surveyed(rows: Sequence[Row], template: Template) -> list[Row]:
+    """With the faults that show before anything is drawn. One that all of several rows share is raised."""
+    checked, errors = [], []
+    for row in rows:
+        try:
+            if not row.fault:
+                template.survey(row.cells)
+            checked.append(row)
+        except GlyphfxError as error:
+            errors.append(error)
+            checked.append(row._replace(fault=str(error)))
+    if len(errors) == len(rows) > 1 and len(set(map(str, errors))) == 1:
+        raise errors[0]
+    return checked
+
+
 def plan(rows: Sequence[Row], template: PathTemplate, inputs: Sequence[PathLike], resume: bool) -> Plan:
     result = Plan([], [], [])
+    sources = {stamp(os.fspath(path)): path for path in inputs}  # there may be one for each row
     claims: dict[str, Task] = {}
     for count, row in enumerate(rows, 1):
         try:
@@ -90,7 +108,7 @@ def plan(rows: Sequence[Row], template: PathTemplate, inputs: Sequence[PathLike]
             task = Task(row.number, row.cells, template.path(row.cells, count))
             identity = template.identity(task.path)
             if existing := stamp(task.path):
-                refuse_overwrite(task.path, inputs)
+                refuse_overwrite(task.path, [sources.get(existing)])
         except MediaError as error:
             result.bad.append(Outcome(row.number, str(error)))
             continue

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from glyphfx.batch.cluster import load_dask, run_on_cluster
 from glyphfx.batch.job import Job
-from glyphfx.batch.plan import PathTemplate, plan
+from glyphfx.batch.plan import PathTemplate, plan, surveyed
 from glyphfx.batch.pool import cores, run_locally
 from glyphfx.batch.table import read_table
 from glyphfx.errors import GlyphfxWarning, MediaError
@@ -17,7 +17,7 @@ from glyphfx.export.animation import Progress
 from glyphfx.files import cause
 from glyphfx.style.image import image_paths
 
-_STILLS_A_CHUNK, _BYTES_A_CHUNK = 50, 4 << 20  # a chunk's files are in memory together
+_BYTES_A_CHUNK = 4 << 20  # a chunk's files are in memory together
 
 
 class Tally(NamedTuple):
@@ -42,16 +42,22 @@ def run_batch(
     if scheduler:
         load_dask()
     template = PathTemplate(output)
-    if not (columns := list(dict.fromkeys([*job.columns(), *template.columns]))):
+    columns = job.template.columns() | dict.fromkeys(template.columns, True)
+    if not columns:
         raise MediaError("neither the text nor the output names a column; write <var=NAME> in the text")
-    rows, job = read_table(table, columns, encoding), job.with_background_ready()
-    inputs = [table, *image_paths((job.save_options["background"], job.style))]
+    needed, optional = ([name for name in columns if columns[name] is must] for must in (True, False))
+    rows, job = read_table(table, needed, encoding, optional), job.with_background_ready()
+    if lacking := [repr(name) for name in optional if not any(name in row.cells for row in rows)]:
+        message = f"{table} has no column {' or '.join(lacking)}, so the scene's own value is used"
+        warnings.warn(message, GlyphfxWarning, stacklevel=1)
+    rows = surveyed(rows, job.template)
+    inputs = [table, *image_paths(job.save_options["background"]), *job.template.input_files()]
     tasks, bad, finished = plan(rows, template, inputs, resume)
     chunk = 1
     if tasks:
-        sample_size = job.dry_run(template.suffix)
+        sample_size = job.dry_run(tasks[0])
         if not job.moves(template.format):
-            chunk = min(1 + _BYTES_A_CHUNK // sample_size, _STILLS_A_CHUNK)
+            chunk = min(1 + _BYTES_A_CHUNK // sample_size, job.template.stills_a_chunk)
         _make_folder(template.folder)
 
     if scheduler and tasks:

@@ -30,14 +30,19 @@ class Row(NamedTuple):
     fault: str | None = None
 
 
-def read_table(path: Path, columns: Collection[str], encoding: str = "utf-8") -> list[Row]:
-    """The rows that are not empty, each with the cells of `columns`. Names match in any letter case."""
+def read_table(
+    path: Path, columns: Collection[str], encoding: str = "utf-8", optional: Collection[str] = ()
+) -> list[Row]:
+    """The rows that are not empty, each with the cells of `columns`. Names match in any letter case.
+
+    It also has the cells of those `optional` columns that the table has.
+    """
     if path.suffix.lower() in _WORKBOOKS:
         raise MediaError(f"{path} is a workbook; save it as CSV")
     text = read_text(path, encoding)
     is_json = path.suffix.lower() in (".json", ".jsonl", ".ndjson") or re.match(r'\s*\{\s*"', text)
     try:
-        rows = list((_json_rows if is_json else _csv_rows)(text, columns)) if text.strip() else []
+        rows = list((_json_rows if is_json else _csv_rows)(text, columns, optional)) if text.strip() else []
     except MediaError as error:
         raise MediaError(f"{path}: {error}") from None
     if not rows:
@@ -54,12 +59,12 @@ def cell_markup(cell: str) -> str:
     return _ESCAPE.sub(read, cell)
 
 
-def _csv_rows(text: str, columns: Collection[str]) -> Iterator[Row]:
+def _csv_rows(text: str, columns: Collection[str], optional: Collection[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a long cell is no fault of the table
     hint = _EXCEL_HINT.match(text)
     lines = io.StringIO(text[hint.end() :] if hint else text).readlines()
-    separator, above, header = _find_header(lines, hint[1] if hint else _SEPARATORS, columns)
-    places = {column: _place(column, header) for column in columns}
+    separator, above, header = _find_header(lines, hint[1] if hint else _SEPARATORS, columns, optional)
+    places = {column: _place(column, header) for column in [*columns, *_present(optional, header)]}
     for number, cells in enumerate(islice(_records(lines, separator), above, None), above + 1):
         if cells is None:
             yield Row(number, {}, 'a quote is unclosed or out of place; inside a quoted cell, write " as ""')
@@ -90,10 +95,10 @@ def _records(lines: Sequence[str], separator: str) -> Iterator[list[str] | None]
 
 
 def _find_header(
-    lines: Sequence[str], separators: str, columns: Collection[str]
+    lines: Sequence[str], separators: str, columns: Collection[str], optional: Collection[str]
 ) -> tuple[str, int, list[str]]:
     """The separator, row number and cells of the first row that names every column."""
-    wanted = set(map(_simplified, columns))
+    wanted = set(map(_simplified, [*columns, *optional]))
     tops = [
         (separator, number, cells)
         for separator in separators
@@ -112,7 +117,7 @@ def _find_header(
     return separator if len(header) > 1 else _NO_SEPARATOR, number, header
 
 
-def _json_rows(text: str, columns: Collection[str]) -> Iterator[Row]:
+def _json_rows(text: str, columns: Collection[str], optional: Collection[str]) -> Iterator[Row]:
     lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if lines[0][1].lstrip().startswith("[") or lines[0][1].strip() == "{":
         raise MediaError(
@@ -120,12 +125,12 @@ def _json_rows(text: str, columns: Collection[str]) -> Iterator[Row]:
         )
     for number, line in lines:
         try:
-            yield Row(number, _json_cells(line, columns))
+            yield Row(number, _json_cells(line, columns, optional))
         except MediaError as error:
             yield Row(number, {}, str(error))
 
 
-def _json_cells(line: str, columns: Collection[str]) -> dict[str, str]:
+def _json_cells(line: str, columns: Collection[str], optional: Collection[str]) -> dict[str, str]:
     try:  # numbers stay as they are written: 1.50 is not 1.5
         pairs = json.loads(line, parse_int=str, parse_float=str, parse_constant=str, object_pairs_hook=tuple)
     except (ValueError, RecursionError) as error:
@@ -133,12 +138,16 @@ def _json_cells(line: str, columns: Collection[str]) -> dict[str, str]:
     if not isinstance(pairs, tuple):
         raise MediaError('it is not an object such as {"id": 1}')
     names, cells = [name for name, _ in pairs], {}
-    for column in columns:
+    for column in [*columns, *_present(optional, names)]:
         value = pairs[_place(column, names)][1]
         if isinstance(value, tuple | list):
             raise MediaError(f"{column!r} is a list or an object, not a text")
         cells[column] = "" if value is None else json.dumps(value) if isinstance(value, bool) else value
     return cells
+
+
+def _present(columns: Collection[str], names: Sequence[str]) -> list[str]:
+    return [column for column in columns if _simplified(column) in map(_simplified, names)]
 
 
 def _place(column: str, names: Sequence[str]) -> int:

@@ -19,6 +19,7 @@ from glyphfx.cli.progress import progress_bar
     help="What each row shows. <var=NAME> is its cell in that column.",
 )
 @click.option("--markup", "column", metavar="COLUMN", help="Instead, read this column's cells as markup.")
+@shared.scene_options
 @click.option("-o", "--output", required=True, type=Path, metavar="PATTERN", help="Such as 'out/{id}.png'.")
 @click.option("--resume", is_flag=True, help="Skip the rows whose files exist.")
 @click.option("-j", "--jobs", type=click.IntRange(1), metavar="N", help="Processes. [one for each core]")
@@ -31,6 +32,7 @@ def batch(
     table: Path,
     text: str | None,
     column: str | None,
+    scene: str | None,
     output: Path,
     resume: bool,
     jobs: int | None,
@@ -43,18 +45,27 @@ def batch(
     """
     from glyphfx.batch.job import Job
     from glyphfx.batch.run import run_batch
+    from glyphfx.batch.templates import SceneTemplate, Template, TextTemplate
+    from glyphfx.scene.file import SceneFile
 
-    if (text is None) == (column is None):
-        raise click.UsageError("give either --text or --markup")
-    encoding, style, arguments = (
-        options["encoding"],
-        shared.pop_style(options),
-        shared.pop_text_arguments(options),
-    )
-    job = Job(text or column or "", style, column is not None, arguments.pop("values"), arguments, options)
+    if [text, column, scene].count(None) != 2:
+        raise click.UsageError("give either --text, --markup or --scene")
+    encoding = options["encoding"]
+    template: Template
+    if scene is None:
+        shared.refuse_folders(options)
+        style, arguments = shared.pop_style(options), shared.pop_text_arguments(options)
+        template = TextTemplate(
+            text or column or "", style, column is not None, arguments.pop("values"), arguments
+        )
+    else:
+        arguments = shared.pop_scene_arguments(options)
+        file = SceneFile(scene, arguments["folders"], encoding)
+        file.warn_of_near_misses(arguments["values"])
+        template = SceneTemplate(file, arguments["values"])
     with progress_bar(table.name) as progress:
         tally = run_batch(
-            job,
+            Job(template, options),
             table,
             output,
             encoding=encoding,

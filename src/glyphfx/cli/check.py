@@ -1,30 +1,52 @@
-"""`glyphfx check`: the faults in files of markup."""
+"""`glyphfx check`: the faults in files of markup, and in scene files."""
 
+import re
 from collections.abc import Iterator
 
 import click
 
 from glyphfx.animation.bound_effect import check_markup
-from glyphfx.cli.options import effects_option, encoding_option, expand_wildcards
+from glyphfx.cli.options import (
+    effects_option,
+    encoding_option,
+    expand_wildcards,
+    folder_option,
+    values_option,
+)
 from glyphfx.errors import GlyphfxError, LimitError
 from glyphfx.files import read_text
 from glyphfx.layout.itemizing import unknown_fonts
 from glyphfx.markup.parser import Placeholders
+from glyphfx.scene.file import SceneFile
 from glyphfx.style.style import Style
+
+_CUES = re.compile(r"^[ \t]*(\[+[ \t]*cues[ \t]*\]|cues[ \t]*=)", re.MULTILINE)
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, callback=expand_wildcards, metavar="FILE...")
 @click.option("--style", default="default", metavar="NAME|FILE", help="It declares sprites and styles.")
+@values_option
+@folder_option
 @effects_option
 @encoding_option
-def check(files: tuple[str, ...], style: str, encoding: str) -> None:
-    """Report mistyped tags and bad values, with line and column."""
+def check(
+    files: tuple[str, ...],
+    style: str,
+    values: tuple[tuple[str, str], ...],
+    folders: tuple[str, ...],
+    encoding: str,
+) -> None:
+    """Report mistyped tags and bad values, with line and column. A FILE is markup, or a scene."""
     loaded = Style.load(style, encoding)
     count = 0
     for path in files:
         try:
-            reports = [f"{path}:{fault}" for fault in _file_faults(read_text(path, encoding), loaded)]
+            text = read_text(path, encoding)
+            if path.lower().endswith(".toml") and _CUES.search(text):
+                reports = SceneFile(path, folders, encoding).faults(dict(values))
+            else:
+                reports = [f"{path}:{fault}" for fault in _file_faults(text, loaded)]
         except GlyphfxError as error:  # the other files are still worth checking
             reports = [str(error)]
         for report in reports:

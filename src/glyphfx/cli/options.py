@@ -115,16 +115,53 @@ def _pop_given(options: dict[str, Any], *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := options.pop(name, None)) not in (None, ())}
 
 
+folder_option = click.option(
+    "--folder",
+    "folders",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False),
+    metavar="FOLDER",
+    help="Let a scene name the files in here too.",
+)
+scene_options = group(
+    click.option("--scene", metavar="FILE", help="Instead, draw this scene file."), folder_option
+)
+_TEXT_ONLY = "style font size weight fill align width height overflow seed strict cps hide_at".split()  # noqa: SIM905
+
+
+def pop_scene_arguments(options: dict[str, Any]) -> dict[str, Any]:
+    """Remove the options of a text and of a scene, and give the keyword arguments for `Scene.load`."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        if option.name in _TEXT_ONLY:
+            del options[option.name]
+            if context.get_parameter_source(option.name) != click.core.ParameterSource.DEFAULT:
+                raise click.UsageError(f"{option.opts[0]} does not go with --scene; set it in the file")
+    return {
+        "values": dict(options.pop("values")),
+        "folders": options.pop("folders"),
+        "encoding": options.pop("encoding"),
+    }
+
+
+def refuse_folders(options: dict[str, Any]) -> None:
+    if options.pop("folders"):
+        raise click.UsageError("--folder goes with --scene")
+
+
 typing_options = group(
     click.option("--typing", "cps", type=float, metavar="CPS", help="Type at this many characters a second."),
     click.option("--hide-at", type=float, metavar="SECONDS", help="Start the text's exit at this time."),
 )
 
+values_option = click.option(
+    "--var", "values", type=assignment, multiple=True, metavar="NAME=VALUE", help="Fill <var>."
+)
 text_options = group(
     click.option("--width", type=float, metavar="PX", help="Wrap lines at this width."),
     click.option("--height", type=float, metavar="PX", help="The height of the text's box."),
     click.option("--overflow", metavar="MODE", help="visible, ellipsis, shrink or page. [visible]"),
-    click.option("--var", "values", type=assignment, multiple=True, metavar="NAME=VALUE", help="Fill <var>."),
+    values_option,
     click.option("--seed", type=int, metavar="N", help="Varies random effects."),
     click.option("--strict", is_flag=True, default=None, help="Make an unknown tag an error."),
 )

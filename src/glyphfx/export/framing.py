@@ -24,7 +24,7 @@ from glyphfx.export.timeline import Timeline
 from glyphfx.geometry import Anchor, Anchors, Box, Point, Size, checked_anchor
 from glyphfx.limits import check_picture
 from glyphfx.style.color import RGBA, rgba
-from glyphfx.style.image import Image, image
+from glyphfx.style.image import Image, image, names_image
 from glyphfx.style.units import coordinate
 from glyphfx.style.value import checked, each, number
 
@@ -127,9 +127,8 @@ def _coordinate(value: Any, side: float) -> float:
 
 
 def as_background(value: Any) -> Background:
-    """A colour or any image. A string is a path if it has a dot or a slash and is no CSS function."""
-    names_file = isinstance(value, str) and not value.endswith(")") and bool(set(value) & set("./\\"))
-    if isinstance(value, str | tuple | list) and not names_file and not os.path.isfile(str(value)):  # noqa: PTH113
+    """A colour or any image."""
+    if isinstance(value, str | tuple | list) and not names_image(value) and not os.path.isfile(str(value)):  # noqa: PTH113
         return checked("background", rgba, value)
     return None if value is None else image(value)
 

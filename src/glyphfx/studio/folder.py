@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from glyphfx.digest import digest
-from glyphfx.errors import StyleError
 from glyphfx.fonts.file import stamp
-from glyphfx.fonts.find import split_member
-from glyphfx.fonts.installed import is_family
-from glyphfx.style.files import FONT_SUFFIXES, StyleReader
+from glyphfx.scene.folders import ConfinedReader
+from glyphfx.style.files import FONT_SUFFIXES
 from glyphfx.style.style import Style
 
 _IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".bmp")
 _MOST_LISTED = 5000
+_REFUSAL = "the style's folder; move it in, or start the studio with --folder"
 
 
 class Folder:
@@ -27,19 +26,11 @@ class Folder:
         self._watched: set[str] = set()
 
     def style(self, table: dict[str, Any]) -> Style:
-        return _Reader(self).style(table, self.path)
-
-    def admit(self, path: Path, name: str) -> None:
-        """Refuse a file that lies outside, as it is named or through a link."""
-        if "\0" in name:
-            raise StyleError("a file's name holds a NUL character")
-        for file in {str(path), split_member(str(path))[0]}:
-            if not any(Path(os.path.realpath(file)).is_relative_to(root) for root in self.roots):
-                raise StyleError(
-                    f"{name!r} is outside the style's folder; move it in, or start the studio with --folder"
-                )
-            if stamp(file):
-                self._watched.add(file)
+        reader = ConfinedReader(self.roots, _REFUSAL, self.encoding)
+        try:
+            return reader.style(table, self.path)
+        finally:
+            self._watched |= set(filter(stamp, reader.admitted))
 
     def revision(self) -> str:
         """Changes when a file that a style has named does, or when files come or go at the top."""
@@ -69,20 +60,3 @@ def _children(folder: Path) -> list[Path]:
         return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
     except OSError:
         return []
-
-
-class _Reader(StyleReader):
-    def __init__(self, folder: Folder) -> None:
-        super().__init__(folder.encoding)
-        self._folder = folder
-
-    def locate(self, name: str, folder: Path) -> Path:
-        self._folder.admit(path := super().locate(name, folder), name)
-        return path
-
-    def style(self, table: Any, folder: Path) -> Style:
-        style = super().style(table, folder)
-        for font in style.fonts:  # a bare name that is not installed is tried in the working directory
-            if not is_family(font) and (stamp(font) or stamp(split_member(font)[0])):
-                self._folder.admit(Path(font).absolute(), font)
-        return style

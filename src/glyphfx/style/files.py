@@ -93,14 +93,15 @@ class StyleReader:
         return path
 
     def _fonts(self, font: Any, folder: Path) -> Any:
-        def located(name: Any) -> Any:
-            return (
-                str(self.locate(name, folder))
-                if isinstance(name, str) and is_relative_font(name, folder)
-                else name
-            )
+        return (
+            [self._font(name, folder) for name in font]
+            if isinstance(font, list)
+            else self._font(font, folder)
+        )
 
-        return [located(name) for name in font] if isinstance(font, list) else located(font)
+    def _font(self, name: Any, folder: Path) -> Any:
+        is_file = isinstance(name, str) and is_relative_font(name, folder)
+        return str(self.locate(name, folder)) if is_file else name
 
     def _override(self, base: V, table: dict[str, Any], folder: Path, other_keys: list[str]) -> V:
         """`[captions]` and its looks change the base's key by key. Any other table replaces the base's."""

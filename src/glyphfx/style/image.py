@@ -58,6 +58,11 @@ def image(source: Any) -> Image:
     return source if isinstance(source, Image) else Image(source)
 
 
+def names_image(value: Any) -> bool:
+    """Where a colour could stand too: a path has a dot or a slash, and is no CSS function."""
+    return isinstance(value, str) and not value.endswith(")") and bool(set(value) & set("./\\"))
+
+
 def _read(file: Path | io.BytesIO) -> "PIL.Image.Image":
     from PIL import Image as Pillow
     from PIL import ImageOps

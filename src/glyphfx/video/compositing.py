@@ -40,7 +40,13 @@ class _InkArea(NamedTuple):
 
     @classmethod
     def of(cls, sample: OverlaySample, display: Display) -> "_InkArea | None":
-        edges = intersection(sample.placed.edges(display.x_scale, sample.time), (0, 0, *display.upright_size))
+        times = np.linspace(sample.time, sample.time + sample.shutter, 17 if sample.shutter else 1).tolist()
+        lefts, tops, rights, bottoms = zip(
+            *(sample.placed.edges(display.x_scale, t) for t in times), strict=True
+        )
+        edges = intersection(
+            (min(lefts), min(tops), max(rights), max(bottoms)), (0, 0, *display.upright_size)
+        )
         area = cls(sample.placed, display.x_scale, *edges)
         return area if area.left < area.right and area.top < area.bottom else None
 

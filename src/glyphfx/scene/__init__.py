@@ -1,8 +1,8 @@
-"""Cues in a frame."""
+"""Cues in a frame. The other modules here read and write scene files."""
 
 import copy
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
@@ -16,6 +16,7 @@ from glyphfx.cue import Cue
 from glyphfx.drawable import Clip, Drawable
 from glyphfx.errors import StyleError
 from glyphfx.export.framing import as_background, background_pixels, frame_size
+from glyphfx.files import PathLike
 from glyphfx.geometry import Anchors, PixelBox, intersection, pixels_under
 from glyphfx.intervals import Intervals
 from glyphfx.lazy import lazy
@@ -59,6 +60,35 @@ class Scene(Renderable):
         SCENE_CUES.check(self._cue_count)
         self._end = self.given_duration
         self._placed: dict[int, PlacedCue] = {}
+        self._files: Sequence[Path] = ()
+
+    @staticmethod
+    def load(
+        path: PathLike,
+        values: Mapping[str, object] | None = None,
+        *,
+        folders: Sequence[PathLike] = (),
+        encoding: str = "utf-8",
+    ) -> "Scene":
+        """The scene in a TOML file, which may name only what is in or under its own folder and `folders`."""
+        from glyphfx.scene.file import SceneFile
+
+        if not isinstance(values, Mapping | None):
+            raise StyleError(f"values must be a dict, not {type(values).__name__}")
+        file, values = (
+            SceneFile(path, folders, encoding),
+            {str(name): each for name, each in (values or {}).items()},
+        )
+        file.warn_of_near_misses(values)
+        scene = file.scene(values)
+        scene._files = [*file.paths, *map(Path, file.reader.admitted)]
+        return scene
+
+    def dump(self, path: PathLike) -> None:
+        """Write a TOML file that `load` reads back as a scene with the same frames."""
+        from glyphfx.scene.saving import dump_scene
+
+        dump_scene(self, path)
 
     @property
     def anchors(self) -> Anchors:
@@ -72,7 +102,8 @@ class Scene(Renderable):
         """Whole pixels that hold all its ink at one time. With no ink, they have no size."""
         if self.background is not None:
             return self.ink_box
-        if not (inks := [cue.ink_edges(cue.placement(age)) for cue, age in self.showing(t)]):
+        boxes = [(cue.placement(age), cue.drawable.ink_box_at(age)) for cue, age in self.showing(t)]
+        if not (inks := [placement.edges_of(box) for placement, box in boxes if box[2] and box[3]]):
             return 0, 0, 0, 0
         lefts, tops, rights, bottoms = zip(*inks, strict=True)
         x, y, width, height = pixels_under((min(lefts), min(tops), max(rights), max(bottoms)))
@@ -112,7 +143,8 @@ class Scene(Renderable):
             part for cue in self.cues for part in (cue.text, cue.clip) if isinstance(part, Drawable | Clip)
         ]
         parts += [Picture(self.background)] if isinstance(self.background, Image) else []
-        return {path for part in {id(part): part for part in parts}.values() for path in part.input_files()}
+        distinct = {id(part): part for part in parts}.values()
+        return {*self._files, *(path for part in distinct for path in part.input_files())}
 
     def showing(self, t: float) -> list[tuple[PlacedCue, float]]:
         """The cues that show at a time, back to front, each with the seconds since its start."""
