@@ -70,7 +70,10 @@ class Mask(_PlacedClip):
     """
 
     def __init__(self, source: Any, pos: tuple[float, float] = (0, 0), invert: bool = False) -> None:
-        self.source, self.invert = source if isinstance(source, Renderable) else image(source), invert
+        self.source, self.invert = (
+            source if isinstance(source, Renderable) else image(source, as_mask=True),
+            invert,
+        )
         if isinstance(source, Renderable):
             if source not in _shapes:
                 _shapes[source] = Picture(source.render(), fill="white")

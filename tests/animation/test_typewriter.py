@@ -221,3 +221,35 @@ def test_bad_input():
             line.speed = value
     with pytest.raises(StyleError, match="takes a Text"):
         Typewriter("a")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "Ask Dr. Vale.| Then Mrs. Oak and J. R. Pine.| Go",
+        "Mt. Doom vs. St. Ives, e.g., here",
+        "At 5 p.m. sharp, or 6 p.m.| Be there",
+        "Swords, etc. are at No. 9.| No.| Lv. 5 only",
+        "hey.| kid.| so am I.| I can't.| Go",
+        "See the Dr.|\nNow the Dr...| Who",
+        "Sr. Díaz y la Dra. Ruiz.| ¿Sí",
+    ],
+)
+def test_a_sentences_pause_does_not_follow_an_abbreviation(marked):
+    text = marked.replace("|", "")
+    pauses = np.diff(writer(text, sentence_pause=9).text.animation.pace.due) > 9
+    assert "".join(char + "|" * bool(pause) for char, pause in zip(text, [*pauses, 0], strict=True)) == marked
+
+
+@pytest.mark.parametrize(
+    ("listed", "args"),
+    [
+        ('"sad, very"', ("sad, very",)),
+        ("""a, ' b,"c" ' ,"", d e """, ("a", ' b,"c" ', "", "d e")),
+        ("it's, 'tis,5\"", ("it's", "'tis", '5"')),
+        ('"a" b,,', ('"a" b', "", "")),
+        (" ", ()),
+    ],
+)
+def test_an_events_argument_may_be_quoted(listed, args):
+    assert writer(f"<?face={listed}>x").update(1)[0].args == args

@@ -101,6 +101,17 @@ def test_the_default_gif_is_clean_on_any_page(tmp_path, page):
     assert np.abs(played(tmp_path / "a.gif")[0][0].astype(int) - text.render(background=page)).max() <= 8
 
 
+@pytest.mark.parametrize(("markup", "style"), [("Open", "neon"), ("<alpha=40%>ghost", "default")])
+def test_a_translucent_gif_keeps_its_alpha(tmp_path, markup, style):
+    text = Text(markup, style, size=96, effects="")
+    text.save(tmp_path / "a.gif")
+    blurred = [
+        np.asarray(Image.fromarray(pixels[..., 3]).resize((12, 5), Image.Resampling.BILINEAR), int)
+        for pixels in (played(tmp_path / "a.gif")[0][0], text.render())
+    ]
+    assert np.abs(blurred[0] - blurred[1]).max() <= 6 < blurred[1].mean()
+
+
 def test_an_odd_mp4_is_padded_with_its_background(tmp_path):
     Text("Hi").save(tmp_path / "a.mp4", frame=(301, 75), background="#2060c0", duration=0.2)
     frames = movie(tmp_path / "a.mp4")

@@ -86,11 +86,20 @@ def test_a_hold_longer_than_the_format_counts_is_split(write):
     assert sum(delay for _, delay in by_pillow(written(write, frames, fps=1))) == 700_000
 
 
-def test_gif_transparency_switches_at_half():
-    frame = np.full((1, 256, 4), 200, np.uint8)
-    frame[0, :, 3] = np.arange(256)
-    ((decoded, _),) = by_pillow(written(write_gif, [frame]))
-    assert (decoded[0, :128] == 0).all() and (decoded[0, 128:] == (200, 200, 200, 255)).all()
+def test_a_gif_keeps_the_mean_of_every_alpha():
+    frames = [np.full((16, 24, 4), (200, 200, 200, alpha), np.uint8) for alpha in range(256)]
+    played = [frame for frame, delay in by_pillow(written(write_gif, frames)) for _ in range(delay // 40)]
+    assert np.abs(np.mean(played, axis=(1, 2))[:, 3] - range(256)).max() <= 2
+    assert {tuple(pixel) for pixel in played[100][0]} == {(0, 0, 0, 0), (200, 200, 200, 255)}
+
+
+def test_a_gifs_dither_holds_still_while_something_else_moves():
+    frames = np.zeros((9, 40, 60, 4), np.uint8)
+    frames[:, 20:, 20:] = 90
+    for index, frame in enumerate(frames):
+        frame[index : index + 3, index : index + 3] = 255
+    played = [frame[20:, 20:] for frame, _ in by_pillow(written(write_gif, frames))]
+    assert len(played) == 9 and played[0].any() and not np.ptp(played, axis=0).any()
 
 
 def test_gif_palette_is_close_on_gradients_exact_on_flat_areas_and_keeps_a_brief_colour():

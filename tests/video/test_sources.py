@@ -5,7 +5,7 @@ import socket
 import av
 import numpy as np
 import pytest
-from video.footage import frames, ink, make, shown
+from video.footage import LOSSLESS, frames, ink, make, shown
 
 from glyphfx import LimitError, MediaError, video
 
@@ -108,3 +108,40 @@ def test_a_folder_or_a_missing_file(tmp_path):
         title(tmp_path, tmp_path)
     with pytest.raises(MediaError, match=r"cannot read .*gone\.mp4"):
         title(tmp_path / "gone.mp4", tmp_path)
+
+
+@pytest.mark.parametrize("name", ["in.mp4", "in.ts"])
+def test_interlaced_video_is_not_combed(tmp_path, name):
+    def fields(number):
+        """A bar that moves between the two fields of each frame."""
+        picture = np.zeros((96, 160, 3), np.uint8)
+        for field in (0, 1):
+            picture[field::2, 14 * number + 7 * field :][:, :7] = 255
+        return picture
+
+    def interlace(stream):
+        stream.codec_context.options = {"qp": "5", "x264-params": "tff=1"}
+
+    source = make(tmp_path / name, picture=fields, prepare=interlace, tags={"colorspace": 1})
+    assert frames(source)[0].interlaced_frame
+    video.overlay(source, [], out := tmp_path / "out.mp4", encoder=LOSSLESS)
+    assert [frame.time for frame in frames(out)] == pytest.approx(np.arange(10) / 10)
+    combing = [np.abs(np.diff(shown(path), axis=1)).mean() for path in (source, out)]
+    assert combing[1] < combing[0] / 10 and frames(out)[0].colorspace == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pixels", "tags"),
+    [
+        ("in.mov", "png", "rgba", {}),
+        ("in.mkv", "ffv1", "yuva444p", {"colorspace": 1}),
+        ("in.mkv", "ffv1", "yuva444p", {}),
+    ],
+)
+def test_alpha_that_the_output_cannot_hold_is_laid_on_black(tmp_path, name, codec, pixels, tags):
+    picture = np.full((96, 160, 4), (240, 40, 0, 255))
+    picture[:, :100, 3], picture[:, :50, 3] = 128, 0
+    source = make(tmp_path / name, picture=picture, codec=codec, pixels=pixels, tags=tags)
+    video.overlay(source, [], tmp_path / "out.mp4", encoder=LOSSLESS)
+    row = shown(tmp_path / "out.mp4")[0][40, [20, 75, 130]]
+    assert np.abs(row - [(0, 0, 0), (120, 20, 0), (240, 40, 0)]).max() <= 4

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphfx.animation.rest_pose import Column
+from glyphfx.layout.abbreviations import without_abbreviations
 from glyphfx.layout.layout import Layout
 from glyphfx.markup.document import Cue, Document
 from glyphfx.style.typing import Step, Typing
@@ -124,6 +125,7 @@ def _gaps(document: Document, layout: Layout, typing: Typing, cues: list[tuple[i
 
 def _pauses(text: str, offsets: Column, typing: Typing) -> Column:
     """The extra time after each character: once for each run of punctuation, after its closing quotes."""
+    text = without_abbreviations(text)
     runs = [run for run in _PUNCTUATION.finditer(text) if not _MID_WORD.match(text, run.start())]
     pauses = np.zeros(len(offsets))
     if runs:

@@ -14,6 +14,7 @@ from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.subtitle import Subtitle
 from glyphfx.captions.words import CLAUSE_END, SENTENCE_END, Word, timed_words
 from glyphfx.errors import GlyphfxError, MarkupError
+from glyphfx.layout.abbreviations import is_abbreviation
 from glyphfx.layout.engine import lay_out
 from glyphfx.limits import CUE_LENGTH
 from glyphfx.markup.document import Document
@@ -139,15 +140,9 @@ def _join_cost(before: Word, after: Word) -> float:
         return 100
     if after.gap == "\n":
         return 0.6
-    if SENTENCE_END.search(tail) and not (after.text[0].islower() or _is_abbreviation(before.text)):
+    if SENTENCE_END.search(tail) and not (after.text[0].islower() or is_abbreviation(before.text)):
         return 1.2
     return 0.45 if CLAUSE_END.search(tail) or silence > _SHORT_PAUSE else 0
-
-
-def _is_abbreviation(word: str) -> bool:
-    return word.lower() in ("mr.", "mrs.", "ms.", "dr.", "st.", "prof.") or (
-        len(word) == 2 and word.isupper()
-    )
 
 
 def _times(

@@ -8,7 +8,7 @@ from glyphfx.limits import MARKUP_LENGTH, OPEN_TAGS
 from glyphfx.markup.arguments import named, only, seconds, speed
 from glyphfx.markup.document import Cue, Document, EffectKind, EffectTag, Format, Move
 from glyphfx.markup.formatting import Changes
-from glyphfx.markup.syntax import Arguments
+from glyphfx.markup.syntax import Arguments, event_arguments
 from glyphfx.style.image import Image
 from glyphfx.style.style import Style
 
@@ -154,8 +154,7 @@ class CueBuilder:
     def open(self, name: str, arguments: Arguments, offset: int) -> None:
         if name == "?":
             ((event, _, listed),) = arguments
-            args = tuple(arg.strip() for arg in listed.split(",")) if listed.strip() else ()
-            self.found.append(Cue("event", offset, 0.0, event, args))
+            self.found.append(Cue("event", offset, 0.0, event, event_arguments(listed)))
         elif name == "waitfor":
             self.found.append(Cue("waitfor", offset, seconds(only(arguments))))
         elif name == "speed":

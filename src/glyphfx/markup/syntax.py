@@ -16,6 +16,7 @@ _HEX = re.compile(r"<(#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8}))>")
 _EVENT = re.compile(r"<\?([\w.:-]++)\s*+(?:=([^>]*+))?>")
 _BARE = rf"\S*+(?:\s++(?!{_NAME}\s*+[=*])\S++)*+"  # words, up to the next parameter
 _ARGUMENT = re.compile(rf"""(?:\s*+(=)|\s++({_NAME})\s*+([=*]))\s*+(?:"([^"]*+)"|'([^']*+)'|({_BARE}))""")
+_EVENT_ARGUMENT = re.compile(r""",\s*+(?:"([^"]*+)"\s*+(?=,|$)|'([^']*+)'\s*+(?=,|$)|([^,]*+))""")
 
 Arguments = tuple[tuple[str, str, str], ...]
 
@@ -56,6 +57,12 @@ def _read_arguments(rest: str) -> Arguments | None:
         arguments.append((name.lower(), unnamed or sign, "".join(values)))
         at = match.end()
     return tuple(arguments)
+
+
+def event_arguments(listed: str) -> tuple[str, ...]:
+    """Split at commas. An argument that is wholly in quotes keeps its commas and spaces."""
+    found = _EVENT_ARGUMENT.findall(f",{listed}") if listed.strip() else []
+    return tuple(double or single or bare.rstrip() for double, single, bare in found)
 
 
 def spell(kind: EffectKind, name: str, closing: bool = False) -> str:

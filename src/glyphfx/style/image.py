@@ -23,15 +23,20 @@ if TYPE_CHECKING:
 
 
 class Image:
-    """Straight-alpha RGBA pixels from a path, an array, a Pillow image or a pygame Surface."""
+    """Straight-alpha RGBA pixels from a path, an array, a Pillow image or a pygame Surface.
 
-    def __init__(self, source: Any) -> None:
+    Colours are converted to sRGB. With `as_mask` the levels are amounts, and stay as they are.
+    """
+
+    def __init__(self, source: Any, as_mask: bool = False) -> None:
+        from glyphfx.style.profiles import eight_bit, in_srgb
+
         self.path = Path(source).absolute() if isinstance(source, str | os.PathLike) else None
         is_file = self.path or isinstance(source, io.BytesIO)
-        picture = _read(self.path or source) if is_file else _as_pillow(source)
+        picture = eight_bit(_read(self.path or source) if is_file else _as_pillow(source))
         self.grey = len(picture.getbands()) == 1 and picture.mode != "P" and not picture.has_transparency_data
         """Whether the source had just one channel."""
-        self.pixels: NDArray[np.uint8] = np.array(picture.convert("RGBA"))
+        self.pixels: NDArray[np.uint8] = np.array((picture if as_mask else in_srgb(picture)).convert("RGBA"))
         self.pixels.flags.writeable = False
         self.height, self.width = self.pixels.shape[:2]
         if not self.pixels.size:
@@ -54,8 +59,8 @@ else:
     ImageLike = Image  # what style files decode to
 
 
-def image(source: Any) -> Image:
-    return source if isinstance(source, Image) else Image(source)
+def image(source: Any, as_mask: bool = False) -> Image:
+    return source if isinstance(source, Image) else Image(source, as_mask)
 
 
 def names_image(value: Any) -> bool:
@@ -70,7 +75,7 @@ def _read(file: Path | io.BytesIO) -> "PIL.Image.Image":
     try:
         with Pillow.open(file) as opened:
             check_picture(*opened.size)
-            return _as_pillow(ImageOps.exif_transpose(opened))
+            return ImageOps.exif_transpose(opened)
     except (OSError, ValueError, SyntaxError, Pillow.DecompressionBombError) as error:
         name = f"the image {file}" if isinstance(file, Path) else "an embedded image"
         raise MediaError(f"cannot read {name}: {cause(error)}") from None
@@ -78,6 +83,7 @@ def _read(file: Path | io.BytesIO) -> "PIL.Image.Image":
 
 def _as_pillow(source: Any) -> "PIL.Image.Image":
     from PIL import Image as Pillow
+    from PIL import ImageOps
 
     pygame = sys.modules.get("pygame")
     if pygame and isinstance(source, pygame.Surface):
@@ -98,9 +104,8 @@ def _as_pillow(source: Any) -> "PIL.Image.Image":
             f"an image is a path, an array, a Pillow image or a Surface, not {type(source).__name__}"
         )
     check_picture(*source.size)
-    if source.mode.startswith("I;16"):  # Pillow clips 16-bit grey rather than scaling it
-        source = Pillow.fromarray((np.asarray(source) >> 8).astype(np.uint8))
-    picture: Pillow.Image = source
+    # Only an image that is as it was opened has a format. One that has been edited may be upright already.
+    picture: Pillow.Image = ImageOps.exif_transpose(source) if source.format else source
     return picture
 
 

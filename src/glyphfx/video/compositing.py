@@ -98,7 +98,7 @@ class YuvCompositor:
         source = self._source
         from_rgb = ColorTags.of(frame).colorspace != int(frame.colorspace) or frame.format.is_rgb
         frame = self._reformatter.reformat(
-            frame,
+            _on_black(frame, from_rgb),
             source.width,
             source.height,
             self.pixel_format,
@@ -156,6 +156,20 @@ class YuvCompositor:
             kernels.blend_plane(
                 region, pitch, self._depth, rgba, rgba.strides[0], width, height, weights, self._spare
             )
+
+
+def _on_black(frame: Any, from_rgb: bool) -> Any:
+    """Dropping a frame's alpha would show whatever colour its clear pixels happen to hold."""
+    if not (frame.format.has_palette or any(component.is_alpha for component in frame.format.components)):
+        return frame
+    if (pixels := frame.to_ndarray(format="rgba"))[..., 3].min() == 255:
+        return frame
+    from PIL import Image
+
+    flat = load_av().VideoFrame.from_numpy_buffer(np.array(Image.fromarray(pixels).convert("RGBa")), "rgba")
+    if not from_rgb:
+        flat.colorspace = frame.colorspace  # the matrix that takes it back to YUV
+    return flat
 
 
 class RgbaCompositor:

@@ -12,6 +12,7 @@ from glyphfx.errors import MediaError
 from glyphfx.export.movie import load_av
 from glyphfx.files import PathLike, cause
 from glyphfx.limits import PICTURE_AREA, check_picture
+from glyphfx.video.deinterlacing import deinterlaced
 
 # Only containers that hold their own data. A playlist, such as HLS or concat, would open what it names.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,ogg,asf,mxf,dv,nut,ivf,yuv4mpegpipe,gif,apng"
@@ -71,7 +72,7 @@ class Source:
         self.duration = (container.duration or 0) / av.time_base
         self.first: Any = None
         """The first video frame."""
-        items, before = self._read(), []
+        items, before = deinterlaced(self._read(), video.time_base), []
         for item in items:
             before.append(item)
             if isinstance(item, av.VideoFrame):
