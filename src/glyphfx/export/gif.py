@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.export.animation import Animation
+from glyphfx.export.dither import dithered
 from glyphfx.export.palette import CLEAR, Palette, histogram
-from glyphfx.export.pixels import bounds
+from glyphfx.export.pixels import Pixels, bounds
 
 MAX_FPS = 50
 """Browsers stretch a delay under 20 ms to 100 ms."""
+_KEPT_BYTES = 16 << 20
 _KEEP, _ERASE = 1, 2  # disposal methods: what happens to a frame's rectangle before the next frame
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 
@@ -22,6 +24,7 @@ Indices = NDArray[np.uint8]
 
 
 def write_gif(file: BinaryIO, animation: Animation) -> None:
+    animation = _dithered(animation)
     palette = Palette(_as_pass(animation, 0).map(histogram))
     runs = animation.runs(_as_pass(animation, 1).map(palette.indices), ticks_per_second=100, longest=0xFFFF)
     first = next(runs)
@@ -33,6 +36,20 @@ def write_gif(file: BinaryIO, animation: Animation) -> None:
         file.write(_LOOP_FOR_EVER)
     file.writelines(_encode_runs(chain([first], runs, [first])))
     file.write(b";")
+
+
+def _dithered(animation: Animation) -> Animation:
+    """The first frames are kept from one pass to the next, so that a small GIF is drawn only once."""
+    kept: dict[int, Pixels] = {}
+
+    def frame(index: int) -> Pixels:
+        if (pixels := kept.pop(index, None)) is None:
+            pixels = dithered(animation.frame(index))
+            if (index + 1) * pixels.nbytes <= _KEPT_BYTES:
+                kept[index] = pixels
+        return pixels
+
+    return replace(animation, frame=frame)
 
 
 def _as_pass(animation: Animation, number: int) -> Animation:

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.export.dither import shown
 from glyphfx.export.pixels import Pixels, packed
 
 Colors = NDArray[np.uint32]
@@ -20,15 +19,15 @@ CLEAR = 0
 """The index of transparency."""
 _SIZE = 255
 _OUTLIERS = 16  # entries reserved for the colours with the largest error, however rare
-_RGB = 0xFFFFFF
+_RGB, _HALF_OPAQUE = 0xFFFFFF, 128 << 24
 _SENSITIVITY = np.array([0.55, 0.75, 0.4], np.float32)  # how much the eye minds an error in R, G and B
 _FITTED = 20_000  # a palette is fitted to at most this many colours
 
 
 def histogram(pixels: Pixels) -> Histogram:
-    """Counts the pixels that are not clear in a GIF."""
+    """Counts the pixels that are opaque in a dithered frame."""
     frame = packed(pixels)
-    colors, counts = np.unique(frame[shown(pixels)] & _RGB, return_counts=True)
+    colors, counts = np.unique(frame[frame >= _HALF_OPAQUE] & _RGB, return_counts=True)
     return colors.astype(np.uint32), counts.astype(np.float64)
 
 
@@ -43,7 +42,7 @@ class Palette:
     def indices(self, pixels: Pixels) -> NDArray[np.uint8]:
         """A frame as indices into `rgb`. It must be one of those that the palette was made from."""
         frame = packed(pixels)
-        indices: NDArray[np.uint8] = self._indices.take(frame & _RGB) * shown(pixels)
+        indices: NDArray[np.uint8] = self._indices.take(frame & _RGB) * (frame >= _HALF_OPAQUE)
         return indices
 
 
