@@ -16,7 +16,7 @@ from glyphfx.export.pixels import Pixels, bounds
 
 MAX_FPS = 50
 """Browsers stretch a delay under 20 ms to 100 ms."""
-_KEPT_BYTES = 16 << 20
+_KEPT_BYTES = 12 << 20
 _KEEP, _ERASE = 1, 2  # disposal methods: what happens to a frame's rectangle before the next frame
 _LOOP_FOR_EVER = b"!\xff\x0bNETSCAPE2.0\x03\x01\0\0\0"
 
