@@ -73,7 +73,7 @@ def test_a_translated_family_name(tmp_path, monkeypatch):
 def test_variable_axes_and_named_instances():
     areas = [ink_area(face("Inter", weight=weight)) for weight in (100, 400, 450, 900)]
     assert areas == sorted(set(areas))
-    assert face("Inter Bold") is face("Inter", weight=700) is face("Inter", axes={"wght": 700, "none": 1})
+    assert face("Inter Bold") is face("Inter", weight=700) is face("Inter", axes={"wght": 700})
     assert face("Inter", weight=1000) is face("Inter Black", weight=700)
     assert face("Inter Bold Italic") is face("Inter", weight=700, italic=True)
     assert face("Inter", italic=True) is face("Inter", axes={"slnt": -10})

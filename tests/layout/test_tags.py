@@ -171,3 +171,18 @@ def test_an_underline_runs_over_tabs_spaces_and_an_ellipsis(markup, options, gap
     ends = rules["x"] + rules["w"]
     assert np.count_nonzero(ends[:-1] != rules["x"][1:]) == gaps
     assert (rules["x"][0], ends[-1]) == pytest.approx((x, x + width), abs=0.5)
+
+
+@pytest.mark.parametrize("direction", ["ltr", "rtl"])
+@pytest.mark.parametrize(
+    "markup", ["<u>ab</u>c", "<u>ab שלום", "<u>שלום ab", "a <u>جميل</u> b", "<u>جميل ab"]
+)
+def test_an_underline_has_no_letter_spacing_at_its_ends(markup, direction):
+    layout = laid(markup, letter_spacing=10, direction=direction)
+    rules = np.sort(layout.rules, order="x")
+    chars = layout.chars[rules["char"]]
+    assert rules["x"][0] == pytest.approx(chars["x"].min(), abs=0.5)
+    assert (rules["x"] + rules["w"])[-1] == pytest.approx((chars["x"] + chars["w"]).max(), abs=0.5)
+    assert (rules["x"] + rules["w"])[:-1].tolist() == rules["x"][1:].tolist()
+    assert chars["x"].min() >= 0
+    assert (chars["x"] + chars["w"]).max() <= layout.size[0] + 0.01

@@ -47,3 +47,18 @@ def test_a_smooth_fonts_rim_is_closed_and_thin(size):
     rimmed = drawn(Text("d 8 Wm", style, layers=[Outline(1)]), (160, 50), (4, 4))[..., 3] > 0
     assert (rimmed >= ndimage.binary_dilation(face)).all()
     assert (rimmed <= ndimage.binary_dilation(face, np.ones((5, 5)))).all()
+
+
+@pytest.mark.parametrize(
+    ("font", "size"), [*(("Inter", size) for size in (9, 10, 11, 13)), (FONTS / "TestPixel.ttf", 6)]
+)
+def test_every_stroke_leaves_a_pixel(font, size):
+    for char in "lHETLF-.!1/O":
+        style = Style(font=font, size=size)
+        face = drawn(Text(char, style, pixel=True), (20, 24), (4, 4))[..., 3] > 0
+        if char != "!":
+            assert ndimage.label(face, np.ones((3, 3)))[1] == 1, char
+        smooth = drawn(Text(char, style), (20, 24), (4, 4))[..., 3] > 64
+        assert (ndimage.binary_dilation(face, np.ones((3, 3))) >= smooth).all(), char
+        rimmed = drawn(Text(char, style, pixel=True, layers=[Outline(1)]), (20, 24), (4, 4))[..., 3] > 0
+        assert (rimmed >= ndimage.binary_dilation(face)).all(), char

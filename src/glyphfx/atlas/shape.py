@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.atlas.bake_key import BakeKey, Part
+from glyphfx.atlas.dropouts import with_dropouts
 from glyphfx.atlas.grid import Grid, coverage_of, distances, whole_lanes
 from glyphfx.atlas.segments import Segments, flatten, trace
 from glyphfx.fonts.source import Bitmap, Contours, Source
@@ -64,7 +65,7 @@ class ShapeSampler:
             (_, top, _, bottom), rows = self.form.box, min(2 * len(self.form.pixels), 1024)
             density = min(self.zoom, rows / (bottom - top) / self.size)
             return trace(self.pixels(density)[..., 3], self.form.box)
-        return flatten(self.form, self.size * self.zoom)
+        return self._flatten(self.form)
 
     def pixels(self, density: float) -> NDArray[np.uint8]:
         """A bitmap's premultiplied pixels, at `density` texels per pixel."""
@@ -115,9 +116,13 @@ class ShapeSampler:
         before, through, whole = self.form.joint
         return before and self._as(before), self._as(through), self._as(whole)
 
+    def _flatten(self, form: Contours) -> Segments:
+        segments = flatten(form, self.size * self.zoom)
+        return with_dropouts(segments, self.size) if self.pixel else segments
+
     def _as(self, form: Contours) -> "ShapeSampler":
         other = copy(self)
-        other.form, other.segments, other._measured = form, flatten(form, self.size * self.zoom), []
+        other.form, other.segments, other._measured = form, self._flatten(form), []
         return other
 
     def _union(self, parts: tuple[Part, ...], window: Window, band: float) -> Grid:

@@ -77,7 +77,7 @@ def _shape(text: str, item: Item, language: str | None) -> NDArray[np.float64]:
     glyphs = shape_item(
         item._replace(first=0, stop=len(text)), Graphemes(text, range(len(text) + 1), text, ""), language
     )
-    scale = item.attrs.size * glyphs.unit
+    scale = item.attrs.size * item.scale * glyphs.unit
     rows = np.zeros((len(text), 3))
     rows[glyphs.clusters] = np.array([glyphs.ids, glyphs.advances, glyphs.xs]).T * (1, scale, scale)
     rows[np.bincount(glyphs.clusters, minlength=len(text)) != 1, 0] = np.nan

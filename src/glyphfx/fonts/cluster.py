@@ -54,6 +54,11 @@ def is_covered(text: str, has: Callable[[int], object]) -> bool:
     return all(map(shows, text)) or all(map(shows, unicodedata.normalize("NFC", text)))
 
 
+def has(face: Face, text: str) -> bool:
+    """Whether the face draws the text. Its character map may claim more."""
+    return is_covered(text, face.hb.get_nominal_glyph) and not any(map(face.is_blank, text))
+
+
 def first_characters(text: str) -> set[int]:
     """A quick test: a font with none of these does not cover the text."""
     spellings = text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)

@@ -30,7 +30,7 @@ class Entry:
         self.has_color = is_color_font(member)
         try:
             self.axes: dict[str, tuple[float, float]] = {
-                axis.tag: (axis.min_value, axis.max_value) for axis in member.axis_infos
+                axis.tag.rstrip(): (axis.min_value, axis.max_value) for axis in member.axis_infos
             }
         except UnicodeDecodeError:
             raise damaged(path, "its list of axes is garbled") from None

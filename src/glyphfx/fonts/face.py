@@ -1,6 +1,7 @@
 """One font at one setting of its axes: what text is shaped with, and where its shapes come from."""
 
 import math
+import unicodedata
 import warnings
 from functools import cached_property
 from typing import Any
@@ -10,9 +11,9 @@ import uharfbuzz as hb
 
 from glyphfx.digest import digest
 from glyphfx.errors import FontError, GlyphfxWarning
-from glyphfx.fonts import color, outline
+from glyphfx.fonts import color, emboldening, outline
 from glyphfx.fonts.file import FontFile, damaged
-from glyphfx.fonts.metrics import read_metrics
+from glyphfx.fonts.metrics import capital_size, read_metrics
 from glyphfx.fonts.source import Bitmap, Contours
 from glyphfx.geometry import Edges
 from glyphfx.limits import GLYPH_REACH
@@ -22,10 +23,12 @@ Ink = tuple[float, float, float, float, bool]
 
 Axes = tuple[tuple[str, float], ...]
 
-SYNTHETIC_BOLD = 0.035  # em added to a stem
 SYNTHETIC_SLANT = 0.2
 UNDRAWABLE = {"SVG ": "OpenType SVG", "sbix": "sbix other than PNG", "CBDT": "CBDT other than PNG"}
 UNDRAWABLE |= dict.fromkeys(["EBDT", "bdat"], "monochrome bitmaps")
+_BLANK_BY_DESIGN = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
+_NO_CHARACTER = 0xFFFF
+_VENDOR = slice(58, 62)  # in the OS/2 table
 
 
 class Face:
@@ -40,18 +43,26 @@ class Face:
         self._tables = frozenset(member.table_tags)
         self._emboldened, self._slanted = embolden, slant
         self._inks: dict[int, Ink | None] = {}
+        self.blanks: dict[int, int] = {}
+        """For `str.translate`: what `is_blank` has found becomes a character that no font has."""
 
         em = member.upem * math.ceil(1000 / member.upem)  # positions are whole units: keep them fine
         self.unit: float = 1 / em
-        self.hb = hb.Font(member)
-        self.hb.scale = em, em
-        self.hb.set_variations(dict(axes))
+        self.hb, self._plain = hb.Font(member), hb.Font(member)  # the second is never thickened or slanted
+        for font in self.hb, self._plain:
+            font.scale = em, em
+            font.set_variations(dict(axes))
         self._check_drawable()
-        self.metrics = read_metrics(self.hb)  # before emboldening, which would make bold lines taller
+        self.grid_step = outline.grid_step(self._plain)
+        self.metrics = read_metrics(self._plain, self.grid_step)
+        self.capital_size = capital_size(self._plain)
         if embolden:
-            pixel = outline.grid_step(self.hb)  # a pixel font's stems grow by one whole pixel
-            self.hb.synthetic_bold = (pixel, 0) if pixel else (SYNTHETIC_BOLD, SYNTHETIC_BOLD / 2)
+            self.hb.synthetic_bold = (self.grid_step, 0) if self.grid_step else emboldening.STRENGTH
         self.hb.synthetic_slant = SYNTHETIC_SLANT * slant
+        step = em * min(1 / 8, self.capital_size / 5.5)
+        self.missing_advance: float = max(self.hb.get_glyph_h_advance(0), math.ceil(4 * step))
+        """The width of glyph 0, to which a font may give none."""
+        self._missing_box = outline.missing_box(step, self.missing_advance)
 
     def __repr__(self) -> str:
         return f"<Face {self.name}>"
@@ -61,6 +72,25 @@ class Face:
             return tag in self._features
         except UnicodeDecodeError:
             raise damaged(self.path, "its list of features is garbled") from None
+
+    def glyphs(self, text: str, features: dict[str, int] | None = None) -> list[int]:
+        buffer = hb.Buffer()
+        buffer.add_codepoints(list(map(ord, text)))
+        buffer.guess_segment_properties()
+        hb.shape(self.hb, buffer, features)
+        return [info.codepoint for info in buffer.glyph_infos]
+
+    def is_blank(self, char: str) -> bool:
+        """Whether the font lists a visible character, but has left its glyph empty."""
+        glyph = self.hb.get_nominal_glyph(ord(char))
+        if not glyph or self._needs_no_outlines or self.ink(glyph):
+            return False
+        if unicodedata.category(char)[0] not in "LNPS" or char in _BLANK_BY_DESIGN:
+            return False
+        if any(map(self.ink, self.glyphs(char))):  # shaping puts another glyph in its place
+            return False
+        self.blanks[ord(char)] = _NO_CHARACTER
+        return True
 
     def ink(self, glyph: int) -> Ink | None:
         """A box that holds all of a glyph, or None for one with nothing to draw."""
@@ -72,8 +102,17 @@ class Face:
     def shape(self, glyph: int, size: float) -> Contours | Bitmap:
         if self.has_color and (ink := self.ink(glyph)) and ink[4]:
             return self._bitmap(glyph, ink[:4], size)
-        read = outline.drawn if self._free_of_overlaps else outline.merged
-        return outline.contours(read(self.hb, glyph) if glyph else outline.missing_box(self.hb), self.unit)
+        return outline.contours(self._outline(glyph), self.unit)
+
+    def _outline(self, glyph: int) -> outline.Outline:
+        if not glyph:
+            return self._missing_box
+        if not self._emboldened:
+            return (outline.drawn if self._free_of_overlaps else outline.merged)(self.hb, glyph)
+        if not self.grid_step:
+            return emboldening.emboldened(self._plain, self.hb, glyph)
+        bold = emboldening.smeared(self._plain, glyph, self.grid_step, self.hb.synthetic_slant)
+        return bold or outline.merged(self.hb, glyph)
 
     def _bitmap(self, glyph: int, box: Edges, size: float) -> Bitmap:
         try:
@@ -90,7 +129,7 @@ class Face:
         elif glyph and "CFF " in self._tables and not (self._emboldened or self._slanted):
             xs, ys = self._extents(glyph, 1)  # taken from the curves, but rounded
         else:  # the box that a TrueType glyph states can be wrong
-            points = (outline.drawn(self.hb, glyph) if glyph else outline.missing_box(self.hb))[1]
+            points = (outline.drawn(self.hb, glyph) if glyph else self._missing_box)[1]
             xs, ys = points[::2], points[1::2]
         if not colored and "SVG " in self._tables:
             self._report_svg(glyph, has_outline=bool(xs))
@@ -129,6 +168,15 @@ class Face:
             warnings.warn(f"{problem}: their plain outlines are used", GlyphfxWarning, stacklevel=1)
 
     @cached_property
+    def _needs_no_outlines(self) -> bool:
+        """True of colour fonts, and of icon fonts whose empty letters spell the names of ligatures."""
+        if self.has_color or "SVG " in self._tables:
+            return True
+        letters = [glyph for char in "aeAE" if (glyph := self.hb.get_nominal_glyph(ord(char)))]
+        empty = bool(letters) and not any(map(self.ink, letters))
+        return empty and (self.has_feature("liga") or self.has_feature("rlig"))
+
+    @cached_property
     def _features(self) -> frozenset[str]:
         member = self.hb.face
         return frozenset(
@@ -142,10 +190,12 @@ class Face:
     def _free_of_overlaps(self) -> bool:
         """Whether merging, which is most of a glyph's cost, can be skipped.
 
-        CFF has no place for overlaps. Home-made fonts have them anyway, so this trusts only CID-keyed
-        ones (the big East Asian fonts, whose glyphs have no names), and only after trying a sample.
+        CFF has no place for overlaps. Home-made fonts have them anyway, so this trusts only the big
+        East Asian fonts of Adobe and Google, whose glyphs have no names, and only after trying a sample.
         """
-        if "CFF " not in self._tables or self._emboldened or _has_glyph_names(self.hb):
+        if "CFF " not in self._tables or _has_glyph_names(self.hb):
+            return False
+        if self.hb.face.reference_table("OS/2").data[_VENDOR] not in (b"ADBO", b"ADBE", b"GOOG"):
             return False
         count = self.hb.face.glyph_count
         return not any(outline.overlaps(self.hb, glyph) for glyph in range(0, count, count // 24 + 1))

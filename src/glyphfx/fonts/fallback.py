@@ -26,8 +26,10 @@ _HAN_LANGUAGE_OF_SCRIPT = {"hiragana": "ja", "katakana": "ja", "hangul": "ko", "
 # The everyday text faces of Linux, Windows and macOS.
 _COMMON = re.compile(
     r"noto (sans|color)|source han sans|segoe ui|nirmala|leelawadee|yahei|jhenghei|yu gothic|malgun|ebrima"
-    r"|pingfang|hiragino sans|apple sd|apple color|geeza|thonburi|kohinoor|helvetica|arial"
+    r"|pingfang|hiragino sans|apple sd|apple color|geeza|thonburi|kohinoor|helvetica|arial|^inter$"
+    r"|noto (serif|naskh)|source han serif|^times|^georgia$|songti|simsun|mincho|mingliu"
 )
+_PLAIN = re.compile(r"dejavu|liberation|^free(sans|serif)|droid|roboto|tahoma|verdana|lucida (grande|sans)")
 _SPECIAL = re.compile(r"\b(mono|display|math|looped|unjoined|rashi|kufi|nastaliq|unifont)\b")
 _HIDDEN = re.compile(r"^\.|last ?resort|adobe blank")  # these claim characters that they do not draw
 
@@ -60,7 +62,8 @@ def _script(char: str) -> str:
     """A character's name starts with its script, as Noto's families name it; a symbol's does not."""
     if unicodedata.category(char) in ("So", "Sm", "Sk"):
         return ""
-    return re.split("[ -]", unicodedata.name(char, "").lower())[0]
+    script = re.split("[ -]", unicodedata.name(char, "").lower())[0]
+    return "" if script == "latin" else script  # in a family's name, that is a style of serif
 
 
 def _han_language(language: str | None) -> str | None:
@@ -86,10 +89,11 @@ def _ranked(catalog: Catalog, script: str, han: str | None, color: bool, serif: 
             members[0].has_color != color,
             [not re.search(pattern, name) for pattern in forms],
             bool(_SPECIAL.search(name)),
+            not _COMMON.search(name),  # a display face may have a script in its name too
             script not in name.split(),
             is_serif(name) != serif,
             name != "inter",
-            not _COMMON.search(name),
+            not _PLAIN.search(name),
             "cjk" in name,  # their symbols are full-width, and the files are large
             len(name),
             name,

@@ -17,6 +17,7 @@ class FontQuery(NamedTuple):
     italic: bool
     axes: Mapping[str, float]
     width: float = 100
+    synthetic_bold: bool = True
 
 
 def nearest_first(members: Iterable[Entry], query: FontQuery) -> list[Entry]:
@@ -47,7 +48,7 @@ def open_face(entry: Entry, query: FontQuery) -> Face:
     weight = _nearest(entry, "wght", query.weight, entry.weight)
     member = file.members[entry.index]
     pictures = member.has_color_png or (entry.has_color and ord("A") not in member.unicodes)
-    embolden = weight < BOLD <= query.weight and not entry.has_color
+    embolden = query.synthetic_bold and weight < BOLD <= query.weight and not entry.has_color
     slant = query.italic and not (entry.italic or slant_axis or pictures)
     return face(file, entry.index, tuple(axes.items()), embolden, slant)
 

@@ -26,11 +26,13 @@ class ResolvedFont(NamedTuple):
     file: FontFile | None = None
     """Keeps a file that has been read from being read again."""
 
-    def styled(self, weight: float, italic: bool, axes: Mapping[str, float]) -> FontQuery:
+    def styled(self, asked: FontQuery) -> FontQuery:
         """The default weight leaves the font as it is; bold never lightens it, nor light darkens it."""
-        own = self.query
+        own, weight = self.query, asked.weight
         weight = own.weight if weight == REGULAR else (max if weight > REGULAR else min)(weight, own.weight)
-        return FontQuery(weight, italic or own.italic, {**own.axes, **axes}, own.width)
+        return asked._replace(
+            weight=weight, italic=asked.italic or own.italic, axes={**own.axes, **asked.axes}, width=own.width
+        )
 
     def members(self) -> list[Entry]:
         return [self.entry, *(_siblings(self.entry) if self.family is None else self.family)]

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from typing import Any
 
@@ -15,7 +16,7 @@ from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE, QUAD
 Outline = tuple[bytearray, list[float]]
 """Verbs, and the x and y of each point in turn."""
 
-_POINTS = {MOVE: 1, LINE: 1, QUAD: 2, CUBIC: 3, CLOSE: 0}
+POINTS = {MOVE: 1, LINE: 1, QUAD: 2, CUBIC: 3, CLOSE: 0}
 _FINE = 1000  # units per em, at which pathops' tolerances suit a glyph
 
 
@@ -26,7 +27,7 @@ def drawn(font: Any, glyph: int) -> Outline:
 
 def merged(font: Any, glyph: int) -> Outline:
     """The edge of the area that the glyph fills."""
-    return _simplified(_path(font, glyph)) or drawn(font, glyph)  # if merging fails, overlaps remain
+    return simplified(path_of(font, glyph)) or drawn(font, glyph)  # if merging fails, overlaps remain
 
 
 def union(shapes: list[Contours]) -> Contours | None:
@@ -35,14 +36,24 @@ def union(shapes: list[Contours]) -> Contours | None:
         return shapes[0]
     path = pathops.Path()
     for shape in shapes:
-        points = iter((shape.points * (_FINE, -_FINE)).tolist())
-        for verb in shape.verbs.tolist():
-            path.add(verb, *islice(points, _POINTS[verb]))
-    outline = _simplified(path)
+        _add(path, shape.verbs.tolist(), (shape.points * (_FINE, -_FINE)).tolist())
+    outline = simplified(path)
     return outline and contours(outline, 1 / _FINE)
 
 
-def _simplified(path: Any) -> Outline | None:
+def without_overlaps(outline: Outline) -> Outline:
+    verbs, coordinates = outline
+    _add(path := pathops.Path(), verbs, zip(coordinates[::2], coordinates[1::2], strict=True))
+    return simplified(path) or outline
+
+
+def _add(path: Any, verbs: Iterable[int], points: Iterable[Sequence[float]]) -> None:
+    remaining = iter(points)
+    for verb in verbs:
+        path.add(verb, *islice(remaining, POINTS[verb]))
+
+
+def simplified(path: Any) -> Outline | None:
     try:
         path.simplify(fix_winding=True, keep_starting_points=False)
     except pathops.PathOpsError:
@@ -51,7 +62,7 @@ def _simplified(path: Any) -> Outline | None:
 
 
 def overlaps(font: Any, glyph: int) -> bool:
-    path = _path(font, glyph)
+    path = path_of(font, glyph)
     try:
         return bool(
             abs(pathops.simplify(path, keep_starting_points=False).area - path.area) > 1e-4 * path.area
@@ -60,19 +71,18 @@ def overlaps(font: Any, glyph: int) -> bool:
         return True
 
 
-def _path(font: Any, glyph: int) -> Any:
+def path_of(font: Any, glyph: int) -> Any:
     path = pathops.Path()
     font.draw_glyph_with_pen(glyph, path.getPen())  # a compiled pen, in which no interrupt is lost
     return path
 
 
-def missing_box(font: Any) -> Outline:
+def missing_box(step: float, advance: float) -> Outline:
     """What glyph 0 is drawn as, since a font's own may be empty or not look like a box.
 
-    Its strokes run through the middles of an 8 px grid's pixels, so that it shows in pixel text too.
+    Its strokes run through the middles of squares with sides of `step`, six rows of them.
     """
-    step = font.scale[0] / 8
-    columns = max(4, int(font.get_glyph_h_advance(0) / step))
+    columns = round(advance // step)
 
     def corners(outset: float) -> list[float]:
         return [step * at for at in (0.5 - outset, 0.5 - outset, columns - 1.5 + outset, 5.5 + outset)]

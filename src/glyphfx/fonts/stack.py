@@ -7,44 +7,54 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
+from typing import NamedTuple
+
+import uharfbuzz as hb
 
 from glyphfx.errors import FontError, GlyphfxWarning, LimitError
 from glyphfx.fonts import fallback
-from glyphfx.fonts.cluster import is_covered, is_joined, presentation, visible
+from glyphfx.fonts.cluster import has, is_joined, presentation, visible
 from glyphfx.fonts.entry import Entry
 from glyphfx.fonts.face import Face
-from glyphfx.fonts.family import nearest_first, open_face
+from glyphfx.fonts.family import FontQuery, nearest_first, open_face
 from glyphfx.fonts.file import stamp
 from glyphfx.fonts.find import ResolvedFont, find, split_member
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE
-from glyphfx.fonts.metrics import Metrics, fallback_metrics
+from glyphfx.fonts.metrics import Metrics, fallback_metrics, scaled
 from glyphfx.style.files import is_font_path
 
 MOST_CLUSTERS = 50_000
+_SAME_SIZE = 1.15  # text fonts differ by less, and are made to be mixed as they are
+
+
+class Fit(NamedTuple):
+    """How a face stands beside the primary one."""
+
+    scale: float
+    metrics: Metrics
+    """The heights of a line that has the face in it."""
 
 
 class FontStack:
     """Made and cached by `font_stack()`."""
 
     def __init__(
-        self,
-        fonts: tuple[str, ...],
-        weight: float,
-        italic: bool,
-        axes: Mapping[str, float],
-        system_fonts: bool,
-        language: str | None,
+        self, fonts: tuple[str, ...], asked: FontQuery, system_fonts: bool, language: str | None
     ) -> None:
         found = [find(font) for font in fonts]
-        faces = (face for font in found for face in _open(font, found, weight, italic, axes))
+        faces = (face for font in found for face in _open(font, found, asked))
         self.faces = tuple(dict.fromkeys(faces))
         self.primary = self.faces[0]
-        self._query = found[0].styled(weight, italic, axes)._replace(axes=axes, width=100)
+        _check_axes(asked.axes, self.faces)
+        self._query = found[0].styled(asked)._replace(axes=asked.axes, width=100)
+        if not asked.synthetic_bold:  # a fallback is no bolder than the primary face could be
+            drawn = self.primary.hb.get_style_value(hb.StyleTag.WEIGHT)
+            self._query = self._query._replace(weight=min(self._query.weight, drawn))
         self._serif = fallback.is_serif(found[0].entry.family)
         self._system_fonts, self._language = system_fonts, language
         self._chosen: dict[str, Face] = {}
         self._fallbacks: dict[Entry, Face | None] = {}
-        self._metrics = {self.primary: self.primary.metrics}
+        self._fits = {self.primary: Fit(1, self.primary.metrics)}
         self._in_primary: set[str] = set()
         self._reported: set[str] = set()
 
@@ -53,7 +63,7 @@ class FontStack:
         if self._in_primary.issuperset(text):
             return True
         for char in set(text) - self._in_primary:
-            if presentation(char) != "plain" or not _has(self.primary, visible(char)):
+            if presentation(char) != "plain" or not has(self.primary, visible(char)):
                 return False
             self._in_primary.add(char)
         return True
@@ -67,16 +77,17 @@ class FontStack:
             face = self._chosen[cluster] = self._choose(cluster)
         return face
 
-    def metrics_of(self, face: Face) -> Metrics:
-        """The heights of a line that has one of this stack's faces in it."""
-        if face not in self._metrics:
+    def fit(self, face: Face) -> Fit:
+        if face not in self._fits:
+            scale = _matching_scale(self.primary, face)
             # Cursive attachment, as in Nastaliq, piles letters higher than any one of them is.
-            self._metrics[face] = (
-                face.metrics
+            metrics = (
+                scaled(face.metrics, scale)
                 if face.has_feature("curs")
-                else fallback_metrics(self.primary.metrics, face.hb, face.metrics)
+                else fallback_metrics(self.primary.metrics, face.hb, face.metrics, scale)
             )
-        return self._metrics[face]
+            self._fits[face] = Fit(scale, metrics)
+        return self._fits[face]
 
     def _choose(self, cluster: str) -> Face:
         text = visible(cluster)
@@ -88,14 +99,14 @@ class FontStack:
             return next((each for each in chain([face], faces) if is_joined(cluster, each)), face)
         if face is None:  # keep the base readable, and draw boxes for the rest
             face = next(self._candidates(cluster, text[0]), self.primary)
-            self._report([char for char in text if not _has(face, char)])
+            self._report([char for char in text if not has(face, char)])
         return face
 
     def _candidates(self, cluster: str, text: str) -> Iterator[Face]:
         """The faces that have all of `text`, best first. Installed ones are opened only when reached."""
         wanted = presentation(cluster)
         color = wanted in ("emoji", "color")
-        own = [face for face in self.faces if _has(face, text)]
+        own = [face for face in self.faces if has(face, text)]
         suited = [face for face in own if wanted == "plain" or face.has_color == color]
         if wanted == "emoji":  # a font that the user chose may draw emoji its own way
             suited += [face for face in own if not face.has_color and face.path.parent != BUNDLED]
@@ -104,18 +115,19 @@ class FontStack:
             for entry in fallback.candidates(text, self._query, self._language, color, self._serif):
                 if entry.has_color != color:
                     yield from own
-                if face := self._fallback(entry):
+                if face := self._fallback(entry, text):
                     yield face
         yield from own
 
-    def _fallback(self, entry: Entry) -> Face | None:
+    def _fallback(self, entry: Entry, text: str) -> Face | None:
         """An installed font's face. Nobody asked for it, so one that cannot be drawn just gives None."""
         if entry not in self._fallbacks:
             face = None
             with suppress(FontError, LimitError):
                 face = open_face(entry, self._query)
             self._fallbacks[entry] = face
-        return self._fallbacks[entry]
+        face = self._fallbacks[entry]
+        return face if face and has(face, text) else None
 
     def _report(self, missing: list[str]) -> None:
         where = "the style's fonts or the installed ones" if self._system_fonts else "the style's fonts"
@@ -133,13 +145,14 @@ def font_stack(
     axes: Mapping[str, float],
     system_fonts: bool,
     language: str | None,
+    synthetic_bold: bool = True,
 ) -> FontStack:
     """A stack, cached for as long as the files that `fonts` gives by path stay the same."""
     state = (
         os.environ.get(FOLDERS_VARIABLE),
         *[stamp(split_member(font)[0]) for font in fonts if is_font_path(font)],
     )
-    return _stack(fonts, weight, italic, tuple(axes.items()), system_fonts, language, state)
+    return _stack(fonts, weight, italic, tuple(axes.items()), system_fonts, language, synthetic_bold, state)
 
 
 @lru_cache(128)
@@ -150,16 +163,17 @@ def _stack(
     axes: tuple[tuple[str, float], ...],
     system_fonts: bool,
     language: str | None,
+    synthetic_bold: bool,
     state: object,
 ) -> FontStack:
-    return FontStack(fonts, weight, italic, dict(axes), system_fonts, language)
+    settings = {tag.rstrip(): value for tag, value in axes}  # a short tag is padded with spaces in a font
+    asked = FontQuery(weight, italic, settings, synthetic_bold=synthetic_bold)
+    return FontStack(fonts, asked, system_fonts, language)
 
 
-def _open(
-    font: ResolvedFont, listed: list[ResolvedFont], weight: float, italic: bool, axes: Mapping[str, float]
-) -> Iterator[Face]:
+def _open(font: ResolvedFont, listed: list[ResolvedFont], asked: FontQuery) -> Iterator[Face]:
     """The family's best member, and behind it the one that was named, which may have more characters."""
-    query = font.styled(weight, italic, axes)
+    query = font.styled(asked)
     if (query.weight, query.italic) != (font.query.weight, font.query.italic):
         relatives = [other.entry for other in listed if other.entry.family == font.entry.family]
         best = nearest_first([font.entry, *relatives, *font.members()], query)[0]
@@ -167,5 +181,18 @@ def _open(
     yield open_face(font.entry, query)
 
 
-def _has(face: Face, text: str) -> bool:
-    return is_covered(text, face.hb.get_nominal_glyph)
+def _check_axes(axes: Mapping[str, float], faces: tuple[Face, ...]) -> None:
+    known = list(dict.fromkeys(axis.tag.rstrip() for face in faces for axis in face.hb.face.axis_infos))
+    for tag in axes:
+        if tag not in known:
+            hint = f"their axes are {', '.join(known)}" if known else "none of them is variable"
+            message = f"none of the style's fonts has the axis {tag!r}: {hint}"
+            warnings.warn(message, GlyphfxWarning, stacklevel=1)
+
+
+def _matching_scale(primary: Face, other: Face) -> float:
+    """Fonts fill their em differently: a pixel font's capitals may be half as tall as a text font's."""
+    ratio = primary.capital_size / other.capital_size
+    if other.grid_step:  # its pixels stay whole
+        return max(round(ratio), 1)
+    return 1 if 1 / _SAME_SIZE <= ratio <= _SAME_SIZE else min(max(ratio, 1 / 4), 2)

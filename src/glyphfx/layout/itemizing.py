@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from glyphfx.errors import MarkupError
+from glyphfx.fonts.cluster import has
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.installed import is_family
 from glyphfx.fonts.metrics import Metrics
@@ -15,12 +16,14 @@ from glyphfx.fonts.stack import FontStack, font_stack
 from glyphfx.layout.bidi import Directions
 from glyphfx.layout.segmentation import NEWLINE, Graphemes, LazyTranslation
 from glyphfx.limits import SPACING
+from glyphfx.markup import casing
 from glyphfx.markup.document import Document, Format
 from glyphfx.style.style import Style
 from glyphfx.style.units import pixels
 
 Features = tuple[tuple[str, int], ...]
 
+SMALL_CAPITAL = 0.76
 _BATCH = 1024
 _INNER_SPACE = re.compile(". (?=.)")
 _sprite = lru_cache(maxsize=256)(Sprite)
@@ -53,7 +56,7 @@ def shaping_attrs(document: Document, style: Style, language: str | None) -> lis
     found = []
     stacks: dict[object, tuple[FontStack, Features]] = {}
     for run in document.formats:
-        key = run.fonts, run.weight, run.italic, id(run.look)
+        key = run.fonts, run.weight, run.italic, run.synthetic_bold, id(run.look)
         stack, features = stacks.get(key) or stacks.setdefault(key, _fonts(run, style, language))
         spacing = run.spacing + pixels(run.look.letter_spacing, run.size)
         SPACING.check(max(abs(spacing), run.size * style.line_height))
@@ -77,7 +80,7 @@ def _fonts(run: Format, style: Style, language: str | None) -> tuple[FontStack, 
     if run.look is not style:
         axes, features = {**axes, **run.look.axes}, {**features, **run.look.features}
     fonts = tuple(dict.fromkeys(run.fonts + style.fonts)) if run.fonts else style.fonts
-    stack = font_stack(fonts, run.weight, run.italic, axes, style.system_fonts, language)
+    stack = font_stack(fonts, run.weight, run.italic, axes, style.system_fonts, language, run.synthetic_bold)
     return stack, tuple(features.items())
 
 
@@ -91,6 +94,8 @@ class Item(NamedTuple):
     metrics: Metrics
     script: str = LATIN
     rtl: bool = False
+    scale: float = 1.0
+    """The size of its glyphs, as a share of the run's."""
     synthetic_caps: bool = False
     """Lower case that is drawn as smaller capitals, in a face that has no small capitals of its own."""
 
@@ -120,8 +125,8 @@ def _split(
 ) -> Iterator[Item]:
     for script_first, script_stop, script in script_runs(graphemes.heads, first, stop):
         for start, end, source in _sources(graphemes, script_first, script_stop, attrs.stack, sprites):
-            metrics = attrs.stack.metrics_of(source if isinstance(source, Face) else attrs.stack.primary)
-            item = Item(start, end, attrs, source, metrics, script, rtl)
+            scale, metrics = attrs.stack.fit(source if isinstance(source, Face) else attrs.stack.primary)
+            item = Item(start, end, attrs, source, metrics, script, rtl, scale)
             yield from _fake_smallcaps(item, graphemes) if attrs.smallcaps else (item,)
 
 
@@ -168,14 +173,25 @@ def _has_text_space(source: Face | Sprite) -> bool:
 
 
 def _fake_smallcaps(item: Item, graphemes: Graphemes) -> Iterator[Item]:
-    if isinstance(item.source, Sprite) or item.source.has_feature("smcp"):
+    if isinstance(item.source, Sprite):
         yield item
         return
     first = item.first
-    for lower, group in groupby(graphemes.heads[item.first : item.stop], str.islower):
+    face = item.source
+    for lacks, group in groupby(graphemes.heads[first : item.stop], lambda char: _lacks_smallcap(face, char)):
         stop = first + len(list(group))
-        yield item._replace(first=first, stop=stop, synthetic_caps=lower)
+        scale = item.scale * (SMALL_CAPITAL if lacks else 1)
+        yield item._replace(first=first, stop=stop, scale=scale, synthetic_caps=lacks)
         first = stop
+
+
+@lru_cache(maxsize=1024)
+def _lacks_smallcap(face: Face, char: str) -> bool:
+    """A font that lists small capitals may have them for only some of its alphabets."""
+    capital = casing.upper(char, None)
+    if not char.islower() or capital == char or not has(face, capital):
+        return False
+    return not face.has_feature("smcp") or face.glyphs(char, {"smcp": 1}) == face.glyphs(char)
 
 
 def script_runs(heads: str, first: int, stop: int) -> Iterator[tuple[int, int, str]]:

@@ -24,11 +24,12 @@ class Suffix(NamedTuple):
 
 
 def suffix(text: str, attrs: ShapingAttrs, scale: float, pixel: bool) -> Suffix:
-    stack, size = attrs.stack, attrs.size * scale
+    stack = attrs.stack
     # Three of the font's own full stops look better than another font's ellipsis.
     dots = text == ELLIPSIS and not stack.primary_covers(text) and stack.primary_covers(".")
     char, times = (".", 3) if dots else (text, 1)
     face = stack.face_for(char)
+    size = attrs.size * scale * stack.fit(face).scale
     glyph = face.hb.get_nominal_glyph(ord(char)) or 0
     advance = face.hb.get_glyph_h_advance(glyph) * face.unit * size
     return Suffix(text, face, glyph, times, size, times * (round_px(advance) if pixel else advance))

@@ -23,10 +23,8 @@ def place_rules(
         return _NONE
     counts = [row.stop - row.first for row in rows]
     left = round_px(chars["x"])
-    right = round_px(
-        np.minimum(chars["x"] + advances.steps, spread([row.x + row.width for row in rows], counts))
-    )
     shown = np.arange(text.count) < spread([row.end for row in rows], counts)
+    beside = _right_neighbours(chars, shown & (advances.steps > 0))
 
     parts = []
     for kind in "mark", "underline", "strike":
@@ -35,12 +33,23 @@ def place_rules(
         if len(at):
             part = np.zeros(len(at), RULE)
             part["y"], part["h"] = _band(kind, text, chars, baselines, advances.scale, at)
-            lefts, rights = _bridged(text, rows, ruled, left.copy(), right.copy())
+            goes_on = (beside >= 0) & ruled[beside]  # only then is the letter spacing ruled too
+            right = round_px(chars["x"] + np.where(goes_on, advances.steps, advances.widths))
+            lefts, rights = _bridged(text, rows, ruled, left.copy(), right)
             part["x"], part["w"] = lefts[at], rights[at] - lefts[at]
             part["char"], part["mark"] = at, kind == "mark"
             parts.append(part[part["w"] > 0].tobytes())
     rules = np.frombuffer(b"".join(parts), RULE)
     return rules.take(np.argsort(rules["char"], kind="stable"))
+
+
+def _right_neighbours(chars: NDArray[np.void], wide: NDArray[np.bool_]) -> Indices:
+    """The next of the `wide` characters to the right of each in its line, or -1."""
+    (order,) = wide.nonzero()
+    order = order[np.lexsort((chars["x"][order], chars["line"][order]))]
+    beside, lines = np.full(len(chars), -1), chars["line"][order]
+    beside[order[:-1]] = np.where(lines[1:] == lines[:-1], order[1:], -1)
+    return beside
 
 
 def _bridged(
@@ -86,7 +95,8 @@ def _band(
         rise = per_char([item.attrs.rise * scale for item in text.items])
         baseline = baseline + round_px(rise + per_char([item.attrs.lift * scale for item in text.items]))
         baseline -= round_px(rise)
-        offset, thickness = _greatest(offset, at, lines), _greatest(thickness, at, lines)
+        offset = np.maximum(_greatest(offset, at, lines), 1)  # small letters do not touch it
+        thickness = _greatest(thickness, at, lines)
     return round_px(baseline + offset), np.maximum(round_px(thickness), 1)
 
 

@@ -27,7 +27,7 @@ from glyphfx.layout.segmentation import (
     ZERO_SPACE,
     Graphemes,
 )
-from glyphfx.markup.builder import change_case
+from glyphfx.markup import casing
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import Glyph
 
@@ -35,7 +35,6 @@ WIDTHLESS = NEWLINE + TAB + INVISIBLE + ZERO_SPACE + SOFT_HYPHEN
 
 NO_INK = -1
 """Marks a glyph with nothing to draw in the `colored` column, until such glyphs are dropped."""
-SMALL_CAPITAL = 0.76
 
 _INVISIBLE_GLYPH = 0xFFFF  # no font has this glyph; without one, HarfBuzz may delete invisible characters
 _CONTEXT = 5  # code points on each side, from which letters know whether they join
@@ -108,7 +107,7 @@ def _shape_items(
         advances += glyphs.advances
         xs += glyphs.xs
         ys += glyphs.ys
-        size = item.attrs.size * (SMALL_CAPITAL if item.synthetic_caps else 1)
+        size = item.attrs.size * item.scale
         source = sources.setdefault(item.source, len(sources))
         per_item.append((len(glyphs.ids), glyphs.base, size, size * glyphs.unit, source, item.rtl))
     counts, bases, sizes, units, numbers, rtl = zip(*per_item, strict=True)
@@ -176,13 +175,14 @@ def shape_item(item: Item, graphemes: Graphemes, language: str | None) -> Glyphs
         return Glyphs([0] * count, starts, 0, [face.ink(0)[2]] * count, [0] * count, [0] * count, 1.0)
 
     buffer = hb.Buffer()
+    base = max(start - _CONTEXT, 0)
+    text = graphemes.text[base : end + _CONTEXT]
     if item.synthetic_caps:
+        capitals = casing.capitals(text, language)[start - base : end - base]
         base = 0
-        capitals = [change_case(char, True, language) for char in graphemes.text[start:end]]
         buffer.add_str("".join(capitals))
     else:
-        base = max(start - _CONTEXT, 0)
-        buffer.add_str(graphemes.text[base : end + _CONTEXT], start - base, end - start)
+        buffer.add_str(text.translate(face.blanks) if face.blanks else text, start - base, end - start)
     buffer.direction = "rtl" if item.rtl else "ltr"
     buffer.script = item.script
     buffer.language = _tag(language)
@@ -199,11 +199,14 @@ def shape_item(item: Item, graphemes: Graphemes, language: str | None) -> Glyphs
     if item.synthetic_caps:  # "ß" has two capitals
         origins = [offset for offset, capital in enumerate(capitals, start) for _ in capital]
         clusters = [origins[cluster] for cluster in clusters]
+    ids, advances = [info.codepoint for info in infos], [position.x_advance for position in positions]
+    if face.missing_advance > face.hb.get_glyph_h_advance(0):
+        advances = [own if glyph else face.missing_advance for glyph, own in zip(ids, advances, strict=True)]
     return Glyphs(
-        [info.codepoint for info in infos],
+        ids,
         clusters,
         base,
-        [position.x_advance for position in positions],
+        advances,
         [position.x_offset for position in positions],
         [position.y_offset for position in positions],
         face.unit,

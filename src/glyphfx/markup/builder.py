@@ -1,10 +1,11 @@
 """Building a `Document`, as text is written and tags open and close."""
 
 import re
-from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from glyphfx.limits import MARKUP_LENGTH, OPEN_TAGS
+from glyphfx.markup import casing
 from glyphfx.markup.arguments import named, only, seconds, speed
 from glyphfx.markup.document import Cue, Document, EffectKind, EffectTag, Format, Move
 from glyphfx.markup.formatting import Changes
@@ -25,7 +26,9 @@ class DocumentBuilder:
 
     def __init__(self, style: Style) -> None:
         self.style = style
-        self.format = self._plain = Format(style, style.size, None, 1.0, None, (), style.weight, style.italic)
+        self.format = self._plain = Format(
+            style, style.size, weight=style.weight, italic=style.italic, synthetic_bold=style.synthetic_bold
+        )
         self.length = 0
         self.cues = CueBuilder()
         self.moves: list[Move] = []
@@ -34,6 +37,8 @@ class DocumentBuilder:
         self.isolates: list[tuple[int, int]] = []
         self.families: dict[str, int] = {}
         self._pieces: list[str] = []
+        self._written = ""  # the latest text, in the case that it was written in
+        self._recased = False
         self._starts: list[int] = []
         self._formats: list[Format] = []
         self._effects: list[EffectTag] = []
@@ -49,7 +54,9 @@ class DocumentBuilder:
         if not text.isascii():
             text = _SURROGATE.sub("\ufffd", text)
         if self.format.case in ("upper", "lower"):
-            text = change_case(text, self.format.case == "upper", self.style.language)
+            text = self._recase(text)
+        else:
+            self._written = text
         if not self._formats or self._formats[-1] != self.format:
             self._starts.append(self.length)
             self._formats.append(self.format)
@@ -102,7 +109,7 @@ class DocumentBuilder:
         self.close_effects()
         return Document(
             markup,
-            "".join(self._pieces),
+            self._text(),
             tuple(self._starts) or (0,),
             tuple(self._formats) or (self.format,),
             tuple(self._effects),
@@ -112,6 +119,26 @@ class DocumentBuilder:
             tuple(self.pages),
             tuple(self.isolates),
             tuple(self.families.items()),
+        )
+
+    def _recase(self, text: str) -> str:
+        before, language = self._written[-casing.CONTEXT :], self.style.language
+        self._written, self._recased = before + text, True
+        return (
+            casing.upper(text, language, before)
+            if self.format.case == "upper"
+            else casing.lower(text, language)
+        )
+
+    def _text(self) -> str:
+        text = "".join(self._pieces)
+        if not self._recased or text.isascii():
+            return text
+        return "".join(
+            casing.settled(text, start, stop, run.case == "upper")
+            if run.case in ("upper", "lower")
+            else text[start:stop]
+            for run, (start, stop) in zip(self._formats, pairwise([*self._starts, len(text)]), strict=True)
         )
 
     def _nest(self, levels: int) -> None:
@@ -129,18 +156,6 @@ class DocumentBuilder:
         for field, value in changes.items():
             values[_SLOTS[field]] = value
         self.format = Format._make(values)
-
-
-def change_case(text: str, upper: bool, language: str | None) -> str:
-    """Upper or lower case, with the dotted and dotless i of Turkish and Azerbaijani."""
-    if _is_turkic(language):
-        text = text.replace("i", "İ") if upper else text.replace("I", "ı").replace("İ", "i")
-    return text.upper() if upper else text.lower()
-
-
-@lru_cache(maxsize=64)
-def _is_turkic(language: str | None) -> bool:
-    return re.split("[-_]", (language or "").lower())[0] in ("tr", "az")
 
 
 class CueBuilder:

@@ -35,6 +35,7 @@ class Format(NamedTuple):
     """From `<font>` and `<style>`; they are tried before the style's own."""
     weight: float = 400
     italic: bool = False
+    synthetic_bold: bool = True
     case: Literal["upper", "lower", "smallcaps"] | None = None
     """For "upper" and "lower", `Document.text` has already been converted."""
     underline: bool = False

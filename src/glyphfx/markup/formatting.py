@@ -68,6 +68,7 @@ def _size(arguments: Arguments, around: Format, style: Style) -> Changes:
 def _style(arguments: Arguments, around: Format, style: Style) -> Changes:
     look = named_style(only(arguments), style)
     changes = {"look": look, "fill": None, "weight": look.weight, "italic": look.italic}
+    changes["synthetic_bold"] = look.synthetic_bold
     return changes | {"fonts": fonts} if (fonts := own_fonts(look)) else changes
 
 
@@ -101,10 +102,10 @@ def _alpha(value: str) -> float:
     return alpha
 
 
-def _weight(value: str) -> float:
-    if not 1 <= (weight := quantity(value, (), "a weight such as 400 or 700")[0]) <= 1000:
+def _weight(arguments: Arguments, around: Format, style: Style) -> Changes:
+    if not 1 <= (weight := quantity(only(arguments), (), "a weight such as 400 or 700")[0]) <= 1000:
         raise StyleError("a weight runs from 1 to 1000")
-    return weight
+    return {"weight": weight, "synthetic_bold": True}
 
 
 def _align(value: str) -> str:
@@ -123,7 +124,7 @@ def _non_negative(measure: Callable[[str, float], Any]) -> Callable[[str, float]
 
 
 def _bolder(around: Format) -> Changes:
-    return {"weight": max(around.weight, 700 if around.look.weight < 600 else 900)}
+    return {"weight": max(around.weight, 700 if around.look.weight < 600 else 900), "synthetic_bold": True}
 
 
 FORMATTING: dict[str, Reader] = {
@@ -140,7 +141,7 @@ FORMATTING: dict[str, Reader] = {
     "nobr": _no_arguments(lambda _: {"nobr": True}),
     "color": _value("fill", color),
     "alpha": _value("alpha", _alpha),
-    "font-weight": _value("weight", _weight),
+    "font-weight": _weight,
     "align": _value("align", _align),
     "link": _value("link", str),
     "rotate": _value("angle", lambda value: -quantity(value, ("deg",), "an angle in degrees")[0]),

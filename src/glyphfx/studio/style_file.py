@@ -102,6 +102,11 @@ class StyleFile:
                 table[key] = False if default is None else [] if default == () else default
             else:
                 table[key] = value
+        if "weight" in table:  # which turns `synthetic_bold` on, whatever the base says
+            if changes.get("synthetic_bold", self.look.get("synthetic_bold")) is False:
+                table["synthetic_bold"] = False
+            elif "synthetic_bold" in changes:
+                table.pop("synthetic_bold", None)
         return table
 
     def _read(self) -> bytes | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, get_args
 
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
@@ -32,6 +32,7 @@ class Style(Value, frozen=True, kw_only=True):
     font: FontName | Sequence[FontName] = "Inter"
     size: float = 32
     weight: float = 400
+    synthetic_bold: bool = True
     italic: bool = False
     features: Mapping[str, int] = {}
     axes: Mapping[str, float] = {}
@@ -61,6 +62,7 @@ class Style(Value, frozen=True, kw_only=True):
             font=_fonts,
             size=positive,
             weight=number(1, 1000),
+            synthetic_bold=flag,
             italic=flag,
             features=table(lambda value: int(value if isinstance(value, bool) else whole()(value))),
             axes=table(number()),
@@ -83,6 +85,10 @@ class Style(Value, frozen=True, kw_only=True):
         )
         FONT_SIZE.check(self.size)
         LAYERS.check(len(self.layers))
+
+    def replace(self, **changes: Any) -> Self:
+        """A changed copy. A new `weight` turns `synthetic_bold` on, unless that is given."""
+        return super().replace(**{"synthetic_bold": True} | changes if "weight" in changes else changes)
 
     @property
     def fonts(self) -> tuple[str, ...]:

@@ -16,11 +16,12 @@ const OPEN = {
   Typing: ["typing"],
 };
 const PARAGRAPH = ["align", "line_height", "direction", "language"];
+const IMPLIED = ["synthetic_bold"]; // a preset turns it off, and the weight's slider on
 const NOT_SHOWN = ["base", "styles", "captions"]; // they stay in the file as they are
 const KEPT = ["font", "size", "features"]; // a preset that says nothing of these leaves them alone
 
 export function buildInspector() {
-  const placed = [...Object.values(OPEN).flat(), ...PARAGRAPH, ...NOT_SHOWN];
+  const placed = [...Object.values(OPEN).flat(), ...PARAGRAPH, ...IMPLIED, ...NOT_SHOWN];
   const others = Object.keys(STYLE.properties).filter((key) => !placed.includes(key));
   const section = ([title, keys]) => {
     const body = keys.includes("layers") ? layersEditor(STYLE.properties.layers) : rowsOf(STYLE, [], keys);

@@ -36,7 +36,9 @@ function withValue(holder, [key, ...rest], value) {
 /** Change one value. Null leaves it to its default. */
 export function set(path, value, reshaped = false) {
   const isDefault = path.length === 1 && same(value, SETTINGS[path[0]].default);
-  setLook(withValue(store.look, path, isDefault ? null : value), reshaped, reshaped ? null : path.join());
+  // As in `Style.replace`, a weight that is asked for may thicken the font.
+  const look = path[0] === "weight" ? withValue(store.look, ["synthetic_bold"], null) : store.look;
+  setLook(withValue(look, path, isDefault ? null : value), reshaped, reshaped ? null : path.join());
 }
 
 export function setLook(look, reshaped = true, partOf = null) {
