@@ -24,7 +24,8 @@ def place_rules(
     counts = [row.stop - row.first for row in rows]
     left = round_px(chars["x"])
     shown = np.arange(text.count) < spread([row.end for row in rows], counts)
-    beside = _right_neighbours(chars, shown & (advances.steps > 0))
+    spaced = advances.steps is not advances.widths
+    beside = _right_neighbours(chars, shown & (advances.steps > 0)) if spaced else None
 
     parts = []
     for kind in "mark", "underline", "strike":
@@ -33,8 +34,10 @@ def place_rules(
         if len(at):
             part = np.zeros(len(at), RULE)
             part["y"], part["h"] = _band(kind, text, chars, baselines, advances.scale, at)
-            goes_on = (beside >= 0) & ruled[beside]  # only then is the letter spacing ruled too
-            right = round_px(chars["x"] + np.where(goes_on, advances.steps, advances.widths))
+            widths = advances.widths
+            if beside is not None:  # letter spacing is ruled only between two ruled characters
+                widths = np.where((beside >= 0) & ruled[beside], advances.steps, widths)
+            right = round_px(chars["x"] + widths)
             lefts, rights = _bridged(text, rows, ruled, left.copy(), right)
             part["x"], part["w"] = lefts[at], rights[at] - lefts[at]
             part["char"], part["mark"] = at, kind == "mark"
