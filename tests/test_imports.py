@@ -9,7 +9,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
-    errors geometry times digest lazy limits files settings native freezing
+    errors geometry times digest lazy limits threads files settings native freezing
     style markup fonts layout animation atlas batching backends
     motion drawable canvas export renderable picture particles emitter gl text typewriter clips
     cue intervals placed_cue scene contact_sheet

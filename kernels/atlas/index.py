@@ -39,7 +39,7 @@ def add_miss(atlas: AtlasTables, key: int, draw: int, shape: int, wanted: int, z
     if atlas.miss_count < atlas.miss_room:
         miss = atlas.misses[atlas.miss_count]
         miss.key, miss.draw, miss.shape, miss.wanted, miss.zoom = key, draw, shape, wanted, zoom
-        atlas.miss_count += 1
+    atlas.miss_count += 1
 
 
 @kernel

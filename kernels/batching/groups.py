@@ -41,7 +41,7 @@ def _add_group(frame: Frame, draw: PlacedDraw, out: DrawList) -> None:
             _open_pass(out, group, planned.flags | draw.options.blend)
         translucent |= add_quads(frame, draw, planned, out)
         out.passes[out.pass_count - 1].stop = out.quad_count
-    inked, masks = out.quad_count > first_quad, draw.options.mask_of >= 0
+    inked, masks = out.quad_count > first_quad and not out.dropped, draw.options.mask_of >= 0
     if masks:
         out.clips[draw.options.mask_of].quad = first_quad if inked else -1
     if masks or not inked:

@@ -15,14 +15,15 @@ from kernels.language.functions import inline
 def add_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, out: DrawList) -> bool:
     """Front to back, so that later characters lie on top. True where a face has a translucent paint."""
     particles, translucent = draw.options.particle_count, False
+    if out.dropped + out.atlas.miss_count > out.most_shapes:
+        return False
     first, stop = _shapes_in_view(draw, planned)
     for index in range((particles or stop) - 1, (0 if particles else first) - 1, -1):
         item = _layered_shape(draw.batch, planned, first if particles else index)
         triangle, triangles = 0, 1 if item.layer.bake_key else 0
         while triangle < triangles:
             if out.quad_count == out.quad_room:
-                out.overflowed = True
-                return False
+                out.dropped, out.quad_count, out.paint_count = out.dropped + out.quad_count, 0, 0
             if particles:
                 placed = place_particle(frame, draw, item.layer, item.shape, index)
             else:

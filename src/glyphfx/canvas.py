@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import TracebackType
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 from glyphfx.backends.cpu.renderer import render
 from glyphfx.backends.cpu.target import target_for
@@ -87,10 +87,14 @@ class BaseCanvas:
             placement = _keyed_placement(thing, anchor, Motion(pos, scale, angle, opacity, tint, flash), t)
         if fill is not None:
             placement.fill = paint(fill)
-        if self._direct:
-            thing.record(self._recording, placement, t)
-        else:
-            self._record(thing, placement, t)
+        try:
+            if self._direct:
+                thing.record(self._recording, placement, t)
+            else:
+                self._record(thing, placement, t)
+        except KeyboardInterrupt:  # it may have left half a draw in the recording
+            self._begin()
+            raise
 
     def _record(self, thing: Drawable, placement: Placement, t: float | None) -> None:
         recording, frame = self._recording, self._frame
@@ -137,6 +141,9 @@ class BaseCanvas:
             self.flush()
         else:
             self._begin()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a canvas cannot be copied or pickled, since its target is not its own; make another")
 
     def _begin(self) -> None:
         self._recording = Recording()

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 else:
 
     class lazy:
-        """`functools.cached_property` without the lock that it takes on Python 3.11, in every frame."""
+        """`functools.cached_property` without Python 3.11's lock, which is slow and can hang a fork."""
 
         def __init__(self, make: Callable[[Any], Any]) -> None:
             self.make, self.name, self.__doc__ = make, make.__name__, make.__doc__

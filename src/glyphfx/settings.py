@@ -16,6 +16,11 @@ class _Settings:
         return self.cache_bytes // 4
 
     @property
+    def image_bytes(self) -> int:
+        """For the users' own images that caches keep alive. It is beyond `cache_bytes`."""
+        return self.cache_bytes // 4
+
+    @property
     def atlas_bytes(self) -> int:
         return self.cache_bytes - self.mask_bytes
 

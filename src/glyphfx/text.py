@@ -176,7 +176,7 @@ class Text(Renderable):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (type(self), self.markup, self.style, self.options)
+        return _unpickle, (type(self), self.markup, self.style, self.options, self.plain)
 
     def __repr__(self) -> str:
         return f"Text({self.markup!r})"
@@ -215,8 +215,13 @@ class _ScheduledText(Drawable):
         return Stillness(self._text.animation, self._schedule, bool(self._text.batch.plan.scroll_speeds))
 
 
-def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, Any]) -> Text:
-    return kind(markup, style, **options)
+def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, Any], plain: str) -> Text:
+    if (text := kind(markup, style, **options)).plain != plain:
+        raise StyleError(
+            f"a copy of {text!r:.80} would read differently: declare its effects with @effect "
+            "in this process first, and give it values that do not change"
+        )
+    return text
 
 
 def warm_up() -> None:

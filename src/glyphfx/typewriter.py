@@ -209,6 +209,20 @@ class Typewriter(Renderable):
             return None
         return self.text.link_at(x, y, self.page)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """It leaves out what the text can give again, and shares nothing that changes."""
+        derived = "_animation", "_pace", "_passage", "_schedule"
+        state = {name: value for name, value in vars(self).items() if name not in derived}
+        times = self._timeline.schedule().times
+        return state | {"_timeline": times, "_events": [*self._events], "_pending": [*self._pending]}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._animation, self._pace = self.text.animation, self.text.animation.pace
+        self._passage, self._schedule = self._pace.passages[self._passage_index], None
+        self._timeline = self._animation.timeline()
+        self._timeline.restore(state["_timeline"])
+
     def _start_passage(self, index: int, at: float) -> None:
         self._passage_index, self._passage = index, self._pace.passages[index]
         self._state = "typing"

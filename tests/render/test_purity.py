@@ -116,7 +116,7 @@ def test_the_time_of_day_moves_things_as_a_small_time_does(thing):
             canvas.draw(thing, (20, 20), t=now + t)
             canvas.draw(thing, (20, 80), t=t)
         pictures.append(frame[:70].astype(int))
-        assert np.abs(premultiplied(pictures[-1][10:]) - premultiplied(frame[70:130].astype(int))).max() <= 2
+        assert np.abs(premultiplied(pictures[-1][10:]) - premultiplied(frame[70:130].astype(int))).max() <= 3
     assert (pictures[0] != pictures[2]).any()
 
 

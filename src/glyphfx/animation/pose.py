@@ -1,7 +1,6 @@
 """Evaluating animations: a text and a time give posed characters."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +13,7 @@ from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.limits import LAST_TIME
+from glyphfx.style.image_cache import image_cache
 
 _BEFORE, _LAST = -1.0, LAST_TIME
 """Times are kept between these, so that infinity shows the end and NaN shows nothing."""
@@ -92,7 +92,7 @@ def _single_batch(
     return batch
 
 
-@lru_cache(maxsize=4)  # most frames draw the same texts as the last
+@image_cache(4)  # most frames draw the same texts as the last
 def _group(*columns: tuple[Any, ...]) -> tuple[list[tuple[AnimationBatch, Column]], Column]:
     """A batch for each program, with the indices of its samples; and each sample's first row."""
     ranges: list[TextRange] = list(zip(*columns, strict=True))

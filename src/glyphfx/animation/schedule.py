@@ -62,6 +62,10 @@ class Timeline:
     def schedule(self) -> Schedule:
         return Schedule(self._times.copy(), self._layout)
 
+    def restore(self, times: Column) -> None:
+        """To what it was when it gave a schedule with these times."""
+        self._times[:] = times
+
     def reveal(self, first: int, stop: int, at: float | Column) -> None:
         self.reveals[first:stop] = snap_all(at)
 

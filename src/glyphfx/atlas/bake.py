@@ -53,7 +53,8 @@ def _bake(shape: ShapeSampler, key: BakeKey) -> BakedField:
     (left, top, right, bottom), margins = shape.ink, _margins(key)
     ink = left - margins[0], top - margins[1], right + margins[2], bottom + margins[3]
     if key.inner:
-        return _inner(shape, key, key.inner, ink)
+        inner = _within_reach(shape, key, key.inner)
+        return _inner(shape, key._replace(inner=inner), inner, ink)
     if key.sigma or key.pixel:
         return _soft(shape, key, ink)
     density = _density(shape, key)
@@ -73,7 +74,20 @@ def _density(shape: ShapeSampler, key: BakeKey) -> float:
         return shape.zoom * max(1 / 4, _WIDEST_BAND / grow)
     if size >= 48 and key.sigma * shape.zoom >= 3 and not key.inner:
         return shape.zoom  # a wide blur hides them
-    return shape.zoom * (4 if size < 24 else 2 if size <= 96 else 1)
+    fineness = 4 if size < 24 else 2 if size <= 96 else 1
+    while fineness > 1 and _extent(key) * shape.zoom * fineness > _WIDEST_BAND:
+        fineness //= 2  # a huge layer would cost more on small text than on large
+    return shape.zoom * fineness
+
+
+@lru_cache(maxsize=256)
+def _extent(key: BakeKey) -> float:
+    """Pixels that baking looks beyond a shape. A shift counts for less, since it leaves strokes thin."""
+    grow = max(max(part.grow, 0) for part in key.parts)
+    shift = max(max(abs(part.dx), abs(part.dy)) for part in key.parts)
+    inner = math.hypot(key.inner.x, key.inner.y) if key.inner else 0
+    bevel = key.inner is not None and key.inner.kind == "bevel"
+    return grow + key.tail + (inner if bevel else inner / 2) + shift / 4
 
 
 def _pen(window: Window, coarseness: int = 1) -> Point:
@@ -91,6 +105,15 @@ def _soft(shape: ShapeSampler, key: BakeKey, ink: Edges) -> BakedField:
     spent = 1 / 24 if coarseness <= per_pixel else 1 / 4
     values = blur(values, math.sqrt(max(0, (sigma / coarseness) ** 2 - spent)))
     return _coverage_field(values, 255 * key.strength, window, coarseness)
+
+
+def _within_reach(shape: ShapeSampler, key: BakeKey, inner: Inner) -> Inner:
+    """A shadow that is moved clear of its shape covers all of it, however much further it goes."""
+    if inner.kind == "bevel" or max(abs(inner.x), abs(inner.y)) < shape.size:
+        return inner
+    span = np.ptp(np.append(shape.whole.segments * shape.size, shape.ink))
+    most = math.ceil(span + 2 * (abs(key.parts[0].grow) + key.tail) + 2)
+    return inner._replace(x=min(max(inner.x, -most), most), y=min(max(inner.y, -most), most))
 
 
 def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> BakedField:

@@ -1,12 +1,10 @@
 """A job with the fonts and images that it needs, for a machine that has none of its files."""
 
 import os
-import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,10 +15,12 @@ from glyphfx.errors import FontError, GlyphfxError
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.find import ResolvedFont, find, font_files, split_member
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE, installed
+from glyphfx.lazy import lazy
 from glyphfx.scene.reading import Reference
 from glyphfx.style.style import Style
+from glyphfx.threads import process_lock
 
-_process_lock = threading.Lock()  # the installed fonts and the warning filters belong to the whole process
+_process_lock = process_lock()  # the installed fonts and the warning filters belong to the whole process
 
 
 class JobBundle:
@@ -66,7 +66,7 @@ class JobBundle:
                 for task, outcome in zip(tasks, outcomes, strict=True)
             ]
 
-    @cached_property
+    @lazy
     def _unpacked(self) -> tuple[TemporaryDirectory[str], Job]:
         """A folder with the fonts, which lasts as long as this bundle, and the job that uses them."""
         folder = TemporaryDirectory(prefix="glyphfx-fonts-", dir=self._scratch)

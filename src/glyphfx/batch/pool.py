@@ -6,10 +6,11 @@ import signal
 import sys
 import threading
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 
 from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError
+from glyphfx.export.animation import threaded_map
 from glyphfx.files import name_drafts, remove_drafts
 from glyphfx.settings import configure
 
@@ -45,8 +46,10 @@ def _run_in_pool(job: Job, parts: list[Sequence[Task]], processes: int, owner: s
     others = set(multiprocessing.active_children())
     with ProcessPoolExecutor(processes, context, _init_worker, (job, owner)) as pool:
         try:
-            for future in [pool.submit(_write, part) for part in parts]:
-                yield from future.result()
+            futures = [pool.submit(_write, part) for part in parts]
+            # Another thread waits for them, since Ctrl-C could leave this one holding a future's lock.
+            for outcomes in threaded_map(Future.result, futures, workers=1):
+                yield from outcomes
         except BrokenExecutor:
             raise GlyphfxError(
                 "a worker was killed, perhaps for lack of memory; go on with --resume"

@@ -1,6 +1,5 @@
 """A recording becomes a draw list, and whatever the atlas lacks is baked on the way."""
 
-import threading
 from collections.abc import Callable
 
 from glyphfx.atlas.store import Atlas
@@ -22,12 +21,18 @@ from glyphfx.native.records.draw_list import (
 )
 from glyphfx.native.records.frame import Frame
 from glyphfx.settings import settings
+from glyphfx.threads import process_lock
 
 
 class Builder:
     """It owns the atlas, and the tables that each draw list is written in."""
 
     def __init__(self) -> None:
+        self.resets, self.in_use = 0, False
+        self.reset()
+
+    def reset(self) -> None:
+        self.resets += 1
         self.atlas = Atlas(settings.atlas_bytes)
         self.groups, self.passes = Table(Group), Table(Pass)
         self.quads, self.paints = Table(Quad), Table(PaintInstance)
@@ -40,15 +45,17 @@ class Builder:
             draw_list = self._empty_list(recording)
             kernels.build_draw_list(frame, draw_list)
             miss_count = draw_list.atlas.miss_count
-            if not (miss_count or draw_list.overflowed):
+            if not (miss_count or draw_list.overflowed or draw_list.dropped):
                 return draw_list
-            baked = bake_missing(self.atlas, recording, self._misses.rows(miss_count), baked)
-            if (room := self.quads.capacity) in (draw_list.quad_count, miss_count):
-                FRAME_SHAPES.check(room + 1)
-                self.quads, self.paints = self.quads.grown(4 * room), self.paints.grown(4 * room)
-                self._misses = self._misses.grown(4 * room)
-            elif draw_list.overflowed:
+            FRAME_SHAPES.check(shapes := draw_list.dropped + draw_list.quad_count + miss_count)
+            if draw_list.overflowed:  # nothing is baked or grown until all the shapes have been counted
                 self.passes = self.passes.grown(4 * self.passes.capacity)
+                continue
+            room = self._misses.capacity
+            baked = bake_missing(self.atlas, recording, self._misses.rows(min(miss_count, room)), baked)
+            self.quads, self.paints = self.quads.grown(shapes + 1), self.paints.grown(shapes + 1)
+            if miss_count > room:
+                self._misses = self._misses.grown(4 * room)
 
     def _empty_list(self, recording: Recording) -> DrawList:
         return DrawList(
@@ -61,18 +68,24 @@ class Builder:
             quads=self.quads,
             paints=self.paints,
             quad_room=self.quads.capacity,
+            most_shapes=FRAME_SHAPES.most,
             quad_cache=self._quad_cache,
         )
 
 
 builder = Builder()
-_lock = threading.Lock()
+_lock = process_lock()
 
 
 def with_draw_list(recording: Recording, use: Callable[[DrawList], None]) -> None:
     """The list is valid during `use`, which an empty one skips. Threads take turns: all share the atlas."""
     frame = pack_frame(recording)
     with _lock:
+        # An interrupt, an error or a fork can stop a flush anywhere, so nothing that it touched is trusted.
+        if builder.in_use:
+            builder.reset()
+        builder.in_use = True
         draw_list = builder.build(recording, frame)
         if draw_list.group_count:
             use(draw_list)
+        builder.in_use = False

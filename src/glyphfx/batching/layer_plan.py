@@ -22,6 +22,7 @@ from glyphfx.native.records.glyph_batch import (
     PackedLayer,
     PlannedPass,
 )
+from glyphfx.style.image_cache import image_cache
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Paint
 
@@ -114,7 +115,7 @@ class LayerPlan:
         return sorted(passes, key=lambda each: each.depth)
 
 
-plan_layers = lru_cache(maxsize=256)(LayerPlan)
+plan_layers = image_cache(256)(LayerPlan)
 
 
 def _with_rules(planned: _Pass) -> list[_Pass]:

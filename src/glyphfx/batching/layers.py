@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from glyphfx.atlas.bake_key import BakeKey, Inner, Part
@@ -11,6 +10,7 @@ from glyphfx.batching.paints import ResolvedPaint, resolve_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
 from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
+from glyphfx.style.image_cache import image_cache
 from glyphfx.style.layers import (
     Bevel,
     Copies,
@@ -42,7 +42,7 @@ class ResolvedLayer(NamedTuple):
     """Orders the layers of different styles in one text: below 0 in front of the face, and above 0 behind."""
 
 
-@lru_cache(maxsize=512)
+@image_cache(512)
 def resolve_layers(
     layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool
 ) -> tuple[ResolvedLayer, ...]:
@@ -114,6 +114,7 @@ class _Stack:
                 yield self.layer(self.shadow_paint(layer.fill), key._replace(strength=layer.strength), SHADOW)
             case InnerShadow():
                 inner = Inner("shadow", *self.pair(layer.offset))
+                LAYER_REACH.check(max(abs(inner.x), abs(inner.y)))
                 yield self.layer(
                     layer.fill, BakeKey(face, sigma=pixels(layer.blur, self.size) / 2, inner=inner)
                 )

@@ -1,7 +1,6 @@
 """A paint as the kernels read it."""
 
 import math
-from functools import lru_cache
 from typing import NamedTuple
 
 from glyphfx.digest import digest
@@ -15,6 +14,7 @@ from glyphfx.native.records.glyph_batch import (
     PackedPaint,
 )
 from glyphfx.style.color import Color, rgba
+from glyphfx.style.image_cache import count_image, image_cache
 from glyphfx.style.paints import Corners, Gradient, Paint, Texture
 from glyphfx.style.units import pixels
 
@@ -31,7 +31,7 @@ def packed_color(color: Color) -> int:
     return int.from_bytes(bytes(rgba(color)), "little")
 
 
-@lru_cache(maxsize=512)
+@image_cache(512)
 def resolve_paint(paint: Paint, size: float) -> ResolvedPaint:
     """At a font size."""
     match paint:
@@ -46,8 +46,8 @@ def resolve_paint(paint: Paint, size: float) -> ResolvedPaint:
                 scroll_x=paint.scroll,
             )
         case Texture(image=image):
-            opacity, alpha = rgba(paint.tint)[3], image.pixels[..., 3]
-            alphas = [min(opacity, alpha.min()), min(opacity, alpha.max())]
+            count_image(image)
+            alphas = [min(rgba(paint.tint)[3], alpha) for alpha in image.alpha_range]
             row = PackedPaint(
                 key=digest(image.key, paint.tile or any(paint.scroll)),
                 kind=IMAGE,

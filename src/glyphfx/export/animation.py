@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.export.pixels import Pixels, bounds, packed
+from glyphfx.threads import Pool, Task
 
 Progress = Callable[[int, int], object]
 """Called with the steps done and the steps in all."""
@@ -58,19 +59,18 @@ class Animation:
 
 def threaded_map(work: Callable[[T], U], items: Iterable[T], workers: int = WORKERS) -> Iterator[U]:
     """`map` on threads that run only a few items ahead of the caller, so memory stays constant."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    pool = ThreadPoolExecutor(workers, "glyphfx-export")
-    pending: deque[Future[U]] = deque()
+    pool, pending = Pool(workers), deque[Task[U]]()
     try:
         for item in items:
-            pending.append(pool.submit(work, item))
+            pending.append(Task(work, item))
+            pool.submit(pending[-1])
             if len(pending) > workers + 1:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        for task in pending:
+            task.cancel(patience=0)
 
 
 def patches(animation: Animation, grid: int = 1) -> Iterator[tuple[Pixels, int, int, int]]:

@@ -1,7 +1,6 @@
 """What is known of a font without keeping it open: its names, its style and its characters."""
 
 import os
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,7 @@ import uharfbuzz as hb
 from glyphfx.errors import FontError, LimitError
 from glyphfx.fonts.color import is_color_font
 from glyphfx.fonts.file import damaged, font_file, stamp
+from glyphfx.lazy import lazy
 
 WEB_SUFFIXES = (".woff", ".woff2")
 
@@ -39,12 +39,12 @@ class Entry:
         self.width: float = style(hb.StyleTag.WIDTH)
         self.italic = bool(style(hb.StyleTag.ITALIC) or style(hb.StyleTag.SLANT_ANGLE))
 
-    @cached_property
+    @lazy
     def characters(self) -> Any:
         """The set of the font's code points."""
         return self._member().unicodes
 
-    @cached_property
+    @lazy
     def names(self) -> dict[str, dict[str, float]]:
         """Other names, such as "Noto Sans Bold" and translations, with the axes that each one sets."""
         member = self._member()

@@ -3,7 +3,6 @@
 import math
 import unicodedata
 import warnings
-from functools import cached_property
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -16,6 +15,7 @@ from glyphfx.fonts.file import FontFile, damaged
 from glyphfx.fonts.metrics import capital_size, read_metrics
 from glyphfx.fonts.source import Bitmap, Contours
 from glyphfx.geometry import Edges
+from glyphfx.lazy import lazy
 from glyphfx.limits import GLYPH_REACH
 
 Ink = tuple[float, float, float, float, bool]
@@ -167,7 +167,7 @@ class Face:
                 raise FontError(problem)
             warnings.warn(f"{problem}: their plain outlines are used", GlyphfxWarning, stacklevel=1)
 
-    @cached_property
+    @lazy
     def _needs_no_outlines(self) -> bool:
         """True of colour fonts, and of icon fonts whose empty letters spell the names of ligatures."""
         if self.has_color or "SVG " in self._tables:
@@ -176,7 +176,7 @@ class Face:
         empty = bool(letters) and not any(map(self.ink, letters))
         return empty and (self.has_feature("liga") or self.has_feature("rlig"))
 
-    @cached_property
+    @lazy
     def _features(self) -> frozenset[str]:
         member = self.hb.face
         return frozenset(
@@ -186,7 +186,7 @@ class Face:
             for tag in member.get_language_feature_tags(table, script, 0xFFFF)  # the default language
         )
 
-    @cached_property
+    @lazy
     def _free_of_overlaps(self) -> bool:
         """Whether merging, which is most of a glyph's cost, can be skipped.
 

@@ -3,10 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from glyphfx.fonts.entry import WEB_SUFFIXES, Entry, entries, simplified
+from glyphfx.lazy import lazy
 from glyphfx.style.files import FONT_SUFFIXES, is_font_path
 
 FOLDERS_VARIABLE = "GLYPHFX_FONT_PATH"
@@ -34,7 +35,7 @@ class Catalog:
     def entries(self) -> Iterator[Entry]:
         return (entry for members in self.families.values() for entry in members)
 
-    @cached_property
+    @lazy
     def _other_names(self) -> dict[str, tuple[list[Entry], dict[str, float]]]:
         names: dict[str, tuple[list[Entry], dict[str, float]]] = {}
         for entry in self.entries():

@@ -18,6 +18,8 @@ from glyphfx.layout.segmentation import NEWLINE, Graphemes, LazyTranslation
 from glyphfx.limits import SPACING
 from glyphfx.markup import casing
 from glyphfx.markup.document import Document, Format
+from glyphfx.style.image import Image
+from glyphfx.style.image_cache import count_image, image_cache
 from glyphfx.style.style import Style
 from glyphfx.style.units import pixels
 
@@ -26,7 +28,6 @@ Features = tuple[tuple[str, int], ...]
 SMALL_CAPITAL = 0.76
 _BATCH = 1024
 _INNER_SPACE = re.compile(". (?=.)")
-_sprite = lru_cache(maxsize=256)(Sprite)
 
 LATIN = "Latn"
 _BEYOND_LATIN = re.compile("[^\x00-\u02e9\u1e00-\u1eff\u2000-\u20cf]")
@@ -73,6 +74,12 @@ def unknown_fonts(document: Document) -> Iterator[MarkupError]:
         if not is_family(name):
             reason = f"<font>: {name!r} is neither one of the style's fonts nor an installed family"
             yield MarkupError(reason, document.markup, position)
+
+
+@image_cache(256)
+def _sprite(image: Image) -> Sprite:
+    count_image(image)
+    return Sprite(image)
 
 
 def _fonts(run: Format, style: Style, language: str | None) -> tuple[FontStack, Features]:

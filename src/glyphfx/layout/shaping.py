@@ -30,6 +30,7 @@ from glyphfx.layout.segmentation import (
 from glyphfx.markup import casing
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import Glyph
+from glyphfx.style.image_cache import image_cache
 
 WIDTHLESS = NEWLINE + TAB + INVISIBLE + ZERO_SPACE + SOFT_HYPHEN
 
@@ -229,7 +230,7 @@ class GlyphRows(dict[int, bytes]):
         return self.setdefault(glyph, row)
 
 
-glyph_rows = lru_cache(maxsize=128)(GlyphRows)
+glyph_rows = image_cache(128)(GlyphRows)
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,6 @@
 """Calls into the build with bounds checks, where a kernel may touch only the memory that a call lends it."""
 
 import ctypes
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -10,8 +9,9 @@ from numpy.lib.array_utils import byte_bounds
 
 from glyphfx.native.memory import Block, BlockList, Borrowed, Buffer
 from glyphfx.native.record import I32, Pointer, Record, record
+from glyphfx.threads import process_lock
 
-_one_call = threading.Lock()  # the library has one list of spans
+_one_call = process_lock()  # the library has one list of spans
 _address_of: Callable[[Any], int] = ctypes.addressof
 
 

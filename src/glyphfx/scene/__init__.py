@@ -20,7 +20,7 @@ from glyphfx.files import PathLike
 from glyphfx.geometry import Anchors, PixelBox, intersection, pixels_under
 from glyphfx.intervals import Intervals
 from glyphfx.lazy import lazy
-from glyphfx.limits import SCENE_CUES, SCENE_DEPTH, check_picture
+from glyphfx.limits import LAST_TIME, SCENE_CUES, SCENE_DEPTH, check_picture
 from glyphfx.picture import Picture
 from glyphfx.placed_cue import PlacedCue
 from glyphfx.renderable import Renderable
@@ -28,7 +28,6 @@ from glyphfx.style.image import Image
 from glyphfx.style.value import checked, instance, optional, positive
 
 _SHORTEST = 1e-3  # seconds, for a cue that starts after its scene's end
-_LATEST = 1e9  # seconds; any later time is drawn as this one
 
 
 class Scene(Renderable):
@@ -148,7 +147,7 @@ class Scene(Renderable):
 
     def showing(self, t: float) -> list[tuple[PlacedCue, float]]:
         """The cues that show at a time, back to front, each with the seconds since its start."""
-        t = min(t, _LATEST)
+        t = min(t, LAST_TIME)
         return [(self._cue(at), max(t - self.cues[at].start, 0.0)) for at in self._intervals.holding(t)]
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:

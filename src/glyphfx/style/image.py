@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from glyphfx.digest import digest
 from glyphfx.errors import MediaError, StyleError
 from glyphfx.files import cause
+from glyphfx.lazy import lazy
 from glyphfx.limits import check_picture
 from glyphfx.style.value import Value
 
@@ -42,6 +43,10 @@ class Image:
         if not self.pixels.size:
             raise StyleError("an image needs at least one pixel")
         self.key = digest(self.width, blake2b(self.pixels.data).digest())
+
+    @lazy
+    def alpha_range(self) -> tuple[int, int]:
+        return int(self.pixels[..., 3].min()), int(self.pixels[..., 3].max())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Image) and self.key == other.key

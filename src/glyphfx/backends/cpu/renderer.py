@@ -1,13 +1,11 @@
 """Runs the kernels over a draw list, on several threads where that pays."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 
 import numpy as np
 
 from glyphfx.backends.cpu.target import Target
-from glyphfx.batching.builder import with_draw_list
+from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.batching.recording import Recording
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import LANES, Buffer
@@ -16,6 +14,7 @@ from glyphfx.native.records.atlas import Slot
 from glyphfx.native.records.cpu import BAND, FIXED_PLANES, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import DrawList
 from glyphfx.settings import settings
+from glyphfx.threads import Pool, Task, after_fork
 
 _PIXELS_PER_THREAD = 250_000  # with fewer to draw, waking a thread costs more than it saves
 _MASK_BYTES_PER_SLOT = 256
@@ -23,6 +22,7 @@ _MASK_BYTES_PER_SLOT = 256
 
 class _Renderer:
     def __init__(self) -> None:
+        self.resets = builder.resets
         self._new_mask_cache()
         self._ends, self._entries = Buffer[int](np.int64), Table(BandEntry)
         self._bands = Bands(ends=self._ends, entries=self._entries, room=self._entries.capacity)
@@ -35,13 +35,21 @@ class _Renderer:
         own, *others = self._scratch_for(draw_list, threads)
         self._bin(draw_list, own, band_count + 2)
         shared = draw_list, self._masks, self._bands, pixels
-        helpers = [_pool().submit(kernels.draw_bands, *shared, scratch) for scratch in others]
-        try:
+        if not others:
             kernels.draw_bands(*shared, own)
-        finally:  # even on Ctrl-C, nothing may write to the target after this returns
+            return
+        helpers, pool = [Task(kernels.draw_bands, *shared, scratch) for scratch in others], _pool()
+        pool.grow_to(len(helpers))
+        try:
             for helper in helpers:
-                if not helper.cancel():
-                    helper.result()
+                pool.submit(helper)
+            kernels.draw_bands(*shared, own)
+            for helper in helpers:
+                helper.finish()
+        except BaseException:  # even on Ctrl-C, nothing may write to the target after this returns
+            for helper in helpers:
+                helper.cancel()
+            raise
 
     def _scratch_for(self, draw_list: DrawList, threads: int) -> list[Scratch]:
         # The last term is for the flat passes' colours, which share the paint's planes.
@@ -80,16 +88,17 @@ class _Renderer:
         self._mask_index, self._mask_bytes = index, budget
 
 
-@cache
-def _pool() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(thread_name_prefix="glyphfx")
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.cache_clear)  # a child has none of its parent's threads
-
+_pool = cache(Pool)
+after_fork(_pool.cache_clear)
 _renderer = _Renderer()
 
 
 def render(recording: Recording, target: Target) -> None:
-    with_draw_list(recording, lambda draw_list: target.edit(draw_list, partial(_renderer.draw, draw_list)))
+    with_draw_list(recording, lambda draw_list: target.edit(draw_list, partial(_draw, draw_list)))
+
+
+def _draw(draw_list: DrawList, pixels: PixelBuffer) -> None:
+    global _renderer
+    if _renderer.resets != builder.resets:  # the flush that was cut short may have been filling the masks
+        _renderer = _Renderer()
+    _renderer.draw(draw_list, pixels)

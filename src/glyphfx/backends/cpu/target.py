@@ -78,8 +78,8 @@ class SurfaceTarget:
         surface = self._surface
         depth, shifts = surface.get_bytesize(), surface.get_shifts()
         if shifts[:3] in ((0, 8, 16), (16, 8, 0)):
-            surface.lock()
             try:
+                surface.lock()  # inside, since an interrupt is raised just after a call
                 (width, height), pitch = surface.get_size(), surface.get_pitch()
                 memory = Borrowed(surface._pixels_address, (height - 1) * pitch + width * depth)
                 draw(

@@ -1,6 +1,7 @@
 """The host's OpenGL context, or a headless one."""
 
 import ctypes
+import os
 import re
 import sys
 from typing import Any
@@ -14,6 +15,9 @@ _NO_CONTEXT = (
     "no OpenGL context is current on this thread; open the window first (in pygame, with the OPENGL flag), "
     "or use GLCanvas.headless(size)"
 )
+
+_openers: set[int] = set()
+"""The processes that have made a headless context: this one, or those that it was forked from."""
 
 
 class HostContext:
@@ -49,18 +53,30 @@ class HostContext:
 
 
 def headless_context() -> Any:
-    """A new context with no window, current on this thread. It has `load(name)` and `release()`."""
+    """A new context with no window, current on this thread. It has `load(name)`."""
     glcontext = import_extra("glcontext", "gl", "drawing with OpenGL")
     try:
         create = (
             glcontext.get_backend_by_name("egl") if sys.platform == "linux" else glcontext.default_backend()
         )
-        return create(glversion=330, mode="standalone")
+        context = create(glversion=330, mode="standalone")
     except Exception as fault:  # glcontext raises nothing more specific
         raise MediaError(
             f"cannot make an OpenGL 3.3 context ({fault}); install a graphics driver, or on Debian and "
             "Ubuntu Mesa's software one: apt install libegl1 libgl1 libgl1-mesa-dri"
         ) from None
+    _openers.add(os.getpid())
+    return context
+
+
+def release(context: Any) -> None:
+    context.__exit__(None, None, None)  # a driver frees no context that is still current
+    context.release()
+
+
+def inherited() -> bool:
+    """Whether the driver was started before a fork, and has lost its threads."""
+    return bool(_openers - {os.getpid()})
 
 
 def check_version(version: str) -> None:

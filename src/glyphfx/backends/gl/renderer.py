@@ -119,6 +119,7 @@ class Renderer:
         if start == stop:
             return
         self._limit.check(stop)
+        self._uploaded_keys, self._uploaded = b"", 0  # until the upload is whole
         gl.BindBuffer(api.ARRAY_BUFFER, self._atlas_buffer)
         if not start or stop > self._atlas_capacity:
             start, self._atlas_capacity = 0, min(max(stop + stop // 2, 1 << 20), int(self._limit.most))

@@ -1,7 +1,8 @@
 """What a canvas draws on: the host's framebuffer, or a headless one."""
 
 import weakref
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +10,14 @@ from numpy.typing import NDArray
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.backends.gl.camera import Camera
-from glyphfx.backends.gl.context import HostContext, check_version, headless_context
+from glyphfx.backends.gl.context import HostContext, check_version, headless_context, inherited, release
 from glyphfx.backends.gl.renderer import Renderer
 from glyphfx.batching.recording import Recording
 from glyphfx.errors import MediaError
 from glyphfx.limits import Limit
+from glyphfx.threads import Pool, Task
+
+T = TypeVar("T")
 
 
 class HostSurface:
@@ -39,32 +43,31 @@ class HeadlessSurface:
     """The context lives on its own thread, so it never displaces the caller's, and any thread can draw."""
 
     def __init__(self, size: tuple[int, int]) -> None:
-        self._thread = ThreadPoolExecutor(1, "glyphfx-gl")
-        context = self._thread.submit(headless_context).result()
-        self._release = weakref.finalize(self, self._thread.submit, context.release)
+        self._thread = Pool(1)
+        context = self._call(headless_context)
+        self._releasing = Task(release, context)
+        self._release = weakref.finalize(self, self._thread.submit, self._releasing)
         self._release.atexit = False
         self._gl = Api(context.load)
-        self._thread.submit(self._open).result()
+        self._call(self._open)
         self.resize(size)
 
     def draw(self, recording: Recording, camera: Camera) -> None:
-        self._thread.submit(self.renderer.draw, recording, camera).result()
+        self._call(self.renderer.draw, recording, camera)
 
     def resize(self, size: tuple[int, int]) -> None:
-        self._thread.submit(self._allocate, size[0], size[1]).result()
+        self._call(self._allocate, size[0], size[1])
         self.clear((0, 0, 0, 0))
 
     def clear(self, color: tuple[int, int, int, int]) -> None:
         red, green, blue, alpha = (part / 255 for part in color)
-        self._thread.submit(self._gl.ClearColor, red * alpha, green * alpha, blue * alpha, alpha).result()
-        self._thread.submit(self._gl.Clear, api.COLOR_BUFFER_BIT).result()
+        self._call(self._gl.ClearColor, red * alpha, green * alpha, blue * alpha, alpha)
+        self._call(self._gl.Clear, api.COLOR_BUFFER_BIT)
 
     def read(self) -> NDArray[np.uint8]:
         width, height = self._size
         pixels = np.empty((height, width, 4), np.float32)
-        self._thread.submit(
-            self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, pixels.ctypes.data
-        ).result()
+        self._call(self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, pixels.ctypes.data)
         red, green, blue, alpha = pixels.transpose(2, 0, 1)
         # Additive blending leaves colour above alpha, which straight alpha cannot hold, so alpha is raised.
         np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=alpha)
@@ -75,8 +78,17 @@ class HeadlessSurface:
         return pixels[::-1].astype(np.uint8)
 
     def close(self) -> None:
-        self._release()  # releasing the context frees its objects
-        self._thread.shutdown()
+        if self._release.alive and not inherited():
+            self._release()  # releasing the context frees its objects
+            self._releasing.result()
+
+    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+        if inherited():
+            raise MediaError(
+                "OpenGL does not survive a fork, and this process's parent had opened a headless canvas; "
+                'start processes with multiprocessing.get_context("spawn"), or draw with glyphfx.Canvas'
+            )
+        return self._thread.call(function, *arguments)
 
     def _open(self) -> None:
         gl = self._gl

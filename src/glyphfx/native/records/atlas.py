@@ -87,3 +87,4 @@ class AtlasTables(Record):
     misses: Pointer[Miss]
     miss_room: int
     miss_count: int = 0
+    """It counts on past the room."""

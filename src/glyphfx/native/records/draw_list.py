@@ -192,6 +192,8 @@ class DrawList(Bounds):
     paints: Pointer[PaintInstance]
     quad_room: int
     """For paint instances too."""
+    most_shapes: int
+    """Once it has counted more, it may stop."""
     quad_cache: Pointer[CachedQuad]
     group_count: int = 0
     pass_count: int = 0
@@ -201,4 +203,6 @@ class DrawList(Bounds):
     """The sum of the groups' areas."""
     most_passes: int = 0
     overflowed: bool = False
-    """It ran out of room for passes or quads, and is incomplete."""
+    """It ran out of room for passes, and is incomplete."""
+    dropped: int = 0
+    """The quads that it let go for lack of room. With any, the list serves only to count its shapes."""
