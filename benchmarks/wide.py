@@ -12,7 +12,7 @@ from PIL import Image
 import glyphfx
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig, race
-from glyphfx import Emitter, Mask, Outline, Picture, Shadow, SoftRect, Text, Typewriter
+from glyphfx import Cue, Emitter, Keys, Mask, Outline, Picture, Scene, Shadow, SoftRect, Text, Typewriter
 from glyphfx.animation.pose import TimeSample, pose_all
 from glyphfx.animation.registry import catalogue
 from glyphfx.fonts.installed import is_family
@@ -125,6 +125,33 @@ def many_animated(n, drawn):
     return on_surface(SIZE, draw) if drawn else Rig(pose)
 
 
+def long_scene(count):
+    """Ten cues show at any time, however many there are, and the times are asked for in no order."""
+    word, fade = Text("Critical hit", "damage"), Keys({0: 0, 0.2: 1, -0.2: 1, "end": 0})
+    cues = [Cue(word, k / 10, k / 10 + 1, (900, 50 + k % 10 * 100), opacity=fade) for k in range(count)]
+    scene = Scene(SIZE, cues)
+    return on_surface(SIZE, lambda canvas, t: canvas.draw(scene, t=1 + t * 7919 % (count / 10 - 1)))
+
+
+def keyed_labels(n):
+    word = Text("Critical hit", "damage")
+    keys = {
+        "pos": Keys({0: (0, 0), 3: (900, 900)}),
+        "scale": Keys({0: 2, 1: 1}),
+        "flash": Keys({0: "white", 3: "#fff0"}),
+    }
+
+    def draw(canvas, t):
+        for k in range(20 * n):
+            canvas.draw(word, t=(t + k / 7) % 3, **keys)
+
+    return on_surface(SIZE, draw)
+
+
+def card(n, **options):
+    return shown(Scene((1800, 60 * n), [Cue(paragraph(n, "<wave>"))], background="navy"), **options)
+
+
 def cases():
     """Functions from a size, 1 or 10, to a rig."""
     yield "200 waving characters: render()", lambda n: Rig(paragraph(n, "<wave>").render)
@@ -152,6 +179,11 @@ def cases():
     yield "1,000-line log, waving", lambda n: log(n, "<wave>")
     yield "20 outlined icons", icons
     yield "500 emitted particles", lambda n: shown(Emitter(rate=420 * n, area=(1800, 1000), blend="add"))
+    yield "20 draws with keys", keyed_labels
+    yield "a scene of 100 cues, 10 showing", lambda n: long_scene(100 * n)
+    yield "a scene of 10,000 cues, 10 showing", lambda n: long_scene(10_000 * n)
+    yield "a scene with a background", card
+    yield "a scene with a background, fading", lambda n: card(n, opacity=0.5)
     for name in PRESET_NAMES:
         yield f"preset {name}", lambda n, name=name: shown(paragraph(n, "<wave>", name))
     for effect in [each for each in catalogue() if each.built_in and each.kind != "hide"]:

@@ -120,3 +120,25 @@ def scene(seed, size, draws=3):
                 canvas.draw(each, **options)
 
     return draw
+
+
+def nested_scene(rng, size=(150, 110), depth=2):
+    """A `Scene` whose cues move, fade, flash and take clips, and may be scenes themselves."""
+
+    def sometimes(usual, make):
+        return rng.choice([usual, usual, make(), fx.Keys({0: make(), 0.6: make(), -0.3: make()}, "out-back")])
+
+    def cue():
+        return fx.Cue(
+            nested_scene(rng, (110, 80), depth - 1) if depth and rng.random() < 0.4 else thing(rng),
+            rng.choice([0, 0, 0.3]),
+            rng.choice([None, 1.5]),
+            sometimes(None, lambda: (rng.uniform(0, size[0]), rng.uniform(0, size[1]))),
+            scale=sometimes(1, lambda: (rng.uniform(0.5, 1.6), rng.uniform(0.5, 1.6))),
+            angle=sometimes(0, lambda: rng.uniform(-60, 60)),
+            opacity=sometimes(1, lambda: rng.uniform(0.3, 1)),
+            flash=sometimes(None, lambda: color(rng)),
+            clip=rng.choice([None, None, clip(rng, size)]),
+        )
+
+    return fx.Scene(size, [cue() for _ in range(3)], background=rng.choice([None, color(rng), IMAGE]))

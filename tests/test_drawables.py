@@ -26,7 +26,14 @@ def typed(rng):
     return Text("{pop}{#drop}Two <color=red>words", "dialogue").ending_at(rng.uniform(1, 2))
 
 
-MAKERS = [random_scenes.thing, particles, emitter, typed, lambda rng: Typewriter(random_scenes.text(rng))]
+MAKERS = [
+    random_scenes.nested_scene,
+    random_scenes.thing,
+    particles,
+    emitter,
+    typed,
+    lambda rng: Typewriter(random_scenes.text(rng)),
+]
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -12,7 +12,7 @@ ORDER = """
     errors geometry times digest lazy limits threads files settings native freezing
     style markup fonts layout animation atlas batching backends
     motion drawable canvas export renderable picture particles emitter gl text typewriter clips
-    cue intervals placed_cue scene contact_sheet
+    cue scene contact_sheet
     captions video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905
 

@@ -15,6 +15,7 @@ from glyphfx.native.records.draw_list import (
 )
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
+from kernels.batching.isolations import fill_isolations
 from kernels.batching.passes import add_quads
 from kernels.batching.placing import PlacedDraw, can_show, place_draw
 from kernels.language.functions import inline, kernel, routine
@@ -26,6 +27,7 @@ def build_draw_list(frame: Frame, out: DrawList) -> None:
     for number in range(frame.draw_count):
         if can_show(frame.draws[number]) and not out.overflowed:
             _add_group(frame, place_draw(frame, number), out)
+    fill_isolations(out)
 
 
 @inline
@@ -47,7 +49,8 @@ def _add_group(frame: Frame, draw: PlacedDraw, out: DrawList) -> None:
     if masks or not inked:
         out.pass_count = group.first
         return
-    group.clip = frame.draws[draw.number].clip
+    group.clip, group.flash = frame.draws[draw.number].clip, draw.options.flash
+    group.draw, group.isolation = draw.number, -1
     opacity = _share_opacity(out, first_quad) if not draw.options.particle_count else 255
     group.opacity = int(min(frame.draws[draw.number].opacity, 1.0) * opacity + 0.5)
     _close_group(out, group, first_quad, draw.scissor, translucent)

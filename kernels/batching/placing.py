@@ -58,6 +58,7 @@ def place_draw(frame: Frame, number: int) -> PlacedDraw:
     draw, batch = frame.draws[number], frame.batches[number][0]
     options, (cos, sin) = frame.options[draw.options], _turn(draw.angle)
     xx, xy, yx, yy = cos * draw.scale_x, -sin * draw.scale_y, sin * draw.scale_x, cos * draw.scale_y
+    xy, yy = xy + cos * options.shear, yy + sin * options.shear
     origin_x, origin_y = math.floor(draw.x), math.floor(draw.y)
     x = draw.x - origin_x - xx * draw.anchor_x - xy * draw.anchor_y
     y = draw.y - origin_y - yx * draw.anchor_x - yy * draw.anchor_y

@@ -4,9 +4,11 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.cpu import BAND, PREFETCH, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import ADDITIVE, FLAT, FRONT, KNOCKOUT, OUTSIDE, DrawList, Group, Quad
 from kernels.cpu.area import ABOVE, ALPHA, CUT, FLATS, MERGED, Area, area_of, clear
+from kernels.cpu.blend import Surface
 from kernels.cpu.clip import fill_clip
-from kernels.cpu.composite import composite, settle
-from kernels.cpu.merge import merge_added, merge_flat, merge_front, merge_painted
+from kernels.cpu.composite import add_flash, composite, settle
+from kernels.cpu.isolation import move_to_group, surface_of
+from kernels.cpu.merge import merge_added, merge_added_flash, merge_flat, merge_front, merge_painted
 from kernels.cpu.paint import paint_tile
 from kernels.cpu.tiles import Tile, fetch_tile, prefetch_mask
 from kernels.language.functions import inline, kernel
@@ -25,11 +27,20 @@ def draw_bands(
         if top >= draw_list.bottom:
             return
         first, end = bands.ends[band - 1] if band else 0, bands.ends[band]
+        opened, surface = -1, surface_of(draw_list, -1, top, scratch, target)
         while first < end:
             group = draw_list.groups[bands.entries[first].group]
+            if group.isolation != opened:
+                move_to_group(draw_list, opened, bands.entries[first].group, top, scratch, target)
+                opened, surface = (
+                    group.isolation,
+                    surface_of(draw_list, group.isolation, top, scratch, target),
+                )
             stop, area = _area_in_band(draw_list, bands.entries, first, end, top, scratch)
-            _draw_group(draw_list, group, bands.entries, first, stop, area, scratch, target)
+            _draw_group(draw_list, group, bands.entries, first, stop, area, scratch, surface)
             first = stop
+        if opened >= 0:
+            move_to_group(draw_list, opened, -1, top, scratch, target)
 
 
 @inline
@@ -53,7 +64,7 @@ def _area_in_band(
 @inline
 def _draw_group(
     draw_list: DrawList, group: Group, entries: Pointer[BandEntry], entry: int, stop: int,
-    area: Area, scratch: Scratch, target: PixelBuffer,
+    area: Area, scratch: Scratch, target: Surface,
 ) -> None:  # fmt: skip
     first_flat, painted, has_knockout, flags = (
         group.first,
@@ -79,19 +90,32 @@ def _draw_group(
             prefetch(address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad]))
             prefetch_mask(draw_list.quads[ahead.quad], ahead.mask)
             tile = fetch_tile(draw_list.atlas, quad, entries[entry].mask, area, scratch)
-            _merge(draw_list, quad, tile, area, scratch, flags, flat)
+            _merge(draw_list, quad, tile, area, scratch, flags, flat, group.flash)
             entry += 1
     if has_knockout and first_flat < group.stop:
         settle(draw_list.passes, first_flat, group.stop, area, scratch, has_knockout)
         first_flat = group.stop
+    if group.flash and not flags & ADDITIVE:
+        if not painted:
+            clear(area, ABOVE, FLATS)
+        settle(draw_list.passes, first_flat, group.stop, area, scratch, has_knockout)
+        first_flat, painted = group.stop, True
+        add_flash(area, group.flash)
     if group.clip >= 0:
-        fill_clip(draw_list, group, area, scratch)
+        fill_clip(draw_list, group.clip, group.opacity, area, scratch)
     composite(draw_list, group, area, scratch, target, first_flat, painted, flags & ADDITIVE != 0)
 
 
 @inline
 def _merge(
-    draw_list: DrawList, quad: Quad, tile: Tile, area: Area, scratch: Scratch, flags: int, flat: int
+    draw_list: DrawList,
+    quad: Quad,
+    tile: Tile,
+    area: Area,
+    scratch: Scratch,
+    flags: int,
+    flat: int,
+    flash: int,
 ) -> None:
     if flags & FLAT:
         merge_flat(area, tile, flat)
@@ -101,6 +125,8 @@ def _merge(
     if flags & FRONT:
         merge_front(area, tile, paint)
     elif flags & ADDITIVE:
-        merge_added(area, tile, paint, quad, colored)
+        merge_added(area, tile, paint, quad, colored, 0)
+        if flash:
+            merge_added_flash(area, tile, paint, quad, flash)
     else:
         merge_painted(area, tile, paint, quad, flags, colored)

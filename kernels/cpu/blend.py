@@ -1,5 +1,7 @@
 """Laying ink over the target's pixels, a vector at a time."""
 
+from typing import NamedTuple
+
 from glyphfx.native.records.cpu import PREMULTIPLIED, STRAIGHT
 from kernels.language.functions import inline
 from kernels.language.lanes import (
@@ -19,9 +21,27 @@ from kernels.language.lanes import (
     where_positive,
 )
 from kernels.language.memory import Address
+from kernels.language.records import struct
 
 Ink = tuple[Lanes, Lanes, Lanes, Lanes]
 """Three colours as 16-bit sums of straight colour times alpha, and the alpha that is still free."""
+
+
+@struct
+class Surface(NamedTuple):
+    """Pixels to lay ink over: the target's, or an isolation's."""
+
+    origin: Address
+    """Where the pixel at (0, 0) would be."""
+    pitch: int
+    depth: int
+    alpha: int
+    blue_first: bool
+
+
+@inline
+def pixel_at(surface: Surface, x: int, y: int) -> Address:
+    return surface.origin + y * surface.pitch + x * surface.depth
 
 
 @inline

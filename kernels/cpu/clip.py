@@ -1,8 +1,10 @@
 """The factor of a chain of clips, over the area."""
 
+import math
+
 from glyphfx.native.memory import LANES
 from glyphfx.native.records.cpu import Scratch
-from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, DrawList, Group, PackedClip
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, TRANSFORMED_BOX, DrawList, PackedClip
 from kernels.cpu.area import CLIP, Area, plane, tile_memory
 from kernels.cpu.sample import sample
 from kernels.geometry import Rect
@@ -25,14 +27,15 @@ from kernels.language.records import as_u8
 
 
 @routine
-def fill_clip(draw_list: DrawList, group: Group, area: Area, scratch: Scratch) -> None:
-    """The CLIP plane gets the group's opacity times its clips."""
-    fill(plane(area, CLIP), area.pitch * area.height, group.opacity)
-    index = group.clip
+def fill_clip(draw_list: DrawList, index: int, opacity: int, area: Area, scratch: Scratch) -> None:
+    """The CLIP plane gets an opacity times a chain of clips."""
+    fill(plane(area, CLIP), area.pitch * area.height, opacity)
     while index >= 0:
         clip = draw_list.clips[index]
         if clip.kind == BOX:
             _apply_box(clip, area, tile_memory(scratch))
+        elif clip.kind == TRANSFORMED_BOX:
+            _apply_transformed_box(clip, area)
         else:
             _apply_mask(draw_list, clip, area, scratch)
         index = clip.parent
@@ -85,6 +88,52 @@ def _corner(clip: PackedClip, from_left: Lanes, from_right: Lanes, y: float) -> 
     squared = dx * dx + dy * dy
     softness = (soft_x * dx * dx + soft_y * dy * dy) / squared
     return _byte((clip.radius - sqrt(squared) + max(1 - softness, 0) * 0.5) / max(softness, 1))
+
+
+@inline
+def _ramp_over(distance: Lanes, softness: Lanes, pixel: Lanes) -> Lanes:
+    return (distance + max(pixel - softness, 0) * 0.5) / max(softness, pixel)
+
+
+@routine
+def _apply_transformed_box(clip: PackedClip, area: Area) -> None:
+    across = f32(math.sqrt(clip.u_x * clip.u_x + clip.u_y * clip.u_y))
+    down = f32(math.sqrt(clip.v_x * clip.v_x + clip.v_y * clip.v_y))
+    for y in range(area.height):
+        for x in range(0, area.width, LANES):
+            xs, centre = f32(count_from(area.left + x)) + 0.5, area.top + y + 0.5
+            u, v = xs * clip.u_x + (clip.u + clip.u_y * centre), xs * clip.v_x + (clip.v + clip.v_y * centre)
+            factor = min(
+                min(
+                    _ramp_over(u - clip.left, f32(clip.soft_left), across),
+                    _ramp_over(clip.right - u, f32(clip.soft_right), across),
+                ),
+                min(
+                    _ramp_over(v - clip.top, f32(clip.soft_top), down),
+                    _ramp_over(clip.bottom - v, f32(clip.soft_bottom), down),
+                ),
+            )
+            if clip.radius > 0:
+                factor = min(factor, _transformed_corner(clip, u, v))
+            at = plane(area, CLIP) + y * area.pitch + x
+            store(at, times(load_u8(at), _byte(factor)))
+
+
+@inline
+def _transformed_corner(clip: PackedClip, u: Lanes, v: Lanes) -> Lanes:
+    """`du` and `dv` lead from the centre of the nearest corner's arc."""
+    du = u - min(max(u, clip.left + clip.radius), clip.right - clip.radius)
+    dv = v - min(max(v, clip.top + clip.radius), clip.bottom - clip.radius)
+    soft_u = where_positive(du, f32(clip.soft_right), f32(clip.soft_left))
+    soft_v = where_positive(dv, f32(clip.soft_bottom), f32(clip.soft_top))
+    squared, per_x, per_y = du * du + dv * dv, du * clip.u_x + dv * clip.v_x, du * clip.u_y + dv * clip.v_y
+    softness, pixel = (
+        (soft_u * du * du + soft_v * dv * dv) / squared,
+        sqrt((per_x * per_x + per_y * per_y) / squared),
+    )
+    return where_positive(
+        min(du * du, dv * dv), _ramp_over(clip.radius - sqrt(squared), softness, pixel), f32(1)
+    )
 
 
 @inline

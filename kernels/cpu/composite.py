@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from glyphfx.native.memory import LANES
 from glyphfx.native.record import Pointer, Record, record
-from glyphfx.native.records.cpu import PixelBuffer, Scratch
+from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import OUTSIDE, DrawList, Group, Pass
 from kernels.colors import channels
 from kernels.cpu.area import (
@@ -23,7 +23,7 @@ from kernels.cpu.area import (
     plane,
     tile_memory,
 )
-from kernels.cpu.blend import Ink, faded, lay_over
+from kernels.cpu.blend import Ink, Surface, faded, lay_over, pixel_at
 from kernels.language.functions import inline, routine
 from kernels.language.lanes import (
     Lanes,
@@ -31,6 +31,7 @@ from kernels.language.lanes import (
     load_u8,
     load_u16,
     minus,
+    plus,
     product,
     store,
     times,
@@ -79,6 +80,9 @@ class _Contents(NamedTuple):
     flat_count: int
     """Flat passes lie behind those, each in its own plane."""
     flat_colors: Address
+    opacity: int
+    clipped: bool
+    """The CLIP plane stands in for `opacity`."""
 
 
 @inline
@@ -138,49 +142,71 @@ def settle(
         store(here + MERGED * size, u8(0))
 
 
+@routine
+def add_flash(area: Area, flash: int) -> None:
+    """To the colour planes, which hold all of the group."""
+    r, g, b, _ = channels(flash)
+    for at in range(0, area.pitch * area.height, LANES):
+        alpha = load_u8(plane(area, ALPHA) + at)
+        for number, level in ((RED, r), (GREEN, g), (BLUE, b)):
+            sums = plane(area, number) + 2 * at
+            store(sums, min(plus(load_u16(sums), product(level, alpha)), product(u8(255), alpha)))
+
+
 @inline
 def composite(
-    draw_list: DrawList, group: Group, area: Area, scratch: Scratch, target: PixelBuffer,
+    draw_list: DrawList, group: Group, area: Area, scratch: Scratch, target: Surface,
     first_flat: int, painted: bool, added: bool,
 ) -> None:  # fmt: skip
     """The passes from `first_flat` on are flat, and have not been settled."""
-    contents = _Contents(painted, added, group.stop - first_flat, paint_memory(scratch))
-    _store_flat_colors(draw_list.passes, first_flat, group.stop, target.blue_first, contents.flat_colors)
-    depth, pitch = target.depth, target.pitch
-    pixels = target.pixels.address + (area.top - target.top) * pitch + (area.left - target.left) * depth
+    colors = paint_memory(scratch)
+    _store_flat_colors(draw_list.passes, first_flat, group.stop, target.blue_first, colors)
+    contents = _Contents(painted, added, group.stop - first_flat, colors, group.opacity, group.clip >= 0)
+    _composite(draw_list, area, contents, scratch, target)
+
+
+@inline
+def composite_planes(draw_list: DrawList, area: Area, scratch: Scratch, target: Surface) -> None:
+    """The colour planes alone, which may hold added light. MERGED is set where they have ink."""
+    _composite(draw_list, area, _Contents(True, True, 0, paint_memory(scratch), 255, False), scratch, target)
+
+
+@inline
+def _composite(
+    draw_list: DrawList, area: Area, contents: _Contents, scratch: Scratch, target: Surface
+) -> None:
+    depth, pitch, pixels = target.depth, target.pitch, pixel_at(target, area.left, area.top)
     # A last vector that would pass the frame's edge goes through a copy.
     whole = area.width if area.left + whole_lanes(area.width) <= draw_list.right else area.width & -LANES
-    _composite_columns(group, area, contents, target, _Columns(0, whole, pixels, pitch))
+    _composite_columns(area, contents, target, _Columns(0, whole, pixels, pitch))
     if whole < area.width:
         spare, edge, rest = tile_memory(scratch), pixels + whole * depth, (area.width - whole) * depth
         for y in range(area.height):
             copy(spare + y * 4 * LANES, edge + y * pitch, rest)
         _composite_columns(
-            group, area, contents, target, _Columns(whole, area.width, spare - whole * depth, 4 * LANES)
+            area, contents, target, _Columns(whole, area.width, spare - whole * depth, 4 * LANES)
         )
         for y in range(area.height):
             copy(edge + y * pitch, spare + y * 4 * LANES, rest)
 
 
 @routine
-def _composite_columns(
-    group: Group, area: Area, contents: _Contents, target: PixelBuffer, columns: _Columns
-) -> None:
+def _composite_columns(area: Area, contents: _Contents, target: Surface, columns: _Columns) -> None:
     inked = _as_inked(contents.flat_colors + contents.flat_count * _COLOR_SIZE)
     count = _list_inked(area, contents, columns, target.depth, inked)
-    painted, added, faint = contents.painted, contents.added, group.clip >= 0 or group.opacity < 255
+    painted, added, faint = contents.painted, contents.added, contents.clipped or contents.opacity < 255
     # With these as constants, the usual cases get loops of their own, which are a third faster.
     usual = target.depth == 4 and not added
     if usual and painted and not faint:
-        _blend_inked(group, area, contents, target, inked, count, 4, True, False, False)
+        _blend_inked(area, contents, target, inked, count, 4, True, False, False)
     elif usual and painted:
-        _blend_inked(group, area, contents, target, inked, count, 4, True, True, False)
+        _blend_inked(area, contents, target, inked, count, 4, True, True, False)
     elif usual:
-        _blend_inked(group, area, contents, target, inked, count, 4, False, True, False)
+        _blend_inked(area, contents, target, inked, count, 4, False, True, False)
     elif target.depth == 4 and not faint:
-        _blend_inked(group, area, contents, target, inked, count, 4, True, False, True)
+        _blend_inked(area, contents, target, inked, count, 4, True, False, True)
     else:
-        _blend_inked(group, area, contents, target, inked, count, target.depth, painted, faint, added)
+        _blend_inked(area, contents, target, inked, count, target.depth, painted, faint, added)
 
 
 @inline
@@ -208,7 +234,7 @@ def _list_inked(
 
 @inline
 def _blend_inked(
-    group: Group, area: Area, contents: _Contents, target: PixelBuffer,
+    area: Area, contents: _Contents, target: Surface,
     inked: Pointer[_InkedVector], count: int, depth: int, painted: bool, faint: bool, added: bool,
 ) -> None:  # fmt: skip
     swap, mode, size, colors = target.blue_first, target.alpha, area.plane_size, contents.flat_colors
@@ -217,8 +243,12 @@ def _blend_inked(
         plane(area, GREEN),
         plane(area, RED if swap else BLUE),
     )
-    alpha, flats, clip = plane(area, ALPHA), plane(area, FLATS), plane(area, CLIP) if group.clip >= 0 else 0
-    opacity, nearest, next_nearest = u8(group.opacity), _flat_color(colors), _flat_color(colors + _COLOR_SIZE)
+    alpha, flats, clip = plane(area, ALPHA), plane(area, FLATS), plane(area, CLIP) if contents.clipped else 0
+    opacity, nearest, next_nearest = (
+        u8(contents.opacity),
+        _flat_color(colors),
+        _flat_color(colors + _COLOR_SIZE),
+    )
     for index in range(count):
         at, pixels = inked[index].offset, inked[index].pixels
         prefetch(inked[index + _AHEAD].pixels)

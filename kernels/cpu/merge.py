@@ -2,6 +2,7 @@
 
 from glyphfx.native.memory import LANES
 from glyphfx.native.records.draw_list import KNOCKOUT, NESTED, OUTSIDE, SOURCE_OVER, Quad
+from kernels.colors import channels
 from kernels.cpu.area import ABOVE, ALPHA, BLUE, CUT, FILLED, GREEN, MERGED, RED, Area, plane
 from kernels.cpu.paint import TilePaint, load_paint
 from kernels.cpu.tiles import Tile
@@ -64,7 +65,8 @@ def merge_front(area: Area, tile: Tile, paint: TilePaint) -> None:
 
 
 @inline
-def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: bool) -> None:
+def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: bool, flash: int) -> None:
+    """A `flash` that is not 0 replaces the paint's colour."""
     merged, red, green, blue = plane(area, MERGED), plane(area, RED), plane(area, GREEN), plane(area, BLUE)
     opacity, step = u8(quad.opacity), tile.plane_size if colored else 0
     r = g = b = opacity
@@ -73,6 +75,8 @@ def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: b
         for row in range(tile.height):
             if row == 0 or paint.pitch:
                 r, g, b, a = load_paint(colors)
+                if flash:
+                    r, g, b, _ = channels(flash)
                 a = times(a, opacity) & keep
                 r, g, b = times(r, a), times(g, a), times(b, a)
             if any_set(load_u8(source) & keep):
@@ -81,6 +85,12 @@ def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: b
                 _deposit(green + 2 * at, g, load_u8(source + 2 * step))
                 _deposit(blue + 2 * at, b, load_u8(source + 3 * step))
             source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+
+
+@routine
+def merge_added_flash(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flash: int) -> None:
+    """Added light leaves no alpha to flash afterwards, so each quad adds its own."""
+    merge_added(area, tile, paint, quad, False, flash)
 
 
 @routine

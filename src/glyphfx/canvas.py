@@ -61,15 +61,12 @@ class BaseCanvas:
         It is scaled and turned about that point. `fill` replaces the face's paint, `tint` multiplies all,
         and `flash` mixes all toward a colour. All but `anchor` and `fill` may be `Keys`, read at `t`.
         """
-        if not isinstance(thing, Drawable):
-            kinds = "a Text, Typewriter, Picture, Particles, Emitter or Scene"
-            raise StyleError(f"draw {kinds}, not {type(thing).__name__}")
         try:  # keys fail here as any other value that is no number does, so plain draws pay nothing for them
+            pivot = thing.anchors[anchor]
             if not (t is None or t >= 0):
                 return
             x, y = pos
             across, down = (scale, scale) if isinstance(scale, _NUMBER) or not is_list(scale) else scale
-            pivot = thing.anchors[anchor]
             if (
                 fill is None
                 and tint is None
@@ -83,8 +80,10 @@ class BaseCanvas:
             placement = Placement(x, y, pivot, across, down, angle, opacity)
             if tint is not None or flash is not None:
                 placement.recolor(tint, flash)
-        except (*_FAULTS, StyleError):
+        except (*_FAULTS, AttributeError, StyleError):
             placement = _keyed_placement(thing, anchor, Motion(pos, scale, angle, opacity, tint, flash), t)
+            if not (t is None or t >= 0):
+                return
         if fill is not None:
             placement.fill = paint(fill)
         try:
@@ -153,6 +152,9 @@ class BaseCanvas:
 
 def _keyed_placement(thing: Drawable, anchor: Anchor, motion: Motion, t: float | None) -> Placement:
     """For a draw with keys, or with a fault to name."""
+    if not isinstance(thing, Drawable):
+        kinds = "a Text, Typewriter, Picture, Particles, Emitter or Scene"
+        raise StyleError(f"draw {kinds}, not {type(thing).__name__}") from None
     pivot, stored = thing.anchors[checked_anchor(anchor)], motion.checked()
     try:
         at = stored.at(t).placement(pivot)

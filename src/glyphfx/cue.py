@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
 
 from msgspec.structs import force_setattr
@@ -57,7 +58,8 @@ class Cue(_Keywords, frozen=True):
     @property
     def label(self) -> str:
         """What errors call it."""
-        return f"the cue of {reprlib.repr(self.text.markup if isinstance(self.text, Text) else self.text)}"
+        text = self.text.markup if isinstance(self.text, Text) else self.text
+        return f"the cue of {text.__name__ if isinstance(text, FunctionType) else reprlib.repr(text)}"
 
     @lazy
     def content(self) -> Drawable | DrawFunction:

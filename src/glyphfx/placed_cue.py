@@ -12,6 +12,7 @@ from glyphfx.batching.recording import Recording
 from glyphfx.canvas import NestedCanvas
 from glyphfx.cue import Cue, DrawFunction
 from glyphfx.drawable import Drawable
+from glyphfx.errors import StyleError
 from glyphfx.export.framing import place
 from glyphfx.geometry import Anchors, Box, Edges, PixelBox, Size
 from glyphfx.lazy import lazy
@@ -33,14 +34,14 @@ class PlacedCue:
         if length is not None:
             self._motion = self._motion.map(lambda keys: keys.ending_at(length))
             self._clip = self._clip and self._clip.ending_at(length)
-            if self.drawable.moves or self.drawable.has_exit:
+            if self.drawable.moves:
                 self.drawable = self.drawable.ending_at(length)
         self._keys = self._motion.all_keys() + (self._clip.all_keys() if self._clip else [])
         self._fixed = None if self._keys else self._motion.placement(self._anchor)
 
     @property
     def moves(self) -> bool:
-        return any(keys.changes() for keys in self._keys) or self.drawable.moves
+        return any(keys.changes() or keys.counts_back for keys in self._keys) or self.drawable.moves
 
     @property
     def has_exit(self) -> bool:
@@ -102,6 +103,8 @@ class PlacedCue:
             self._clip.push(recording, frame, age)
         try:
             self.drawable.record(recording, frame.holding(placement), None if still else age)
+        except StyleError as error:
+            raise StyleError(f"{self.cue.label}: {error}") from error
         finally:
             if self._clip:
                 recording.pop_clip()

@@ -11,17 +11,20 @@ from glyphfx import (
     Canvas,
     Copies,
     Corners,
+    Cue,
     Emitter,
     Face,
     Glow,
     Gradient,
     InnerGlow,
     InnerShadow,
+    Keys,
     Mask,
     Outline,
     Particles,
     Picture,
     Plate,
+    Scene,
     Shadow,
     SoftRect,
     Style,
@@ -213,6 +216,15 @@ def title(**options):
     return centered(Text("Turn", EDGED, layers=[Shadow((2, 2), 2, GREEN), *EDGED.layers]), **options)
 
 
+def card(ground=(0, 0, 0, 0), **options):
+    wipe = SoftRect(Keys({0: (0, 0, 0, 50), 1: (0, 0, 90, 50)}), (12, 0))
+    cues = [
+        Cue(Picture(GEM), pos=(0, "50%"), scale=2),
+        Cue(Text("Card", EDGED), pos=("55%", "50%"), clip=wipe, angle=Keys({0: -40, 1: 0})),
+    ]
+    return centered(Scene((90, 50), cues, background=GREEN), (130, 90), ground=ground, t=0.8, **options)
+
+
 GROUPS = {
     "preset": {name: partial(preset, name) for name in PRESETS},
     "layer": {
@@ -274,6 +286,12 @@ GROUPS = {
         "words": strip("Go on", (0.12, 0.37), typing=Typing(cps=10, by="word")),
         "typewriter": typewriter,
     },
+    "scene": {
+        "plain": card,
+        "fading": partial(card, opacity=0.5),
+        "stretched-turned": partial(card, scale=(1.2, 0.8), angle=20),
+        "flashing": partial(card, flash="#ff000080"),
+    },
     "draw": {
         "turned": partial(title, angle=30),
         "enlarged": partial(title, scale=1.9),
@@ -283,6 +301,7 @@ GROUPS = {
         "opacity": partial(title, opacity=0.5),
         "fill": partial(title, fill="white"),
         "tint": partial(title, tint="#80ffff"),
+        "flash": partial(title, flash="#ffffffa0"),
         "on-translucent": partial(title, ground=(230, 70, 60, 100)),
         "between-pixels": lambda: drawn(Text("Turn", EDGED), (70, 40), (8.3, 6.6)),
     },

@@ -15,6 +15,7 @@ from glyphfx.native.records.draw_list import (
     CachedQuad,
     DrawList,
     Group,
+    Isolation,
     PaintInstance,
     Pass,
     Quad,
@@ -22,6 +23,8 @@ from glyphfx.native.records.draw_list import (
 from glyphfx.native.records.frame import Frame
 from glyphfx.settings import settings
 from glyphfx.threads import process_lock
+
+_ISOLATION_SIZE = Isolation.dtype.itemsize
 
 
 class Builder:
@@ -62,6 +65,8 @@ class Builder:
             atlas=self.atlas.tables(self._misses),
             clips=memoryview(recording.clips) if recording.clips else None,
             clip_count=len(recording.scissors) - 1,
+            isolations=memoryview(recording.isolations) if recording.isolations else None,
+            isolation_count=len(recording.isolations) // _ISOLATION_SIZE,
             groups=self.groups,
             passes=self.passes,
             pass_room=self.passes.capacity,

@@ -61,6 +61,8 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
         time=item.time,
         fill=-1 if placement.fill is None else len(options.fills),
         tint=placement.tint,
+        flash=placement.flash,
+        shear=placement.shear,
         first=first,
         stop=stop,
         pose=-1 if sample is None else len(options.samples),

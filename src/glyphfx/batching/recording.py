@@ -1,26 +1,27 @@
 """The draws and clips of one frame, as a canvas collects them. It is plain data, and holds no address."""
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
 import msgspec
 
 from glyphfx.animation.pose import TimeSample
+from glyphfx.batching.clip_boxes import NOWHERE, pack_box, scissor_of
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.placement import Placement
 from glyphfx.geometry import Box, PixelEdges, Point, Size, intersection
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
-from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, PackedClip
+from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, Isolation, PackedClip
 from glyphfx.native.records.frame import Draw, ViewTransform
 
 _pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
-_EVERYWHERE, _NOWHERE = (-(2**30), -(2**30), 2**30, 2**30), (0, 0, 0, 0)
+_EVERYWHERE = -(2**30), -(2**30), 2**30, 2**30
+_NO_CLIP = _pack_clip(parent=-1, kind=BOX, left=-(2**30), top=-(2**30), right=2**30, bottom=2**30)
+_ISOLATION_SIZE = Isolation.dtype.itemsize
 
 
-class DrawItem(NamedTuple):
+class DrawItem(msgspec.Struct, gc=False):
     """A draw that needs more than its batch and its place."""
 
     batch: GlyphBatch
@@ -35,6 +36,13 @@ class DrawItem(NamedTuple):
 
 
 class Recording:
+    scenes: tuple[object, ...] = ()
+    """Those that are being recorded, from the outermost in."""
+    _isolations: tuple[int, ...] = (-1,)
+    """Those that are open."""
+    _soft = False
+    """Whether the open clips show some pixel only in part."""
+
     def __init__(self) -> None:
         self.draws = bytearray()
         """`Draw` rows."""
@@ -46,10 +54,10 @@ class Recording:
         self.scissors = [_EVERYWHERE]
         """The pixels that can be drawn: first on the whole target, then under each clip."""
         self.view_transform: ViewTransform | None = None
-        self.scenes: list[object] = []
-        """Those that are being recorded, from the outermost in."""
+        self.isolations = bytearray()
+        """`Isolation` rows."""
         self._clip = -1
-        self._outer_clips: list[int] = []
+        self._outer_clips: list[tuple[int, bool]] = []
 
     def add(
         self,
@@ -81,42 +89,56 @@ class Recording:
         self.batches.append(batch)
 
     @contextmanager
-    def as_one(self, placement: Placement, frame: Size | None = None) -> Iterator[Placement]:
-        with self.framed(placement, frame):
-            yield placement
+    def as_one(self, placement: Placement) -> Iterator[Placement]:
+        """What is drawn in the block takes a placement's opacity, and the open clips, as one object.
+
+        It gives the placement for those draws. Unless some pixel is partly shown, they need nothing more.
+        """
+        inside = msgspec.structs.replace(placement, opacity=1)
+        if placement.opacity >= 1 and not self._soft:
+            yield inside
+            return
+        number, parent, clip = len(self.isolations) // _ISOLATION_SIZE, self._isolations[-1], self._clip
+        self._push(_NO_CLIP, _EVERYWHERE)
+        self._soft = False
+        row = Isolation(
+            parent=parent, depth=len(self._isolations) - 1, clip=clip, inner_clip=self._clip,
+            opacity=int(min(placement.opacity, 1) * 255 + 0.5) if placement.opacity > 0 else 0,
+            first_draw=len(self.batches),
+        )  # fmt: skip
+        self.isolations += bytes(row)
+        self._isolations += (number,)
+        try:
+            yield inside
+        finally:
+            row.stop_draw, self._isolations = len(self.batches), self._isolations[:-1]
+            self.isolations[number * _ISOLATION_SIZE : (number + 1) * _ISOLATION_SIZE] = bytes(row)
+            self.pop_clip()
 
     @contextmanager
-    def framed(self, placement: Placement, frame: Size | None) -> Iterator[None]:
-        if frame:
-            self.push_box((0, 0, *frame), (0, 0, 0, 0), 0, placement)
+    def within(self, size: Size, frame: Placement) -> Iterator[None]:
+        """Cuts what is drawn in the block to a scene's frame."""
+        self.push_box((0, 0, *size), (0, 0, 0, 0), 0, frame)
         try:
             yield
         finally:
-            if frame:
-                self.pop_clip()
+            self.pop_clip()
 
     def push_box(self, box: Box, softness: tuple[float, ...], radius: float, frame: Placement | None) -> None:
-        """Opens a clip whose left, top, right and bottom fade over `softness`."""
-        if frame:
-            left, top, right, bottom = frame.edges_of(box)
-            box = left, top, right - left, bottom - top
-        (x, y, width, height), (left, top, right, bottom) = box, softness
-        row = _pack_clip(
-            parent=self._clip, kind=BOX, radius=max(0, min(radius, width / 2, height / 2)),
-            left=x, top=y, right=x + width, bottom=y + height,
-            soft_left=left, soft_top=top, soft_right=right, soft_bottom=bottom,
-        )  # fmt: skip
-        self._push(row, _scissor_of(box))
+        """Opens a clip whose left, top, right and bottom fade over `softness`. `frame` places its plane."""
+        row, edges, soft = pack_box(box, softness, radius, frame, self._clip)
+        self._push(row, scissor_of(edges), soft)
 
     def push_mask(self, batch: GlyphBatch, placement: Placement, invert: bool) -> None:
         """Opens a clip that is the coverage of a batch of one shape."""
         self.add(batch, placement, mask_of=len(self.scissors) - 1)
         row = _pack_clip(parent=self._clip, kind=INVERTED_MASK if invert else MASK)
-        left, top, right, bottom = placement.edges_of((0, 0, *batch.layout.size))
-        self._push(row, _EVERYWHERE if invert else _scissor_of((left, top, right - left, bottom - top)))
+        width, height = batch.layout.size
+        edges = placement.edges_of((-1, -1, width + 2, height + 2))  # a sample blends with its neighbours
+        self._push(row, _EVERYWHERE if invert else scissor_of(edges), soft=True)
 
     def pop_clip(self) -> None:
-        self._clip = self._outer_clips.pop()
+        self._clip, self._soft = self._outer_clips.pop()
 
     def narrow_to(self, view: PixelEdges) -> None:
         """To the target as it is at the flush."""
@@ -126,19 +148,12 @@ class Recording:
         """For a canvas whose units are not pixels. A clip's edge can then reach pixels beyond its scissor."""
         self.view_transform = view_transform
         self.scissors = [
-            (left - 1, top - 1, right + 1, bottom + 1) if left < right and top < bottom else _NOWHERE
+            (left - 1, top - 1, right + 1, bottom + 1) if left < right and top < bottom else NOWHERE
             for left, top, right, bottom in self.scissors
         ]
 
-    def _push(self, row: bytes, scissor: PixelEdges) -> None:
+    def _push(self, row: bytes, scissor: PixelEdges, soft: bool = False) -> None:
         self.scissors.append(intersection(self.scissors[self._clip + 1], scissor))
         self.clips += row
-        self._outer_clips.append(self._clip)
-        self._clip = len(self.scissors) - 2
-
-
-def _scissor_of(box: Box) -> PixelEdges:
-    x, y, width, height = box
-    if not (width > 0 and height > 0):
-        return _NOWHERE
-    return math.floor(x), math.floor(y), math.ceil(x + width), math.ceil(y + height)
+        self._outer_clips.append((self._clip, self._soft))
+        self._clip, self._soft = len(self.scissors) - 2, self._soft or soft

@@ -2,12 +2,14 @@
 
 import copy
 import math
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
+import numpy as np
 
 from glyphfx.animation.playback import hold, seamless
 from glyphfx.batching.placement import Placement
@@ -28,6 +30,8 @@ from glyphfx.style.image import Image
 from glyphfx.style.value import checked, instance, optional, positive
 
 _SHORTEST = 1e-3  # seconds, for a cue that starts after its scene's end
+_BLEED, _FAR = 2, 1e6  # pixels
+_UNCUT = nullcontext()
 
 
 class Scene(Renderable):
@@ -151,32 +155,56 @@ class Scene(Renderable):
         return [(self._cue(at), max(t - self.cues[at].start, 0.0)) for at in self._intervals.holding(t)]
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        showing = self.showing(self._still_time if t is None else t)
-        if recording.scenes.count(self):
+        outer = recording.scenes
+        if self in outer:
             raise StyleError("a scene cannot hold itself")
-        SCENE_DEPTH.check(len(recording.scenes) + 1)
-        placed = [(cue, age, cue.placement(age)) for cue, age in showing]
-        placed = [(cue, age, own) for cue, age, own in placed if own.opacity > 0]
-        cut = [self._reaches_edge(cue, own) for cue, _, own in placed]
-        cut_count = sum(cut) + (self.background is not None)
-        with recording.as_one(placement, self.size if cut_count > 1 else None) as inside:
-            if self.background is not None:
-                with recording.framed(inside, self.size):
-                    self._record_background(recording, inside)
-            recording.scenes.append(self)
-            try:
-                for (cue, age, own), is_cut in zip(placed, cut, strict=True):
-                    with recording.framed(inside, self.size if is_cut and cut_count == 1 else None):
-                        cue.record(recording, inside, own, age, t is None)
-            finally:
-                recording.scenes.pop()
+        SCENE_DEPTH.check(len(outer) + 1)
+        recording.scenes = *outer, self
+        try:
+            if placement.opacity > 0:
+                self._record(recording, placement, self._still_time if t is None else t, still=t is None)
+        finally:
+            recording.scenes = outer
+
+    def _record(self, recording: Recording, placement: Placement, t: float, still: bool) -> None:
+        """Where only one part reaches the frame's edge, that part alone is cut, which costs the least."""
+        parts: list[tuple[Callable[[Recording, Placement], None], bool]] = []
+        if self.background is not None:
+            parts.append((self._record_background, True))
+        for cue, age in self.showing(t):
+            if (own := cue.placement(age)).opacity > 0:
+                record = partial(cue.record, placement=own, age=age, still=still)
+                parts.append((record, self._reaches_edge(cue, own)))
+        cut_whole = sum([cut for _, cut in parts]) > 1
+        with (
+            recording.within(self.size, placement) if cut_whole else _UNCUT,
+            recording.as_one(placement) as frame,
+        ):
+            for each, cut in parts:
+                with recording.within(self.size, frame) if cut and not cut_whole else _UNCUT:
+                    each(recording, frame)
 
     def _record_background(self, recording: Recording, frame: Placement) -> None:
-        recording.add(self._picture.batch, msgspec.structs.replace(frame, fill=None))
+        """It is drawn larger than the frame, whose clip gives it its edge."""
+        if isinstance(self.background, Image):
+            placement = frame.holding(Placement(-_BLEED, -_BLEED))
+        else:
+            left, top, right, bottom = (
+                min(max(edge, -_FAR), _FAR) // 1 for edge in frame.edges_of(self.ink_box)
+            )
+            size = right - left + 2 * _BLEED, bottom - top + 2 * _BLEED
+            placement = Placement(
+                left - _BLEED, top - _BLEED, (0, 0), *size, tint=frame.tint, flash=frame.flash
+            )
+        placement.fill = None
+        recording.add(self._background_picture.batch, placement)
 
     @lazy
-    def _picture(self) -> Picture:
-        return Picture(background_pixels(self.background, self.ink_box[2:]))
+    def _background_picture(self) -> Picture:
+        if not isinstance(self.background, Image):
+            return Picture(np.array([[self.background]], np.uint8), pixel=True)
+        pixels = background_pixels(self.background, self.ink_box[2:])
+        return Picture(np.pad(pixels, ((_BLEED,) * 2, (_BLEED,) * 2, (0, 0)), "edge"))
 
     def _reaches_edge(self, cue: PlacedCue, placement: Placement) -> bool:
         (left, top, right, bottom), (width, height) = cue.ink_edges(placement), self.size

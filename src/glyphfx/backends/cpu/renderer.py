@@ -56,7 +56,9 @@ class _Renderer:
         plane = (
             (draw_list.right - draw_list.left + 3 * LANES) * (BAND + 1) & -LANES
         ) + 64 * draw_list.most_passes
-        if (size := (FIXED_PLANES + draw_list.most_passes) * plane) > self._scratch_size:
+        if (
+            size := (FIXED_PLANES + draw_list.most_passes + 4 * draw_list.isolation_depth) * plane
+        ) > self._scratch_size:
             self._scratches, self._scratch_size = [], 2 * size
         while len(self._scratches) < threads:
             self._scratches.append(Scratch(planes=Buffer(np.uint8, self._scratch_size)))

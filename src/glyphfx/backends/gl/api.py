@@ -13,7 +13,8 @@ CULL_FACE, DEPTH_TEST, BLEND, FRAMEBUFFER_SRGB = 0x0B44, 0x0B71, 0x0BE2, 0x8DB9
 SAMPLE_ALPHA_TO_COVERAGE, FRONT_AND_BACK, FILL = 0x809E, 0x0408, 0x1B02
 BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA = 0x80C9, 0x80C8, 0x80CB, 0x80CA
 BLEND_EQUATION_RGB, BLEND_EQUATION_ALPHA, FUNC_ADD = 0x8009, 0x883D, 0x8006
-ONE, ONE_MINUS_SRC_ALPHA = 1, 0x0303
+ZERO, ONE, ONE_MINUS_SRC_ALPHA = 0, 1, 0x0303
+SOURCE_OVER = (ONE, ONE_MINUS_SRC_ALPHA) * 2
 CURRENT_PROGRAM, VERTEX_ARRAY_BINDING, TRIANGLES = 0x8B8D, 0x85B5, 4
 VERTEX_SHADER, FRAGMENT_SHADER, LINK_STATUS = 0x8B31, 0x8B30, 0x8B82
 ARRAY_BUFFER, ARRAY_BUFFER_BINDING = 0x8892, 0x8894
@@ -23,6 +24,9 @@ TEXTURE_BUFFER, TEXTURE_BINDING_BUFFER, MAX_TEXTURE_BUFFER_SIZE = 0x8C2A, 0x8C2C
 RG32I, RGBA8, RGBA16, RGBA32I, RGBA, FLOAT = 0x823B, 0x8058, 0x805B, 0x8D82, 0x1908, 0x1406
 FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT0, COLOR_BUFFER_BIT = 0x8D40, 0x8D41, 0x8CE0, 0x4000
 FRAMEBUFFER_COMPLETE, MAX_RENDERBUFFER_SIZE = 0x8CD5, 0x84E8
+DRAW_FRAMEBUFFER, DRAW_FRAMEBUFFER_BINDING, SCISSOR_TEST, COLOR_WRITEMASK = 0x8CA9, 0x8CA6, 0x0C11, 0x0C23
+TEXTURE_2D, TEXTURE_BINDING_2D, TEXTURE_MAX_LEVEL = 0x0DE1, 0x8069, 0x813D
+PIXEL_UNPACK_BUFFER, PIXEL_UNPACK_BUFFER_BINDING = 0x88EC, 0x88EF
 
 _TYPES: dict[str, Any] = {
     "v": None,
@@ -51,10 +55,12 @@ SIGNATURES = {
     "CheckFramebufferStatus": "uu",
     "Clear": "vu",
     "ClearColor": "vffff",
+    "ColorMask": "vbbbb",
     "CompileShader": "vu",
     "CreateProgram": "u",
     "CreateShader": "uu",
     "DeleteBuffers": "vip",
+    "DeleteFramebuffers": "vip",
     "DeleteProgram": "vu",
     "DeleteShader": "vu",
     "DeleteTextures": "vip",
@@ -64,6 +70,7 @@ SIGNATURES = {
     "DrawArrays": "vuii",
     "Enable": "vu",
     "FramebufferRenderbuffer": "vuuuu",
+    "FramebufferTexture": "vuuui",
     "GenBuffers": "vip",
     "GenFramebuffers": "vip",
     "GenRenderbuffers": "vip",
@@ -82,7 +89,10 @@ SIGNATURES = {
     "RenderbufferStorage": "vuuii",
     "ShaderSource": "vuipp",
     "TexBuffer": "vuuu",
+    "TexImage2D": "vuiiiiiuup",
+    "TexParameteri": "vuui",
     "Uniform1i": "vii",
+    "Uniform2i": "viii",
     "UniformMatrix4fv": "viibp",
     "UseProgram": "vu",
     "Viewport": "viiii",
@@ -104,6 +114,11 @@ class Api:
     def integer(self, name: int) -> int:
         self.GetIntegerv(name, self._integers)
         return self._integers[0]
+
+    def integers(self, name: int) -> tuple[int, ...]:
+        """A value that has four."""
+        self.GetIntegerv(name, self._integers)
+        return tuple(self._integers)
 
     def viewport(self) -> tuple[int, int]:
         """The viewport's width and height."""

@@ -13,10 +13,11 @@ from glyphfx.native.records.atlas import RAMP_LENGTH
 ALL_FEATURES = 2**31 - 1
 SAMPLERS = ("table", "links", "atlas")
 """In the order of their texture units."""
+ISOLATED_UNIT = len(SAMPLERS)
 
 STAGES = {
     api.VERTEX_SHADER: ("group.vert",),
-    api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "clip.glsl", "group.frag"),
+    api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "clip.glsl", "pixel.glsl"),
 }
 _TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side"  # a field from each texel of a GLQuad
 _CONSTANTS = {
@@ -25,19 +26,18 @@ _CONSTANTS = {
         name: getattr(draw_list, name)
         for name in ("OUTSIDE", "KNOCKOUT", "NESTED", "SOURCE_OVER", "ADDITIVE")
     },
-    **{name: getattr(draw_list, name) for name in ("BOX", "INVERTED_MASK")},
+    **{name: getattr(draw_list, name) for name in ("BOX", "INVERTED_MASK", "TRANSFORMED_BOX")},
     **{name: value for name, value in vars(records).items() if name.isupper() and type(value) is int},
     **{name.upper(): records.texels_through(name) - 1 for name in _TEXELS},
 }
 
 
-def source(stage: int, features: int) -> str:
+def source(stage: int, features: int, main: str) -> str:
+    names = STAGES[stage] + ((main,) if stage == api.FRAGMENT_SHADER else ())
     constants = [
         f"const int {name} = {value};" for name, value in {**_CONSTANTS, "FEATURES": features}.items()
     ]
-    parts = [
-        files("glyphfx.backends.gl").joinpath("shaders", name).read_text("utf-8") for name in STAGES[stage]
-    ]
+    parts = [files("glyphfx.backends.gl").joinpath("shaders", name).read_text("utf-8") for name in names]
     interpolated = (
         "smooth" if features & records.MAGNIFIED else "noperspective"
     )  # the latter saves a division
@@ -47,13 +47,13 @@ def source(stage: int, features: int) -> str:
 class Program:
     """A shader program for frames whose features are among `features`. Making one leaves it bound."""
 
-    def __init__(self, gl: Api, features: int) -> None:
+    def __init__(self, gl: Api, features: int, main: str = "group.frag") -> None:
         self.features = features
         self.name: int = gl.CreateProgram()
         logs, log = [], ctypes.create_string_buffer(4096)
         for stage in STAGES:
             shader = gl.CreateShader(stage)
-            gl.ShaderSource(shader, 1, (ctypes.c_char_p * 1)(source(stage, features).encode()), None)
+            gl.ShaderSource(shader, 1, (ctypes.c_char_p * 1)(source(stage, features, main).encode()), None)
             gl.CompileShader(shader)
             gl.GetShaderInfoLog(shader, len(log), None, log)
             logs.append(log.value)
@@ -67,9 +67,9 @@ class Program:
             reason = b" ".join([*logs, log.value]).decode(errors="replace").strip()
             raise MediaError(f"the graphics driver refused glyphfx's shaders; try updating it: {reason}")
         gl.UseProgram(self.name)
-        for unit, sampler in enumerate(SAMPLERS):
+        for unit, sampler in enumerate((*SAMPLERS, "isolated")):
             gl.Uniform1i(gl.GetUniformLocation(self.name, sampler.encode()), unit)
         self.uniforms: dict[str, int] = {
             name: gl.GetUniformLocation(self.name, name.encode())
-            for name in ("matrix", "features", "patches")
+            for name in ("matrix", "features", "patches", "origin")
         }

@@ -1,4 +1,4 @@
-"""The OpenGL objects of one canvas, and the one draw call of a frame."""
+"""The OpenGL objects of one canvas, and the draw call of a frame."""
 
 import re
 
@@ -8,6 +8,7 @@ from glyphfx.atlas.store import Atlas
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.backends.gl.camera import Camera
+from glyphfx.backends.gl.isolation import Isolator
 from glyphfx.backends.gl.program import ALL_FEATURES, Program
 from glyphfx.backends.gl.state import drawing_state
 from glyphfx.batching.builder import builder, with_draw_list
@@ -15,7 +16,8 @@ from glyphfx.batching.recording import Recording
 from glyphfx.limits import Limit
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import Buffer, address
-from glyphfx.native.records.draw_list import DrawList
+from glyphfx.native.record import rows_of
+from glyphfx.native.records.draw_list import DrawList, Isolation
 from glyphfx.native.records.gl import GROUP_TEXELS, MAGNIFIED, RARE, TEXEL, GLTable
 
 _SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software", re.IGNORECASE)
@@ -29,6 +31,8 @@ class Renderer:
     def __init__(self, gl: Api) -> None:
         self._gl = gl
         self._table = Buffer[int](f"V{TEXEL}", 4096)
+        self._patch_starts = Buffer[int](np.int32)
+        self._isolator: Isolator | None = None
         most = min(gl.integer(api.MAX_TEXTURE_BUFFER_SIZE), 2**30)
         self._limit = Limit("a frame's data, for this graphics driver's buffer textures,", most, "texels")
         self._uploaded_keys, self._uploaded, self._atlas_capacity = b"", 0, 0
@@ -51,48 +55,70 @@ class Renderer:
     def draw(self, recording: Recording, camera: Camera) -> None:
         if (transform := camera.view_transform(self._gl.viewport())) is not None:
             recording.magnify(transform)
-        with_draw_list(recording, lambda draw_list: self._draw(draw_list, camera, transform is not None))
+        with_draw_list(recording, lambda draw_list: self._draw(draw_list, recording, camera))
 
     def release(self) -> None:
         gl = self._gl
         for program in self._programs:
             gl.DeleteProgram(program.name)
+        if self._isolator:
+            self._isolator.release()
         for texture in self._textures:
             gl.delete("Textures", texture)
         for buffer in (self._table_buffer, self._atlas_buffer):
             gl.delete("Buffers", buffer)
         gl.delete("VertexArrays", self._vertex_array)
 
-    def _draw(self, draw_list: DrawList, camera: Camera, magnified: bool) -> None:
-        gl = self._gl
+    def _draw(self, draw_list: DrawList, recording: Recording, camera: Camera) -> None:
+        gl, magnified = self._gl, recording.view_transform is not None
         table = self._pack(draw_list, camera.matrix is not None, magnified)
         features = table.features | (MAGNIFIED if magnified else 0)
         with drawing_state(gl, self._textures, overlay=camera.matrix is None):
             self._upload_atlas(builder.atlas)
             self._upload_table(table.used)
-            uniforms = self._use_program(features)
-            gl.UniformMatrix4fv(uniforms["matrix"], 1, 0, camera.uniform)
-            gl.Uniform1i(uniforms["features"], features)
-            gl.Uniform1i(uniforms["patches"], table.patches)
             gl.BindVertexArray(self._vertex_array)
-            gl.DrawArrays(api.TRIANGLES, 0, 6 * (table.used - table.patches) // GROUP_TEXELS)
+            program = self._program_with(features)
+            self._use(program, camera, features, table)
+            if not draw_list.isolation_count:
+                gl.DrawArrays(api.TRIANGLES, 0, 6 * (table.used - table.patches) // GROUP_TEXELS)
+                return
+            self._isolator = self._isolator or Isolator(gl)
+            self._use(self._isolator.program, camera, features, table)
+            isolations = rows_of(Isolation, np.frombuffer(recording.isolations, Isolation.dtype))
+            self._isolator.draw(
+                isolations, self._patch_starts.array[: draw_list.group_count + 1].tolist(), program
+            )
 
-    def _use_program(self, features: int) -> dict[str, int]:
-        """Binds a program that has these features, compiling one if need be. Returns its uniforms."""
+    def _program_with(self, features: int) -> Program:
+        """One that has these features, compiled if need be."""
         program = next((each for each in self._programs if not features & ~each.features), None)
         if program is None:
             old = self._programs[-1]
             program = self._programs[-1] = Program(self._gl, features | old.features)
             self._gl.DeleteProgram(old.name)
-        self._gl.UseProgram(program.name)
-        return program.uniforms
+        return program
+
+    def _use(self, program: Program, camera: Camera, features: int, table: GLTable) -> None:
+        gl, uniforms = self._gl, program.uniforms
+        gl.UseProgram(program.name)
+        gl.UniformMatrix4fv(uniforms["matrix"], 1, 0, camera.uniform)
+        gl.Uniform1i(uniforms["features"], features)
+        gl.Uniform1i(uniforms["patches"], table.patches)
 
     def _pack(self, draw_list: DrawList, seamless: bool, magnified: bool) -> GLTable:
         tiles = min(max(_LINK_BUDGET // draw_list.quad_count, _FEWEST_TILES), _MOST_TILES)
+        starts = None
+        if draw_list.isolation_count:
+            starts = self._patch_starts = self._patch_starts.grown(draw_list.group_count + 1)
         while True:
             room = self._table.capacity
             table = GLTable(
-                texels=self._table, room=room, tiles_per_quad=tiles, seamless=seamless, magnified=magnified
+                texels=self._table,
+                room=room,
+                tiles_per_quad=tiles,
+                seamless=seamless,
+                magnified=magnified,
+                patch_starts=starts,
             )
             if kernels.pack_table(draw_list, table):
                 return table

@@ -33,7 +33,7 @@ def drawing_state(gl: Api, textures: Sequence[int], overlay: bool) -> Iterator[N
             gl.BindTexture(api.TEXTURE_BUFFER, texture)
         for name, on in flipped:
             (gl.Enable if on else gl.Disable)(name)
-        gl.BlendFuncSeparate(api.ONE, api.ONE_MINUS_SRC_ALPHA, api.ONE, api.ONE_MINUS_SRC_ALPHA)
+        gl.BlendFuncSeparate(*api.SOURCE_OVER)
         gl.BlendEquationSeparate(api.FUNC_ADD, api.FUNC_ADD)
         gl.DepthMask(0)
         gl.PolygonMode(api.FRONT_AND_BACK, api.FILL)

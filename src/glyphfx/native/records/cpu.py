@@ -9,7 +9,7 @@ BAND = 32
 PREFETCH = 8
 """A mask is asked for this many quads before it is needed, and a quad twice as many."""
 FIXED_PLANES = 21
-"""Of scratch memory. Each pass of a group can take one more."""
+"""Of scratch memory. Each pass of a group can take one more, and each open isolation four."""
 
 
 @record

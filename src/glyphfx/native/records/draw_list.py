@@ -18,6 +18,11 @@ A field with colours is its own coverage and paint: it adds `field * paint * fre
 `merged`, where `free` is `max(0, room - merged)`. In a SOURCE_OVER pass every quad is drawn so, with `free`
 being `min(room, opacity * (1 - alpha))`; in an ADDITIVE pass `free` is `opacity`, and no alpha is added.
 
+A group's flash is added to its picture's colours, times all the alpha that its quads painted or would have.
+
+The groups of an isolation are laid over transparency, and that picture over what is behind them, times the
+isolation's opacity and clip.
+
 Under a view transform, positions are canvas units rather than pixels: a back end then multiplies a distance
 field's gain by the pixels per unit, and takes the gain of any other field as 1.
 """
@@ -40,7 +45,7 @@ NEAREST, BILINEAR, SUPERSAMPLED = 0, 1, 2
 SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
 """White; a ramp at `s`; a ramp at the length of (s, t); an image at (s, t), inside its one-texel border."""
 
-BOX, MASK, INVERTED_MASK = 0, 1, 2
+BOX, MASK, INVERTED_MASK, TRANSFORMED_BOX = 0, 1, 2, 3
 
 QUAD_CACHE_SLOTS = 4096
 QUAD_CACHE_FROM = 10_000
@@ -66,6 +71,28 @@ class Group(Bounds):
     stop: I32
     clip: I32
     opacity: I32
+    flash: U32
+    draw: I32
+    isolation: I32
+    """The innermost that holds it, or -1."""
+
+
+@record
+class Isolation(Bounds):
+    """Draws that fade, or take a clip, as one object. Batching finds its groups, and their bounds."""
+
+    parent: I32
+    """The one that holds it, which comes before it; or -1."""
+    depth: I32
+    clip: I32
+    opacity: I32
+    inner_clip: I32
+    """Its draws' chains of clips end at this one, which has a scissor but leaves their alpha as it is."""
+    first_draw: I32
+    stop_draw: I32 = 0
+    first: I32 = 0
+    """Its groups run from here up to `stop`."""
+    stop: I32 = 0
 
 
 @record
@@ -159,6 +186,9 @@ class PackedClip(Record):
 
     That is clamped to 0..1. In a rounded corner the arc counts as a side too, with the two sides' softness
     weighted by the squares of the x and y of its direction. The shaders read it in this same order.
+
+    A TRANSFORMED_BOX lies in a plane of its own, where `u` and `v` are x and y. Each 1 in the formula is
+    then the length there of a pixel across that side.
     """
 
     parent: I32
@@ -175,6 +205,15 @@ class PackedClip(Record):
     soft_top: F32 = 0
     soft_right: F32 = 0
     soft_bottom: F32 = 0
+    u_x: F32 = 0
+    u_y: F32 = 0
+    u: F32 = 0
+    """At the target's origin, as is `v`."""
+    padding_1: I32 = 0
+    v_x: F32 = 0
+    v_y: F32 = 0
+    v: F32 = 0
+    padding_2: I32 = 0
 
 
 @record
@@ -184,6 +223,8 @@ class DrawList(Bounds):
     atlas: AtlasTables
     clips: Pointer[PackedClip]
     clip_count: int
+    isolations: Pointer[Isolation]
+    isolation_count: int
     groups: Pointer[Group]
     """It has room for one for each draw."""
     passes: Pointer[Pass]
@@ -202,6 +243,8 @@ class DrawList(Bounds):
     area: int = 0
     """The sum of the groups' areas."""
     most_passes: int = 0
+    isolation_depth: int = 0
+    """The most isolations that can be open at once."""
     overflowed: bool = False
     """It ran out of room for passes, and is incomplete."""
     dropped: int = 0

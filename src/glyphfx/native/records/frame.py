@@ -30,6 +30,9 @@ class DrawOptions(Record):
     fill: int = -1
     """The row of the fills that replaces the face's paint."""
     tint: int = WHITE
+    flash: int = 0
+    shear: float = 0
+    """How far a step down moves to the right, before turning."""
     first: int = 0
     """The characters that can be in view run from here up to `stop`."""
     stop: int = 2**31

@@ -13,8 +13,20 @@ TEXEL = 16
 TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7, 8, 9))
 RAMPED, RADIAL, TEXTURED, NEAREST_PAINT, REPEATS, CORNERED = (1 << bit for bit in range(10, 16))
 # A frame's features are all its quads' flags, and these. Only a GPU's shader has BRANCHING.
-BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING = (1 << bit for bit in range(16, 21))
-RARE = NEAREST | COLORED | TRIANGLE | RADIAL | TEXTURED | CORNERED | ROUNDED | MASKED | MAGNIFIED
+BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 23))
+RARE = (
+    NEAREST
+    | COLORED
+    | TRIANGLE
+    | RADIAL
+    | TEXTURED
+    | CORNERED
+    | ROUNDED
+    | MASKED
+    | MAGNIFIED
+    | TRANSFORMED
+    | FLASHED
+)
 """The features that most frames do without."""
 
 
@@ -28,6 +40,15 @@ class GLGroup(Bounds):
     shift: U16
     """Tiles are `1 << shift` units square, and aligned with the origin."""
     opacity: U16
+    clip: I32
+    """Below 0, it is minus the place of a `Flash`."""
+
+
+@record
+class Flash(Record):
+    """Few groups have one, so it lies apart."""
+
+    color: U32
     clip: I32
 
 
@@ -105,6 +126,8 @@ class GLTable(Record):
     """Each group is one patch: cracks would show between several if they were turned."""
     magnified: bool
     """A pixel's samples can reach further than a unit."""
+    patch_starts: Pointer[I32]
+    """Where there are isolations: each group's first patch, then the first of theirs. They have one each."""
     patches: int = 0
     used: int = 0
     features: int = 0

@@ -1,35 +1,11 @@
 // A group's picture at one pixel: the formula of native/records/draw_list.py, over the quads that reach its tile.
 
-INTERPOLATED in vec2 position;
-flat in ivec4 bounds;
-flat in ivec2 corner;
-flat in ivec4 group;
-flat in float group_opacity;
-
-layout(location = 0) out vec4 result;
-
-const float MOST_SPANS = 4.0;
-
-void locate_pixel() {
-    point = vec3(floor(position) + 0.5, 1.0);
-    pixel = mat2(1.0);
-    density = 1.0;
-    spans = vec2(1.0);
-    if (HAS(features, MAGNIFIED)) {
-        point.xy = position;
-        pixel = mat2(dFdx(position), dFdy(position));
-        density = inversesqrt(max(abs(determinant(pixel)), 1e-12));
-        vec2 lengths = max(vec2(length(pixel[0]), length(pixel[1])), 1e-6);
-        spans = clamp(floor(lengths / lengths.yx + 0.5), 1.0, MOST_SPANS);
-    }
-}
-
 int first_link() {
     ivec2 tile = clamp(ivec2(floor(position)) - corner, bounds.xy, bounds.zw) >> group.z;
     return group.x + tile.y * group.y + tile.x;
 }
 
-vec4 picture(int next) {
+vec4 picture(int next, vec3 flash) {
     vec4 total = vec4(0.0);
     float above = 0.0, merged = 0.0, cut = 0.0, filled = 0.0;
     do {
@@ -55,6 +31,7 @@ vec4 picture(int next) {
                 color *= min(wanted, free);
                 merged += min(wanted, free);
             }
+            if (HAS(FEATURES, FLASHED)) color.rgb += flash * color.a;
             total += vec4(color.rgb, HAS(flags, ADDITIVE) ? 0.0 : color.a);
             if (HAS(flags, KNOCKOUT)) {
                 cut = min(1.0, cut + field.a * bytes(head.w).w);
@@ -71,7 +48,9 @@ vec4 picture(int next) {
 
 void main() {
     locate_pixel();
-    result = picture(first_link()) * group_opacity;
+    ivec2 flash = ivec2(0, group.w);  // its colour, and the clip
+    if (HAS(FEATURES, FLASHED) && group.w < 0) flash = texelFetch(table, -group.w).xy;
+    result = picture(first_link(), bytes(flash.x).rgb) * group_opacity;
     if (result == vec4(0.0)) discard;
-    result *= clip_factor(group.w);
+    result *= clip_factor(flash.y);
 }

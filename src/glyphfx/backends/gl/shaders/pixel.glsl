@@ -1,0 +1,25 @@
+// The current patch, and where the current pixel lies in canvas units.
+
+INTERPOLATED in vec2 position;
+flat in ivec4 bounds;
+flat in ivec2 corner;
+flat in ivec4 group;
+flat in float group_opacity;
+
+layout(location = 0) out vec4 result;
+
+const float MOST_SPANS = 4.0;
+
+void locate_pixel() {
+    point = vec3(floor(position) + 0.5, 1.0);
+    pixel = mat2(1.0);
+    density = 1.0;
+    spans = vec2(1.0);
+    if (HAS(features, MAGNIFIED)) {
+        point.xy = position;
+        pixel = mat2(dFdx(position), dFdy(position));
+        density = inversesqrt(max(abs(determinant(pixel)), 1e-12));
+        vec2 lengths = max(vec2(length(pixel[0]), length(pixel[1])), 1e-6);
+        spans = clamp(floor(lengths / lengths.yx + 0.5), 1.0, MOST_SPANS);
+    }
+}
