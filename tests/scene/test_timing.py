@@ -11,7 +11,7 @@ import random_scenes
 from pictures import drawn, plain
 
 from glyphfx import Cue, Emitter, Keys, LimitError, Picture, Scene, SoftRect, StyleError, Text, video
-from glyphfx.intervals import Intervals
+from glyphfx.scene.intervals import Intervals
 
 SIZE = (120, 60)
 DOT = Picture(np.full((4, 4, 3), 255, np.uint8))

@@ -20,12 +20,12 @@ from glyphfx.errors import StyleError
 from glyphfx.export.framing import as_background, background_pixels, frame_size
 from glyphfx.files import PathLike
 from glyphfx.geometry import Anchors, PixelBox, intersection, pixels_under
-from glyphfx.intervals import Intervals
 from glyphfx.lazy import lazy
 from glyphfx.limits import LAST_TIME, SCENE_CUES, SCENE_DEPTH, check_picture
 from glyphfx.picture import Picture
-from glyphfx.placed_cue import PlacedCue
 from glyphfx.renderable import Renderable
+from glyphfx.scene.intervals import Intervals
+from glyphfx.scene.placed_cue import PlacedCue
 from glyphfx.style.image import Image
 from glyphfx.style.value import checked, instance, optional, positive
 

@@ -10,8 +10,8 @@ from glyphfx.export.framing import warn_if_cut_off
 from glyphfx.export.motion_blur import shutter_share
 from glyphfx.files import PathLike
 from glyphfx.geometry import Size
-from glyphfx.placed_cue import PlacedCue
 from glyphfx.scene import Scene
+from glyphfx.scene.placed_cue import PlacedCue
 from glyphfx.video.burning import Output, burn
 from glyphfx.video.overlays import Overlay, PlacedDrawable
 
