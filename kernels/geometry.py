@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from kernels.language.functions import inline
 from kernels.language.records import struct
 
 
@@ -35,6 +36,11 @@ class Transform(NamedTuple):
     y: float
 
 
+@inline
+def determinant(transform: Transform) -> float:
+    return transform.xx * transform.yy - transform.xy * transform.yx
+
+
 @struct
 class Linear(NamedTuple):
     """A value at an origin, and its change per pixel in x and in y."""
@@ -42,3 +48,25 @@ class Linear(NamedTuple):
     at: float
     per_x: float
     per_y: float
+
+
+@struct
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@struct
+class Corners(NamedTuple):
+    """Clockwise from the top left."""
+
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    x3: float
+    y3: float

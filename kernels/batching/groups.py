@@ -16,7 +16,7 @@ from glyphfx.native.records.draw_list import (
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
 from kernels.batching.isolations import fill_isolations
-from kernels.batching.passes import add_quads
+from kernels.batching.passes import fill_pass
 from kernels.batching.placing import PlacedDraw, can_show, place_draw
 from kernels.language.functions import inline, kernel, routine
 
@@ -37,12 +37,12 @@ def _add_group(frame: Frame, draw: PlacedDraw, out: DrawList) -> None:
         return
     group, first_quad, translucent = out.groups[out.group_count], out.quad_count, False
     group.first = out.pass_count
-    for number in range(draw.batch.pass_count):
-        planned = draw.batch.passes[number]
-        if not planned.flags & CONTINUES:
-            _open_pass(out, group, planned.flags | draw.options.blend)
-        translucent |= add_quads(frame, draw, planned, out)
-        out.passes[out.pass_count - 1].stop = out.quad_count
+    first, count = 0, draw.batch.pass_count
+    for stop in range(1, count + 1):
+        if stop == count or not draw.batch.passes[stop].flags & CONTINUES:
+            _open_pass(out, group, draw.batch.passes[first].flags | draw.options.blend)
+            translucent |= fill_pass(frame, draw, first, stop, out)
+            out.passes[out.pass_count - 1].stop, first = out.quad_count, stop
     inked, masks = out.quad_count > first_quad and not out.dropped, draw.options.mask_of >= 0
     if masks:
         out.clips[draw.options.mask_of].quad = first_quad if inked else -1
@@ -73,7 +73,8 @@ def _share_opacity(out: DrawList, first_quad: int) -> int:
         if shared == 255 or out.quads[index].opacity != shared:
             return 255
     for index in range(first_quad, out.quad_count):
-        out.quads[index].opacity = out.quads[index].knockout = 255
+        quad = out.quads[index]
+        quad.opacity, quad.knockout = 255, 255 if quad.knockout else 0
     return shared
 
 
@@ -100,13 +101,15 @@ def _close_group(out: DrawList, group: Group, first_quad: int, scissor: Bounds, 
 def _classify(out: DrawList, each: Pass, first: bool, last: bool, translucent_face: bool) -> None:
     """Replaces a pass's planned flags by those that tell a back end its cheapest way."""
     color, one_color, opaque, colored = out.quads[each.first].color, True, True, False
+    reserves = False
     for index in range(each.first, each.stop):
         quad = out.quads[index]
         one_color &= quad.paint < 0 and quad.color == color
-        opaque &= quad.opacity == 255
+        opaque &= quad.opacity == 255 or not quad.knockout
+        reserves |= not quad.knockout
         colored |= out.atlas.fields[quad.field].planes > 1
     face, flags = each.flags & FACE != 0, each.flags & (OUTSIDE | NESTED | SOURCE_OVER | ADDITIVE)
-    plain = opaque and not colored and not flags & ~OUTSIDE
+    plain = opaque and not (colored or reserves) and not flags & ~OUTSIDE
     if each.flags & SHADOW and not translucent_face:
         flags |= OUTSIDE
     if face and not last and (translucent_face or not opaque):

@@ -22,7 +22,7 @@ from glyphfx.native.records.glyph_batch import (
     OVER_LINE,
     OVER_TEXT,
     OVER_WORD,
-    STATIC,
+    PLATE,
     Glyph,
     InkBounds,
     PackedBatch,
@@ -141,7 +141,7 @@ def _ink_under(batch: PackedBatch, char: int, span: int) -> InkBounds:
 def _paint_box(batch: PackedBatch, item: LayeredShape, span: int) -> _PaintBox:
     shape, grow, ink = item.shape, item.layer.grow, _ink_under(batch, item.shape.char, span)
     x, y, width, height = ink.left - shape.x, ink.top - shape.y, ink.right - ink.left, ink.bottom - ink.top
-    if item.flags & STATIC or not width > 0:
+    if item.flags & PLATE or not width > 0:
         x, y = shape.left * shape.size, shape.top * shape.size
         width, height = shape.right * shape.size - x, shape.bottom * shape.size - y
     return _PaintBox(x - grow, y - grow, max(width + 2 * grow, 1e-3), max(height + 2 * grow, 1e-3))

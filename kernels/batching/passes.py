@@ -1,52 +1,109 @@
-"""A planned pass gives a quad for each of its shapes in view."""
+"""A pass gets a quad for each shape in view, of each of its planned passes."""
 
 from glyphfx.native.records.draw_list import QUAD_CACHE_FROM, DrawList, Quad
 from glyphfx.native.records.frame import Frame
-from glyphfx.native.records.glyph_batch import BOXES, FACE, STATIC, PackedBatch, PlannedPass
+from glyphfx.native.records.glyph_batch import (
+    BOXES,
+    COVERED,
+    FACE,
+    PLATE,
+    SILHOUETTE,
+    UNITES,
+    PackedBatch,
+    PlannedPass,
+)
 from kernels.atlas.index import mix
+from kernels.batching.overlaps import Unit, unit_before
 from kernels.batching.paints import coloring_of, paint_quad
 from kernels.batching.placing import PlacedDraw, PlacedShape, place_particle, place_shape
+from kernels.batching.plates import place_plate
 from kernels.batching.quad_cache import QuadKey, copy_quad, keep_quad, quad_key, slot_for
 from kernels.batching.quads import LayeredShape, QuadSpace, hidden, make_quad
-from kernels.language.functions import inline
+from kernels.batching.ribbons import bends, place_rule
+from kernels.language.functions import inline, routine
 
 
 @inline
-def add_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, out: DrawList) -> bool:
-    """Front to back, so that later characters lie on top. True where a face has a translucent paint."""
+def fill_pass(frame: Frame, draw: PlacedDraw, first: int, stop: int, out: DrawList) -> bool:
+    """From the planned passes `first` up to `stop`. True where a face has a translucent paint."""
+    batch, end, translucent = draw.batch, min(draw.options.stop, draw.batch.char_count), False
+    in_flight = draw.posed and bool(frame.flights) and batch.passes[first].flags & COVERED != 0
+    while end > draw.options.first:
+        unit = unit_before(frame, draw, end) if in_flight else Unit(draw.options.first, end, 0.0)
+        for number in range(first, batch.pass_count if unit.lift else stop):
+            if number < stop or batch.passes[number].flags & SILHOUETTE:
+                planned, chars = batch.passes[number], Unit(unit.first, end, 0.0) if number < stop else unit
+                if chars.lift or planned.flags & BOXES:
+                    translucent |= _add_rare_quads(frame, draw, planned, chars, out)
+                else:
+                    translucent |= _add_quads(frame, draw, planned, chars, out, False)
+        end = unit.first
+    return translucent
+
+
+@routine
+def _add_rare_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList) -> bool:
+    """A copy of the loop for boxes and lifted units, so that they do not slow the one for glyphs."""
+    return _add_quads(frame, draw, planned, chars, out, True)
+
+
+@inline
+def _add_quads(
+    frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList, rare: bool
+) -> bool:
+    """Front to back, so that later characters lie on top. Lifted ones only reserve their place."""
     particles, translucent = draw.options.particle_count, False
     if out.dropped + out.atlas.miss_count > out.most_shapes:
         return False
-    first, stop = _shapes_in_view(draw, planned)
-    for index in range((particles or stop) - 1, (0 if particles else first) - 1, -1):
+    first, stop = _shapes_of(draw.batch, planned, chars)
+    low, high = (0, particles) if particles else (first, stop)
+    rules = rare and planned.flags & (BOXES | PLATE) == BOXES  # each piece reaches under the one before
+    for index in range(low, high, 1) if rules else range(high - 1, low - 1, -1):
         item = _layered_shape(draw.batch, planned, first if particles else index)
         triangle, triangles = 0, 1 if item.layer.bake_key else 0
         while triangle < triangles:
             if out.quad_count == out.quad_room:
                 out.dropped, out.quad_count, out.paint_count = out.dropped + out.quad_count, 0, 0
-            if particles:
-                placed = place_particle(frame, draw, item.layer, item.shape, index)
-            else:
-                placed = place_shape(frame, draw, item.layer, item.shape, item.flags, triangle)
-            quad = out.quads[out.quad_count]
+            placed, quad = _place(frame, draw, item, index, triangle, rare), out.quads[out.quad_count]
             space = _geometry(frame, draw, item, placed, out, quad)
-            if space.shows:
+            if space.shows and rare and chars.lift:
+                out.quad_count += _reserve(quad, placed.opacity * chars.lift)
+            elif space.shows:
                 coloring = coloring_of(frame, draw, item)
                 translucent |= coloring.translucent
+                quad.unites = planned.flags & UNITES != 0
                 out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)
             triangle, triangles = triangle + 1, 1 + placed.split
     return translucent and planned.flags & FACE != 0
 
 
 @inline
-def _shapes_in_view(draw: PlacedDraw, planned: PlannedPass) -> tuple[int, int]:
-    batch, options = draw.batch, draw.options
+def _place(
+    frame: Frame, draw: PlacedDraw, item: LayeredShape, index: int, triangle: int, rare: bool
+) -> PlacedShape:
+    if draw.options.particle_count:
+        return place_particle(frame, draw, item.layer, item.shape, index)
+    if rare and draw.posed and item.flags & PLATE:
+        return place_plate(frame, draw, item.layer, item.shape)
+    if rare and draw.posed and item.flags & BOXES and bends(frame, draw, item.shape, item.row):
+        return place_rule(frame, draw, item.layer, item.shape, item.row, triangle)
+    return place_shape(frame, draw, item.layer, item.shape, triangle)
+
+
+@inline
+def _reserve(quad: Quad, opacity: float) -> bool:
+    """Makes a quad one that paints nothing, and keeps the rest of its pass out. False if it is too faint."""
+    quad.color, quad.paint, quad.knockout, quad.unites = 0, -1, 0, True
+    quad.opacity = int(opacity * 255 + 0.5)
+    return quad.opacity > 0
+
+
+@inline
+def _shapes_of(batch: PackedBatch, planned: PlannedPass, chars: Unit) -> tuple[int, int]:
     first, stop = batch.set_starts[planned.shape_set], batch.set_starts[planned.shape_set + 1]
-    if planned.flags & STATIC or options.stop - options.first >= batch.char_count:
+    if planned.flags & PLATE or chars.stop - chars.first >= batch.char_count:
         return first, stop
-    return _first_shape_of(batch, first, stop, options.first), _first_shape_of(
-        batch, first, stop, options.stop
-    )
+    return _first_shape_of(batch, first, stop, chars.first), _first_shape_of(batch, first, stop, chars.stop)
 
 
 @inline

@@ -4,11 +4,11 @@ import math
 from typing import NamedTuple
 
 from glyphfx.native.records.draw_list import Bounds
-from glyphfx.native.records.frame import Draw, DrawOptions, Frame, PosedCorners
-from glyphfx.native.records.glyph_batch import BOXES, STATIC, Char, Glyph, PackedBatch, PackedLayer
+from glyphfx.native.records.frame import Draw, DrawOptions, Frame
+from glyphfx.native.records.glyph_batch import Glyph, PackedBatch, PackedLayer
 from kernels.colors import tinted
-from kernels.geometry import Linear, Transform
-from kernels.language.functions import inline, routine
+from kernels.geometry import Box, Corners, Linear, Transform, determinant
+from kernels.language.functions import inline
 from kernels.language.memory import prefetch
 from kernels.language.records import address_of, struct
 
@@ -31,6 +31,17 @@ class PlacedDraw(NamedTuple):
     posed: bool
     pose_row: int
     """Added to a character's index, it gives its row among the frame's poses."""
+
+
+@struct
+class Fit(NamedTuple):
+    """Where a shape lies in its layout. `split` and `side` are as in a `PlacedShape`."""
+
+    in_layout: Transform
+    rigid: bool
+    """It has only moved."""
+    split: bool
+    side: Linear
 
 
 @struct
@@ -92,12 +103,18 @@ def _turn(degrees: float) -> tuple[float, float]:
 
 
 @inline
-def _on_target(draw: PlacedDraw, layer: PackedLayer, in_layout: Transform) -> Transform:
-    """A layer's offset scales with its shape, but never turns."""
-    (xx, xy, yx, yy, x, y), outer = in_layout, draw.transform
+def with_offset(layer: PackedLayer, in_layout: Transform, area: float) -> Transform:
+    """A layer's offset scales with its shape, whose area has grown so many times, but never turns."""
+    xx, xy, yx, yy, x, y = in_layout
     if layer.dx != 0 or layer.dy != 0:
-        scale = math.sqrt(abs(xx * yy - xy * yx))
+        scale = math.sqrt(abs(area))
         x, y = x + layer.dx * scale, y + layer.dy * scale
+    return Transform(xx, xy, yx, yy, x, y)
+
+
+@inline
+def _on_target(draw: PlacedDraw, in_layout: Transform) -> Transform:
+    (xx, xy, yx, yy, x, y), outer = in_layout, draw.transform
     if draw.pixel:
         x, y = nearest(x), nearest(y)
     return Transform(
@@ -112,64 +129,64 @@ def _on_target(draw: PlacedDraw, layer: PackedLayer, in_layout: Transform) -> Tr
 
 @inline
 def place_shape(
-    frame: Frame, draw: PlacedDraw, layer: PackedLayer, shape: Glyph, flags: int, triangle: int
+    frame: Frame, draw: PlacedDraw, layer: PackedLayer, shape: Glyph, triangle: int
 ) -> PlacedShape:
-    opacity, rigid, split, side = layer.alpha, True, False, Linear(1, 0, 0)
-    in_layout = Transform(1, 0, 0, 1, shape.x, shape.y)
-    if draw.posed and flags & STATIC:
-        opacity *= _visibility(frame, draw, shape.char, shape.char + shape.id)
-    elif draw.posed:
+    """A glyph goes with its character."""
+    fit, opacity, area = Fit(Transform(1, 0, 0, 1, shape.x, shape.y), True, False, Linear(1, 0, 0)), 1.0, 1.0
+    if draw.posed:
         row, char = draw.pose_row + shape.char, draw.batch.chars[shape.char]
-        opacity *= min(frame.opacities[row], 1.0)
-        at = frame.corners[row]
+        at, box = frame.corners[row], Box(char.x, char.y, char.w, char.h)
         prefetch(address_of(frame.corners[row - _AHEAD]))
-        in_layout, rigid = _follow_corners(at, char, shape, triangle, flags & BOXES != 0)
-        if abs(at.x0 + at.x2 - at.x1 - at.x3) + abs(at.y0 + at.y2 - at.y1 - at.y3) > 1e-3:
-            rigid, split, side = False, True, _diagonal(char, shape, triangle)
-    outer = draw.transform
-    only_moved = rigid and outer.xx == 1 and outer.xy == 0 and outer.yx == 0 and outer.yy == 1
-    return PlacedShape(
-        _on_target(draw, layer, in_layout), opacity, draw.options.tint, only_moved, split, side
+        corners = Corners(at.x0, at.y0, at.x1, at.y1, at.x2, at.y2, at.x3, at.y3)
+        fit, opacity = fit_corners(corners, box, shape, triangle), min(frame.opacities[row], 1.0)
+        # Both triangles take the first one's offset, or their shadows would part.
+        area = determinant(_follow_corners(corners, box, shape, 0)[0] if triangle else fit.in_layout)
+    return placed(
+        draw,
+        Fit(with_offset(layer, fit.in_layout, area), fit.rigid, fit.split, fit.side),
+        layer.alpha * opacity,
     )
 
 
 @inline
-def _follow_corners(
-    at: PosedCorners, char: Char, shape: Glyph, triangle: int, exact: bool
-) -> tuple[Transform, bool]:
-    """Where a shape goes with its character's corners, and whether they have only moved."""
+def fit_corners(at: Corners, box: Box, shape: Glyph, triangle: int) -> Fit:
+    """For a shape that goes with a box of the layout, which has moved to these corners."""
+    in_layout, rigid = _follow_corners(at, box, shape, triangle)
+    if abs(at.x0 + at.x2 - at.x1 - at.x3) + abs(at.y0 + at.y2 - at.y1 - at.y3) > 1e-3:
+        return Fit(in_layout, False, True, _diagonal(box, shape, triangle))
+    return Fit(in_layout, rigid, False, Linear(1, 0, 0))
+
+
+@inline
+def placed(draw: PlacedDraw, fit: Fit, opacity: float) -> PlacedShape:
+    outer = draw.transform
+    only_moved = fit.rigid and outer.xx == 1 and outer.xy == 0 and outer.yx == 0 and outer.yy == 1
+    return PlacedShape(
+        _on_target(draw, fit.in_layout), opacity, draw.options.tint, only_moved, fit.split, fit.side
+    )
+
+
+@inline
+def _follow_corners(at: Corners, box: Box, shape: Glyph, triangle: int) -> tuple[Transform, bool]:
+    """Where a shape goes with a box's corners, and whether they have only moved."""
     if triangle:
         xx, yx, xy, yy = at.x2 - at.x3, at.y2 - at.y3, at.x3 - at.x0, at.y3 - at.y0
     else:
         xx, yx, xy, yy = at.x1 - at.x0, at.y1 - at.y0, at.x2 - at.x1, at.y2 - at.y1
-    dx, dy = shape.x - char.x, shape.y - char.y
-    if abs(xx - char.w) + abs(yx) + abs(xy) + abs(yy - char.h) < 1e-10 and not exact:
+    dx, dy = shape.x - box.x, shape.y - box.y
+    if abs(xx - box.width) + abs(yx) + abs(xy) + abs(yy - box.height) < 1e-10:
         return Transform(1, 0, 0, 1, at.x0 + dx, at.y0 + dy), True  # as is usual, and it saves the divisions
-    xy, yy = xy / char.h, yy / char.h
-    xx, yx = (xx / char.w, yx / char.w) if abs(char.w) > 1e-6 else (yy, -xy)
+    xy, yy = xy / box.height, yy / box.height
+    xx, yx = (xx / box.width, yx / box.width) if abs(box.width) > 1e-6 else (yy, -xy)
     return Transform(xx, xy, yx, yy, at.x0 + xx * dx + xy * dy, at.y0 + yx * dx + yy * dy), False
 
 
 @inline
-def _diagonal(char: Char, shape: Glyph, triangle: int) -> Linear:
-    """The line between a character's two triangles, in pixels about the shape's pen."""
+def _diagonal(box: Box, shape: Glyph, triangle: int) -> Linear:
+    """The line between a box's two triangles, in pixels about the shape's pen."""
     sign = -1 if triangle else 1
-    per_x, per_y = sign * char.h, -sign * char.w
-    return Linear(per_x * (shape.x - char.x) + per_y * (shape.y - char.y) + sign * 1e-3, per_x, per_y)
-
-
-@routine
-def _visibility(frame: Frame, draw: PlacedDraw, first: int, stop: int) -> float:
-    """How much the most visible of some characters shows, by its opacity and its size."""
-    most = 0.0
-    for index in range(max(first, draw.options.first), min(stop, draw.options.stop)):
-        row, char = draw.pose_row + index, draw.batch.chars[index]
-        if not char.blank and char.w > 0:
-            at = frame.corners[row]
-            cross = (at.x2 - at.x0) * (at.y3 - at.y1) - (at.x3 - at.x1) * (at.y2 - at.y0)
-            area = abs(cross) / (2 * char.w * char.h)
-            most = max(most, frame.opacities[row] * min(1.0, 2 * math.sqrt(area)))
-    return min(most, 1.0)
+    per_x, per_y = sign * box.height, -sign * box.width
+    return Linear(per_x * (shape.x - box.x) + per_y * (shape.y - box.y) + sign * 1e-3, per_x, per_y)
 
 
 @inline
@@ -182,7 +199,9 @@ def place_particle(
     dx, dy = shape.x - draw.batch.width / 2, shape.y - draw.batch.height / 2
     x, y = particle.x + cos * dx - sin * dy, particle.y + sin * dx + cos * dy
     return PlacedShape(
-        transform=_on_target(draw, layer, Transform(cos, -sin, sin, cos, x, y)),
+        transform=_on_target(
+            draw, with_offset(layer, Transform(cos, -sin, sin, cos, x, y), cos * cos + sin * sin)
+        ),
         opacity=(particle.color >> 24) / 255,
         tint=tinted(particle.color | 0xFF000000, draw.options.tint),
         only_moved=False,

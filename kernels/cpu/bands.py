@@ -118,12 +118,15 @@ def _merge(
     flash: int,
 ) -> None:
     if flags & FLAT:
-        merge_flat(area, tile, flat)
+        if quad.unites:  # as a constant, so that each way gets a loop of its own
+            merge_flat(area, tile, flat, True)
+        else:
+            merge_flat(area, tile, flat, False)
         return
     colored = draw_list.atlas.fields[quad.field].planes > 1
     paint = paint_tile(draw_list, quad, tile, scratch)
     if flags & FRONT:
-        merge_front(area, tile, paint)
+        merge_front(area, tile, paint, quad.unites != 0)
     elif flags & ADDITIVE:
         merge_added(area, tile, paint, quad, colored, 0)
         if flash:

@@ -38,24 +38,29 @@ def _deposit(at: Address, color: Lanes, weight: Lanes) -> None:
 
 
 @inline
-def merge_flat(area: Area, tile: Tile, number: int) -> None:
+def _joined(before: Lanes, coverage: Lanes, unites: bool) -> Lanes:
+    return max(before, coverage) if unites else plus(before, coverage)
+
+
+@inline
+def merge_flat(area: Area, tile: Tile, number: int, unites: bool) -> None:
     out = plane(area, number)
     for column in range(tile.width // LANES):
         source, keep, at = _column(area, tile, column)
         for _ in range(tile.height):
-            store(out + at, plus(load_u8(out + at), load_u8(source) & keep))
+            store(out + at, _joined(load_u8(out + at), load_u8(source) & keep, unites))
             source, at = source + tile.pitch, at + area.pitch
 
 
 @inline
-def merge_front(area: Area, tile: Tile, paint: TilePaint) -> None:
+def merge_front(area: Area, tile: Tile, paint: TilePaint, unites: bool) -> None:
     """With nothing above, and all opaque, a quad takes whatever alpha is left."""
     alpha, red, green, blue = plane(area, ALPHA), plane(area, RED), plane(area, GREEN), plane(area, BLUE)
     for column in range(tile.width // LANES):
         (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
         for _ in range(tile.height):
             before = load_u8(alpha + at)
-            after = plus(before, load_u8(source) & keep)
+            after = _joined(before, load_u8(source) & keep, unites)
             share, (r, g, b, _a) = after - before, load_paint(colors)
             store(alpha + at, after)
             store(red + 2 * at, load_u16(red + 2 * at) + product(r, share))
@@ -100,6 +105,7 @@ def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: i
     red, green, blue = plane(area, RED), plane(area, GREEN), plane(area, BLUE)
     cut, filled = plane(area, CUT), plane(area, FILLED)
     opacity, knockout = u8(quad.opacity), u8(quad.knockout)
+    unites, reserves = quad.unites != 0, quad.knockout == 0
     for column in range(tile.width // LANES):
         (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
         for _ in range(tile.height):
@@ -119,7 +125,8 @@ def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: i
                 share = painted = times(coverage, weight)
             else:
                 wanted = minus(times(coverage, opacity), taken) if flags & NESTED else times(coverage, room)
-                share = min(wanted, free)
+                wanted = times(coverage, opacity) if reserves else wanted
+                share = min(minus(wanted, before) if unites else wanted, free)
                 weight = painted = times(share, a)
             store(merged + at, plus(before, share))
             store(alpha + at, plus(load_u8(alpha + at), painted))
@@ -127,6 +134,6 @@ def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: i
             _deposit(green + 2 * at, g, weight)
             _deposit(blue + 2 * at, b, weight)
             if flags & KNOCKOUT:
-                store(cut + at, plus(load_u8(cut + at), times(coverage, knockout)))
-                store(filled + at, plus(load_u8(filled + at), painted))
+                store(cut + at, _joined(load_u8(cut + at), times(coverage, knockout), unites))
+                store(filled + at, plus(load_u8(filled + at), share if reserves else painted))
             source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch

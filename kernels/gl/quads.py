@@ -42,6 +42,7 @@ def add_quad(draw_list: DrawList, quad: Quad, flags: int, table: GLTable) -> int
         | gl.TURNED * (quad.u_y != 0 or quad.v_x != 0 or quad.u_x != quad.v_y)
         | gl.NEAREST * (quad.sampling == NEAREST)
         | gl.SUPERSAMPLED * (quad.sampling == SUPERSAMPLED)
+        | gl.UNITES * (quad.unites != 0)
         | gl.COLORED * (field.planes > 1)
     )
     if out.flags & gl.TURNED:
@@ -70,10 +71,7 @@ def _add_paint(draw_list: DrawList, quad: Quad, out: GLQuad) -> int:
         elif paint.kind == RADIAL:
             out.flags, out.shift, size = out.flags | gl.RAMPED | gl.RADIAL, paint.shift, _RADIAL
         else:
-            out.flags, size = (
-                out.flags | gl.TEXTURED | gl.NEAREST_PAINT * (paint.sampling == NEAREST),
-                _TEXTURED,
-            )
+            out.flags, size = out.flags | gl.TEXTURED, _TEXTURED
     if paint.topleft & paint.topright & paint.bottomright & paint.bottomleft != WHITE:
         out.p, out.p_x, out.p_y = _from_origin(quad, paint.p, paint.p_x, paint.p_y)
         out.q, out.q_x, out.q_y = _from_origin(quad, paint.q, paint.q_x, paint.q_y)

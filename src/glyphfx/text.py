@@ -162,7 +162,7 @@ class Text(Renderable):
         layout, style, formats = animation.layout, animation.style, animation.document.formats
         runs = [
             RunStyle(
-                tuple(run.look.layers),
+                run.layers,
                 run.look.fill if run.fill is None else run.fill,
                 run.size * layout.scale,
                 run.alpha,

@@ -38,6 +38,7 @@ from glyphfx import (
 BLUE, RED, GREEN, AMBER = "#3c82f0", "#e6463c", "#28aa5a", "#f0aa1e"
 PLAIN = Style(size=22, weight=600, fill=BLUE)
 EDGED = PLAIN.replace(fill=AMBER, layers=[Outline(1.5, "#7a3cc8")])
+SHADED = [Shadow((1, 3), 2, GREEN), *EDGED.layers]
 HEAVY = PLAIN.replace(size=44, weight=900)
 WORDS = "Hi you\nall"  # its text, lines, words and characters all have different boxes
 
@@ -166,6 +167,7 @@ TAGS = {
     "case": still("<uppercase>up</uppercase> <lowercase>LOW</lowercase> <smallcaps>Small"),
     "font": still("Ig <font='Noto Sans'>Ig</font> <font='Test Pixel'>Ig"),
     "style": still("a <style=fire>fire</style> b"),
+    "style-on-plate": still("a <style=fire>fire</style> b", "label", size=22),
     "color": still("a <color=tomato>red</color> <#2a5>green"),
     "gradient": still("a <gradient=fire>fire</gradient> b"),
     "alpha": still("Ag<alpha=40%>Ag", EDGED),
@@ -231,6 +233,7 @@ GROUPS = {
         **{name: still("Ag", HEAVY, layers=layers) for name, layers in LAYERS.items()},
         **{f"copies-{name}": still("i+", HEAVY, weight=300, layers=[each]) for name, each in COPIES.items()},
         **{f"plate-{span}": still(WORDS, layers=[plate]) for span, plate in PLATES.items()},
+        "bevel-joined": still("moon", HEAVY, letter_spacing=-6, layers=[Bevel(2)]),
         "outline-hollow": still("Ag", HEAVY, fill="transparent", layers=[Outline(2, RED)]),
     },
     "paint": {
@@ -241,6 +244,14 @@ GROUPS = {
     "running": {name: strip(f"<{name}>Flag", times) for name, times in RUNNING.items()},
     "appear": {name: strip(f"{{{name}}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS},
     "hide": {name: strip(f"{{#{name}}}Flag", (1.11, 1.21, 1.27), typing=AT_ONCE) for name in TRANSITIONS},
+    "following": {
+        "ribbon-waving": strip("<wave a=0.3em><u>minimum", (0.13, 0.57), layers=SHADED),
+        "ribbon-arc": strip("<arc><u><mark>Victory", [0], layers=SHADED),
+        "ribbon-typed": strip("{drop}<u>Go on", (0.17, 0.37), typing=Typing(cps=10)),
+        "plate-sliding": strip("{offset}Name", (0.03, 0.09), "label", size=22),
+        "plate-calm": strip("<wave>Name", (0.13, 0.57), "label", size=22),
+        "overlap": strip("{size a=-1}OVER", (0.03, 0.09, 0.19)),
+    },
     "script": SCRIPTS,
     "tag": TAGS,
     "layout": {

@@ -5,7 +5,7 @@ import pytest
 from pictures import drawn, plain, premultiplied
 from scipy import ndimage
 
-from glyphfx import Bevel, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow, Text
+from glyphfx import Bevel, Face, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow, Text
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,59 @@ def test_an_inner_glow_runs_on_through_joined_letters(word, font):
     inside = ndimage.binary_erosion(face == 1, iterations=2)
     assert inside.sum() > 3000
     assert np.abs(glow - expected)[inside].max() < 40  # a seam is about 200
+
+
+@pytest.mark.parametrize("effects", ["", "{fade}"])
+def test_an_inner_glow_runs_on_through_latin_letters_that_overlap(effects):
+    style = plain(size=160, fill="black", letter_spacing=-22, effects=effects)
+    face = drawn(Text("moon", style), (440, 260), (20, 20), t=9)[..., 3] / 255
+    glow = drawn(Text("moon", style, layers=[InnerGlow(4, "white")]), (440, 260), (20, 20), t=9)[..., 0]
+    expected = 255 * np.minimum(2 * (1 - ndimage.gaussian_filter(face, 2)), 1)
+    assert ndimage.label(face == 1)[1] == 1
+    assert np.abs(glow - expected)[ndimage.binary_erosion(face == 1, iterations=2)].max() < 40
+
+
+def test_kerned_letters_that_do_not_touch_share_their_fields():
+    batch = Text("AVATAR To", plain(layers=[Bevel()])).batch
+    assert batch.sources == batch.layout.sources
+
+
+@pytest.mark.parametrize(("scale", "pos"), [(1, (9, 9)), (1, (9.3, 9.6)), (3, (9, 9)), (0.6, (9.4, 9.2))])
+@pytest.mark.parametrize(
+    ("tag", "look"),
+    [
+        ("u", {"layers": [Outline(1.5)]}),
+        ("s", {"layers": [Shadow((1, 4), 0), Outline(2.3, "#0008")], "fill": "#f008"}),
+        ("u", {"layers": [Face(), Outline(1.5)]}),
+        ("mark", {}),
+    ],
+)
+def test_a_rules_edges_are_even_where_its_pieces_meet(tag, look, scale, pos):
+    text = Text(f"<{tag}><mspace=11>{'<nbsp>' * 8}", plain(size=22, **look))
+    frame = premultiplied(drawn(text, (290, 110), pos, scale=scale))[
+        :, 10 + round(6 * scale) : round(82 * scale)
+    ]
+    assert frame.any()
+    assert np.ptp(frame, axis=1).max() <= 3
+
+
+def test_the_outline_along_a_headline_is_even():
+    text = Text("नमनमनम", plain(font="Noto Sans Devanagari", size=40, layers=[Outline(2.5)]))
+    alpha = drawn(text, (160, 70), (10, 5))[:, 20:110, 3]
+    top = np.flatnonzero(alpha.any(axis=1))[0]
+    assert np.ptp(alpha[top : top + 2], axis=1).max() <= 3
+
+
+@pytest.mark.parametrize(
+    "markup", ["A <style=red>big</style> one", "<style=red>A big</style> one", "A <style=key>big</style> one"]
+)
+def test_a_plate_runs_on_behind_another_style(markup):
+    styles = {"red": plain(layers=[Outline(1, "red")]), "key": plain(layers=[Plate("lime", (0, -4))])}
+    style = plain(layers=[Plate("navy", 6, 5), Plate("blue", 4, 3)], styles=styles)
+    frame, whole = (drawn(Text(each, style), (200, 80), (15, 15)) for each in (markup, "A big one"))
+    assert np.array_equal(frame[..., 3], whole[..., 3])
+    assert np.array_equal(frame[:16], whole[:16])
+    assert (frame == (0, 255, 0, 255)).all(axis=2).any() == ("key" in markup)
 
 
 @pytest.mark.parametrize(

@@ -114,13 +114,15 @@ class Reference(BaseCanvas):
                     wanted = (
                         np.maximum(coverage * opacity - above, 0) if flags & d.NESTED else coverage * room
                     )
-                    share = np.minimum(wanted, free)
+                    wanted = wanted if quad["knockout"] else coverage * opacity
+                    share = np.minimum(np.maximum(wanted - merged * quad["unites"], 0), free)
                     added = np.dstack([paint[..., :3], np.ones_like(alpha)]) * (share * alpha)[..., None]
                 merged = merged + share
                 picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDITIVE), 1)
                 if flags & d.KNOCKOUT:
-                    cut = np.minimum(cut + coverage * (quad["knockout"] / 255), 1)
-                    filled = np.minimum(filled + added[..., 3], 1)
+                    join = np.maximum if quad["unites"] else np.add
+                    cut = np.minimum(join(cut, coverage * (quad["knockout"] / 255)), 1)
+                    filled = np.minimum(filled + (added[..., 3] if quad["knockout"] else share), 1)
         return picture
 
     def factor(self, index):

@@ -96,6 +96,11 @@ class Chars:
         """Where the face's own paint is replaced by white, so that `colors` are its colours."""
         return np.zeros(len(self), bool)
 
+    @lazy
+    def flight(self) -> NDArray[np.float32]:
+        """1 while an appearance or exit moves a character, easing to 0 at the end where it is at rest."""
+        return np.zeros(len(self.time), np.float32)
+
     def move(self, x: Values = 0, y: Values = 0) -> None:
         """Move by pixels, with y down."""
         shift = np.empty(len(self.time), complex)

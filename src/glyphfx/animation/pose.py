@@ -38,6 +38,7 @@ class Poses(NamedTuple):
     colors: NDArray[np.float32] | None
     """None where all are white."""
     repainted: NDArray[np.bool_] | None
+    flights: NDArray[np.float32] | None
     starts: NDArray[np.intp]
     """The row of each sample's first character."""
 
@@ -63,10 +64,11 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
             chars.opacity,
             touched("colors"),
             touched("repainted"),
+            touched("flight"),
             _ONE_START,
         )
     if not samples:
-        return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, np.zeros(0, np.intp))
+        return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, np.zeros(0, np.intp))
     animations, times, schedules, firsts, stops = zip(*samples, strict=True)
     if None in times:
         schedules = tuple([s.animation.still_schedule if s.time is None else s.schedule for s in samples])
@@ -79,7 +81,8 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         posed.append(batch.pose(own.repeat(batch.counts), own.min(), own.max()))
     corners = as_pairs(_gather(posed, "points", always=True))
     opacity = _gather(posed, "opacity", always=True)
-    return Poses(corners, opacity, _gather(posed, "colors"), _gather(posed, "repainted"), starts.copy())
+    colors, repainted, flights = (_gather(posed, name) for name in ("colors", "repainted", "flight"))
+    return Poses(corners, opacity, colors, repainted, flights, starts.copy())
 
 
 def _single_batch(

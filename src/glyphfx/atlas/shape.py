@@ -84,7 +84,7 @@ class ShapeSampler:
         """Signed distances in texels to the key's edge, true up to `band` either side of it."""
         total = self._union(key.parts, window, band)
         if key.hollow is not None:
-            np.minimum(total, -self._union((Part(key.hollow),), window, band), out=total)
+            np.minimum(total, -self.whole._union((Part(key.hollow),), window, band), out=total)
         return total
 
     def coverage(self, key: BakeKey, window: Window, coarseness: int = 1) -> Grid:
@@ -102,7 +102,7 @@ class ShapeSampler:
             before, through, own = (shape.coverage(key, window, coarseness) for shape in shapes)
             added: Grid = np.clip(through - before, 0, own)
             return added
-        return self.coverage(key, window, coarseness)
+        return (self._joint[1] if self._joint else self).coverage(key, window, coarseness)
 
     @property
     def whole(self) -> "ShapeSampler":

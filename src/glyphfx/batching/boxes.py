@@ -1,5 +1,8 @@
 """Underlines, highlights and plates, as shapes that are drawn like any glyph."""
 
+import math
+from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +13,16 @@ from glyphfx.fonts.source import Contours, Joint, Source
 from glyphfx.layout.layout import GLYPH, Layout
 from glyphfx.native.record import packer
 from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE
-from glyphfx.native.records.glyph_batch import Glyph
+from glyphfx.native.records.glyph_batch import Glyph, Stretch
 from glyphfx.style.layers import Plate
 from glyphfx.style.units import pixel_pair, pixels
 
 _EM = 128  # a box has no font size; at this one, its field has one texel a pixel
 _HANDLE = 0.4477  # how far from the corner a quarter circle's control points lie, in radii
-_pack_glyph = packer(Glyph)
+_PIECE = 1.3  # times the root of the font size; longer straight pieces would show as facets on a curve
+_MOST_PIECES = 32  # for one character
+_OVERLAP = 0.08  # em
+_pack_glyph, _pack_stretch = packer(Glyph), packer(Stretch)
 
 
 class RoundedBox(NamedTuple):
@@ -28,6 +34,9 @@ class RoundedBox(NamedTuple):
     left: float = 0
     """How far to take it as running on to the left, where it is one piece of an underline."""
     right: float = 0
+    overlap_left: float = 0
+    """How far its sharp layers reach under the piece to its left, so that no seam shows."""
+    overlap_right: float = 0
 
     @property
     def key(self) -> int:
@@ -37,7 +46,8 @@ class RoundedBox(NamedTuple):
         start, stop = -self.left, self.width + self.right
         before = self._between(start, 0) if self.left else None
         joint = Joint(before, self._between(start, self.width), self._between(start, stop))
-        return self._between(0, self.width)._replace(joint=joint if self.left or self.right else None)
+        own = self._between(-self.overlap_left, self.width + self.overlap_right)
+        return own._replace(joint=joint if self.left or self.right else None)
 
     def _between(self, left: float, right: float) -> Contours:
         corners = np.array([(left, 0), (right, 0), (right, self.height), (left, self.height)])
@@ -54,22 +64,41 @@ class Boxes:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self._numbers: dict[RoundedBox, int] = {}
+        self.stretches = bytearray()
+        """A `Stretch` for each piece of a rule so far."""
 
     @property
     def sources(self) -> tuple[Source, ...]:
         return *self._layout.sources, *self._numbers
 
-    def rules(self, marks: bool) -> NDArray[np.void]:
+    def rules(self, marks: bool, bending: bool) -> NDArray[np.void]:
+        """Pieces of the underlines and strikes, or of the highlights. Each reaches under the one before."""
         rules = self._layout.rules[self._layout.rules["mark"] == marks]
         lines, sizes = (self._layout.chars[name][rules["char"]].tolist() for name in ("line", "size"))
-        pieces = list(zip(rules[["x", "y", "w", "h", "char"]].tolist(), lines, sizes, strict=True))
-        starts = {(x, y, h, line) for (x, y, _, h, *_), line, _ in pieces}
-        stops = {(x + w, y, h, line) for (x, y, w, h, *_), line, _ in pieces}
+        stretches = list(zip(rules[["x", "y", "w", "h", "char"]].tolist(), lines, sizes, strict=True))
+        starts = {(x, y, h, line): (char, w) for (x, y, w, h, char), line, _ in stretches}
+        stops = {(x + w, y, h, line): (char, w) for (x, y, w, h, char), line, _ in stretches}
         rows = []
-        for (x, y, w, h, char), line, size in pieces:
-            left, right = (x, y, h, line) in stops, (x + w, y, h, line) in starts
-            box = RoundedBox(w, h, 0) if marks else RoundedBox(w, h, 0, left * size, right * size)
-            rows.append(self._row(x, y, box, char, 1))
+        for (x, y, w, h, char), line, size in stretches:
+            left_char, left_width = stops.get((x, y, h, line), (-1, 0))
+            right_char, right_width = starts.get((x + w, y, h, line), (-1, 0))
+            stretch = _pack_stretch(
+                left=x, right=x + w, left_char=left_char, right_char=right_char,
+                left_width=left_width, right_width=right_width,
+            )  # fmt: skip
+            overlap, context = max(1, round(_OVERLAP * size)), 0 if marks else size
+            for start, end in _pieces(w, size) if bending else [(0, w)]:
+                box = RoundedBox(
+                    width=end - start,
+                    height=h,
+                    radius=0,
+                    left=context if start or left_width else 0,
+                    right=context if end < w or right_width else 0,
+                    overlap_left=min(overlap, start or left_width * (left_char < char)),
+                    overlap_right=min(overlap, right_width * (end == w and right_char < char)),
+                )
+                rows.append(self._row(x + start, y, box, char, 1))
+                self.stretches += stretch
         return np.frombuffer(b"".join(rows), GLYPH)
 
     def plates(self, plate: Plate, behind: NDArray[np.bool_]) -> NDArray[np.void]:
@@ -115,7 +144,14 @@ class Boxes:
 
     def _row(self, x: float, y: float, box: RoundedBox, char: int, count: int) -> bytes:
         source = len(self._layout.sources) + self._numbers.setdefault(box, len(self._numbers))
-        right, bottom = box.width / _EM, box.height / _EM
+        left, right = -box.overlap_left / _EM, (box.width + box.overlap_right) / _EM
         return _pack_glyph(
-            x=x, y=y, size=_EM, left=0, top=0, right=right, bottom=bottom, source=source, id=count, char=char
-        )
+            x=x, y=y, size=_EM, left=left, top=0, right=right, bottom=box.height / _EM,
+            source=source, id=count, char=char,
+        )  # fmt: skip
+
+
+def _pieces(width: float, size: float) -> Iterator[tuple[float, float]]:
+    """The start and end of about equal pieces, on whole pixels."""
+    count = min(math.ceil(width / (_PIECE * math.sqrt(size))), int(width), _MOST_PIECES)
+    return pairwise(round(width * number / count) for number in range(count + 1))

@@ -46,6 +46,7 @@ def pack_frame(recording: Recording) -> Frame:
         opacities=poses and poses.opacity,
         colors=poses and poses.colors,
         repainted=poses and poses.repainted,
+        flights=poses and poses.flights,
     )
 
 

@@ -46,23 +46,25 @@ class GlyphBatch:
         """Whether it is worth finding which of its characters are in view."""
         styles: dict[RunStyle, int] = {}
         run_styles = array("q", [styles.setdefault(style, len(styles)) for style in runs])
-        self.plan = plan = plan_layers(tuple(styles), pixel, len(layout.rules) > 0)
+        self.plan = plan = plan_layers(
+            tuple(styles), pixel, len(layout.rules) > 0, _has_joined_letters(layout)
+        )
         self.plain = not (self.long or plan.scroll_speeds)
         """Whether it can be drawn with the default options."""
 
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
-        self.sources, self._shape_sets = layout.sources, [layout.glyphs]
+        self.sources, self._shape_sets, stretches = layout.sources, [layout.glyphs], b""
         if len(layout.rules) or plan.plates or plan.has_marks:
             boxes, char_styles = Boxes(layout), np.array(run_styles)[layout.chars["run"]]
-            self._shape_sets += [boxes.rules(marks=False), boxes.rules(marks=True)]
+            self._shape_sets += [boxes.rules(marks, bending=sweep is not None) for marks in (False, True)]
             self._shape_sets += [
                 boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates
             ]
-            self.sources = boxes.sources
-        self.tables = self._pack(run_styles.tobytes(), paint_spans)
+            self.sources, stretches = boxes.sources, bytes(boxes.stretches)
+        self.tables = self._pack(run_styles.tobytes(), stretches, paint_spans)
         kernels.measure_ink(self.tables.data)
 
-    def _pack(self, run_styles: bytes, paint_spans: Sequence[int]) -> Block:
+    def _pack(self, run_styles: bytes, stretches: bytes, paint_spans: Sequence[int]) -> Block:
         layout, data = self.layout, bytearray(_HEADER_SIZE)
         chars, lines = (
             spans_as_lines(layout, paint_spans) if any(paint_spans) else (layout.chars, len(layout.lines))
@@ -82,6 +84,7 @@ class GlyphBatch:
             set_starts=add(array("q", accumulate(map(len, self._shape_sets), initial=0)).tobytes()),
             source_keys=add(array("q", [source.key for source in self.sources]).tobytes()),
             shapes=self._shapes_at,
+            stretches=add(stretches),
             chars=add(chars.tobytes()),
             char_count=len(chars),
             text_ink=self._text_ink_at,
@@ -130,7 +133,11 @@ class GlyphBatch:
             np.fmax.at(inks[:, 2:], shapes["char"], edges[:, 2:])
         # A shadow's offset does not turn with its character, so under motion it may lie any way from it.
         inks += np.multiply(self.plan.reach if self._sweep else self.plan.margins, (-1, -1, 1, 1))
-        return self._sweep(inks) if self._sweep else inks
+        if not self._sweep:
+            return inks
+        for plates in self._shape_sets[PLATES:]:
+            _attach_corners(inks, self.layout.chars, plates)
+        return self._sweep(inks)
 
     @lazy
     def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -143,6 +150,28 @@ class GlyphBatch:
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, edges[:, 1])
             np.maximum.at(bottoms, plates["char"], edges[:, 3])
         return np.minimum.accumulate(tops[::-1])[::-1].copy(), np.maximum.accumulate(bottoms)
+
+
+def _has_joined_letters(layout: Layout) -> bool:
+    """Whether any character moves with an earlier one. Bytes compare faster than short arrays."""
+    units = layout.chars["unit"].tobytes()
+    return units != np.arange(len(layout.chars), dtype=np.int32).tobytes()
+
+
+def _attach_corners(inks: NDArray[np.float64], chars: NDArray[np.void], plates: NDArray[np.void]) -> None:
+    """A plate moves only as all its characters do, so each corner counts as ink of the nearest one."""
+    if not len(plates):
+        return
+    counts = plates["id"]
+    firsts, edges = counts.cumsum() - counts, _edges(plates).repeat(counts, axis=0)
+    rows = np.arange(len(edges)) + (plates["char"] - firsts).repeat(counts)
+    centres = np.c_[chars["x"] + chars["w"] / 2, chars["y"] + chars["h"] / 2][rows]
+    for sides in (0, 1), (2, 1), (2, 3), (0, 3):
+        corners = edges[:, sides]
+        far = np.where(chars["blank"][rows], np.inf, np.hypot(*(corners - centres).T))
+        nearest = far == np.minimum.reduceat(far, firsts).repeat(counts)
+        np.fmin.at(inks[:, :2], rows[nearest], corners[nearest])
+        np.fmax.at(inks[:, 2:], rows[nearest], corners[nearest])
 
 
 def _edges(shapes: NDArray[np.void]) -> NDArray[np.float64]:

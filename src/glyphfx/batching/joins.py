@@ -1,19 +1,24 @@
-"""Glyphs that touch, as in Arabic, are baked with their neighbours, so that a bevel has no seams."""
+"""Glyphs that touch, as in a script font, are baked with their neighbours, so that a bevel has no seams."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
+from glyphfx.atlas.grid import distances, whole_lanes
+from glyphfx.atlas.segments import flatten
 from glyphfx.digest import digest
 from glyphfx.fonts.outline import union
 from glyphfx.fonts.source import Contours, Joint, Source
+from glyphfx.geometry import Edges
 from glyphfx.layout.layout import Layout
 from glyphfx.native.record import rows_of
 from glyphfx.native.records.glyph_batch import Glyph
 
 _NEAR = 4  # glyphs each way in reading order; a letter's dots and vowel signs lie between it and the next
-_GAP = 0.01  # em: ink boxes this close may hold shapes that abut
+_GAP = 0.01  # em: shapes this close abut
+_TEXELS = 100  # to the em, where gaps are measured
 
 
 class _Placed(NamedTuple):
@@ -49,16 +54,19 @@ class _Joined:
 
 
 def join_glyphs(layout: Layout) -> Layout:
-    """Glyphs that move as one and touch get sources that know their neighbours."""
+    """Glyphs that touch get sources that know their neighbours."""
+    x, size = layout.glyphs["x"], layout.glyphs["size"]
+    lefts, rights = x + layout.glyphs["left"] * size, x + (layout.glyphs["right"] + _GAP) * size
     units = layout.chars["unit"][layout.glyphs["char"]]
-    if not (alike := units[1:] == units[:-1]).any():
+    (close,) = ((units[1:] == units[:-1]) | ((lefts[1:] < rights[:-1]) & (lefts[:-1] < rights[1:]))).nonzero()
+    if not len(close):
         return layout
     glyphs, sources = layout.glyphs.copy(), list(layout.sources)
     numbers: dict[int, int] = {}
-    rows, unit_of = rows_of(Glyph, layout.glyphs), units.tolist()
-    for index in np.flatnonzero(np.r_[alike, False] | np.r_[False, alike]).tolist():
+    rows = rows_of(Glyph, layout.glyphs)
+    for index in sorted({*close.tolist(), *(close + 1).tolist()}):
         own, near = rows[index], range(max(index - _NEAR, 0), min(index + _NEAR + 1, len(rows)))
-        touching = [other for other in near if unit_of[other] == unit_of[index] and _touch(own, rows[other])]
+        touching = [other for other in near if other == index or _touch(sources, own, rows[other])]
         if len(touching) > 1:
             placed = [
                 _Placed(sources[other.source], other.id, *_offset(own, other))
@@ -76,10 +84,22 @@ def _offset(glyph: Glyph, other: Glyph) -> tuple[float, float]:
     return round((other.x - glyph.x) / glyph.size, 4), round((other.y - glyph.y) / glyph.size, 4)
 
 
-def _touch(glyph: Glyph, other: Glyph) -> bool:
+def _touch(sources: list[Source], glyph: Glyph, other: Glyph) -> bool:
     if glyph.colored or other.colored or glyph.size != other.size:
         return False
     x, y = _offset(glyph, other)
-    across = max(x + other.left - glyph.right, glyph.left - x - other.right)
-    down = max(y + other.top - glyph.bottom, glyph.top - y - other.bottom)
-    return max(across, down) < _GAP
+    left, right = max(glyph.left, x + other.left), min(glyph.right, x + other.right)
+    top, bottom = max(glyph.top, y + other.top), min(glyph.bottom, y + other.bottom)
+    if max(left - right, top - bottom) >= _GAP:
+        return False
+    pair = _Placed(sources[glyph.source], glyph.id, 0, 0), _Placed(sources[other.source], other.id, x, y)
+    return _shapes_touch(pair, (left - _GAP, top - _GAP, right + _GAP, bottom + _GAP))  # type: ignore[arg-type]
+
+
+@lru_cache(maxsize=4096)
+def _shapes_touch(pair: tuple[_Placed, _Placed], within: Edges) -> bool:
+    """Kerned letters often have overlapping boxes, and shapes that lie well apart."""
+    left, top, right, bottom = (math.floor(edge * _TEXELS) for edge in within)
+    box = left, top, whole_lanes(right + 1 - left), bottom + 1 - top
+    one, other = (distances(flatten(each.contours(), _TEXELS), _TEXELS, box, 2) for each in pair)
+    return bool((np.minimum(one, 0) + np.minimum(other, 0)).max() > -_GAP * _TEXELS)

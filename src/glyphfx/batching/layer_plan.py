@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from glyphfx.atlas.bake_key import BakeKey
-from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, ResolvedLayer, resolve_layers
+from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, ResolvedLayer, resolve_layers
 from glyphfx.batching.paints import resolve_paint
 from glyphfx.digest import digest
 from glyphfx.geometry import Edges
@@ -13,12 +13,15 @@ from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import (
     BOXES,
     CONTINUES,
+    COVERED,
     FACE,
     GLYPHS,
     MARKS,
+    PLATE,
     PLATES,
     RULES,
-    STATIC,
+    SILHOUETTE,
+    UNITES,
     PackedLayer,
     PlannedPass,
 )
@@ -42,7 +45,7 @@ class RunStyle(NamedTuple):
 
 
 class _Pass(NamedTuple):
-    depth: int
+    depth: float
     flags: int
     shape_set: int
     layers: dict[int, ResolvedLayer]
@@ -52,10 +55,13 @@ class _Pass(NamedTuple):
 class LayerPlan:
     """The tables of passes and layers for some run styles, and what the keys in them stand for."""
 
-    def __init__(self, styles: tuple[RunStyle, ...], pixel: bool, has_rules: bool) -> None:
-        self.plates: list[tuple[Plate, set[int]]] = []
+    def __init__(self, styles: tuple[RunStyle, ...], pixel: bool, has_rules: bool, joined: bool) -> None:
+        """`joined` says that the text has letters which run into each other, as in Arabic."""
+        self.plates: list[tuple[Plate, dict[int, ResolvedLayer]]] = []
         """Each plate, and the run styles that it lies behind."""
-        passes = self._order(styles, pixel)
+        passes = _with_covered(self._order(styles, pixel))
+        if joined:
+            passes = [_united(each) if each.depth == OUTLINE_DEPTH else each for each in passes]
         if has_rules:
             passes = [each for planned in passes for each in _with_rules(planned)]
         self.pass_count = len(passes)
@@ -83,7 +89,7 @@ class LayerPlan:
         """How far any layer lies beyond the ink in any direction."""
 
     def _order(self, styles: tuple[RunStyle, ...], pixel: bool) -> list[_Pass]:
-        """Styles with the same list of layers share their passes, and all faces share one."""
+        """Styles with the same list of layers share their passes. So do all faces, and equal plates."""
         stacks: dict[tuple[Layer, ...], dict[int, tuple[ResolvedLayer, ...]]] = {}
         for number, style in enumerate(styles):
             stacks.setdefault(style.layers, {})[number] = resolve_layers(
@@ -92,6 +98,7 @@ class LayerPlan:
 
         passes: list[_Pass] = []
         faces: dict[int, ResolvedLayer] = {}
+        plates: dict[tuple[Plate, float], dict[int, ResolvedLayer]] = {}
         face_flags = 0
         for stack in stacks.values():
             for column in zip(*stack.values(), strict=True):
@@ -100,8 +107,10 @@ class LayerPlan:
                     faces |= by_style
                     face_flags |= first.flags
                 elif first.plate:
-                    passes.append(_Pass(first.depth, BOXES | STATIC, PLATES + len(self.plates), by_style))
-                    self.plates.append((first.plate, set(stack)))
+                    if (shared := plates.setdefault((first.plate, first.depth), by_style)) is by_style:
+                        passes.append(_Pass(first.depth, BOXES | PLATE, PLATES + len(self.plates), shared))
+                        self.plates.append((first.plate, shared))
+                    shared |= by_style
                 else:
                     passes.append(_Pass(first.depth, first.flags, GLYPHS, by_style))
         passes.append(_Pass(FACE_DEPTH, face_flags, GLYPHS, faces))
@@ -111,17 +120,32 @@ class LayerPlan:
             if style.mark
         }
         if marks:
-            passes.append(_Pass(MARK_DEPTH, BOXES, MARKS, marks))
+            passes.append(_Pass(MARK_DEPTH, BOXES | UNITES, MARKS, marks))
         return sorted(passes, key=lambda each: each.depth)
 
 
 plan_layers = image_cache(256)(LayerPlan)
 
 
+def _with_covered(passes: list[_Pass]) -> list[_Pass]:
+    last = max((number for number, each in enumerate(passes) if each.flags & SILHOUETTE), default=0)
+    return [
+        each._replace(flags=each.flags | COVERED) if number < last and each.shape_set == GLYPHS else each
+        for number, each in enumerate(passes)
+    ]
+
+
+def _united(planned: _Pass) -> _Pass:
+    """Blurs and inner layers are baked as shares of the whole, which are to be added."""
+    shares = any(layer.bake_key.sigma or layer.bake_key.inner for layer in planned.layers.values())
+    return planned if shares else planned._replace(flags=planned.flags | UNITES)
+
+
 def _with_rules(planned: _Pass) -> list[_Pass]:
     if planned.shape_set != GLYPHS:
         return [planned]
-    return [planned, planned._replace(shape_set=RULES, flags=planned.flags | CONTINUES | BOXES)]
+    flags = (planned.flags & ~SILHOUETTE) | CONTINUES | BOXES
+    return [planned, _united(planned._replace(shape_set=RULES, flags=flags))]
 
 
 def _margins(layer: ResolvedLayer) -> Edges:

@@ -9,7 +9,7 @@ from glyphfx.batching.copies import copy_shifts
 from glyphfx.batching.paints import ResolvedPaint, resolve_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
-from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
+from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW, SILHOUETTE
 from glyphfx.style.image_cache import image_cache
 from glyphfx.style.layers import (
     Bevel,
@@ -27,8 +27,8 @@ from glyphfx.style.paints import Paint
 from glyphfx.style.units import Length, pixel_pair, pixels
 
 _INNER = InnerShadow | InnerGlow | Bevel
-FACE_DEPTH, MARK_DEPTH = 0, 3
-_DEPTHS = {Face: FACE_DEPTH, Outline: 1, Copies: 1, Shadow: 2, Glow: 2, Plate: 4}
+FACE_DEPTH, OUTLINE_DEPTH, MARK_DEPTH = 0, 1, 3
+_DEPTHS = {Face: FACE_DEPTH, Outline: OUTLINE_DEPTH, Copies: OUTLINE_DEPTH, Shadow: 2, Glow: 2, Plate: 4}
 
 
 class ResolvedLayer(NamedTuple):
@@ -38,7 +38,7 @@ class ResolvedLayer(NamedTuple):
     offset: tuple[float, float] = (0, 0)
     own_alpha: bool = False
     plate: Plate | None = None
-    depth: int = FACE_DEPTH
+    depth: float = FACE_DEPTH
     """Orders the layers of different styles in one text: below 0 in front of the face, and above 0 behind."""
 
 
@@ -50,16 +50,34 @@ def resolve_layers(
     stack = _Stack(layers, fill, size, pixel)
     face_at = stack.order.index(stack.face)
     result: list[ResolvedLayer] = []
-    depth = FACE_DEPTH
+    depth: float = FACE_DEPTH
     for index, layer in enumerate(stack.order):
-        depth = -1 if index < face_at else max(depth, _DEPTHS[type(layer)])
+        depth = -1 if index < face_at else max(depth, _depth_of(layer, stack.order[index:]))
         result += [each._replace(depth=depth) for each in stack.resolve(layer, stack.order[:index])]
+    edge = max(range(len(result)), key=lambda number: (_bounding(result[number]), number))
+    result[edge] = result[edge]._replace(flags=result[edge].flags | SILHOUETTE)
     for each in result:
         LAYER_REACH.check(
             max(*map(abs, each.offset), *(abs(length) for part in each.bake_key.parts for length in part))
         )
         LAYER_REACH.check(2 * each.bake_key.sigma)
     return tuple(result)
+
+
+def _bounding(layer: ResolvedLayer) -> int:
+    """How well it sets a glyph off from others: an outline best, then a hard shadow, then the bare face."""
+    if layer.flags & FACE:
+        return 1
+    if layer.depth <= FACE_DEPTH or layer.plate or layer.bake_key.sigma or layer.paint.invisible:
+        return 0
+    return 3 if layer.depth == OUTLINE_DEPTH else 0 if layer.paint.row.translucent else 2
+
+
+def _depth_of(layer: Layer, from_here: list[Layer]) -> float:
+    """Plates count from the back, so that those of a `<style>` lie on those of the text around it."""
+    if isinstance(layer, Plate):
+        return _DEPTHS[Plate] + 1 / sum(isinstance(each, Plate) for each in from_here)
+    return _DEPTHS[type(layer)]
 
 
 class _Stack:

@@ -1,7 +1,6 @@
 """A page of captions as a drawable. It is laid out once and only restyled, so no look moves a word."""
 
 from collections.abc import Hashable, Iterable, Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -31,14 +30,6 @@ _HOLD = 0.3  # seconds; the last word stays active unless its page outlasts it b
 _ENTRY_OVERSHOOT = 0.11  # of the out-back curve
 
 
-class _Part(NamedTuple):
-    """One of the batches that a page is drawn as."""
-
-    batch: GlyphBatch
-    word: int | None = None
-    """Set for a word's own plate. Effects do not move plates, so the page scales it with its word."""
-
-
 class CaptionPage(Drawable):
     """Times count from the page's start. `fit` is the scale at which it is no wider than `width`."""
 
@@ -61,10 +52,8 @@ class CaptionPage(Drawable):
         self._schedule = animation.schedule_ending_at(page.end - page.start)
         self._sweep = None if animation.still else animation.sweep
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
-        self._cached_parts: dict[bytes, list[_Part]] = {}
-        batches = [
-            part.batch for state in range(3) for part in self._parts_for(np.full(len(word_offsets), state))
-        ]
+        self._cached_parts: dict[bytes, list[GlyphBatch]] = {}
+        batches = [part for state in range(3) for part in self._parts_for(np.full(len(word_offsets), state))]
         self._ink_box = self._ink_box_of(np.array([batch.ink_box for batch in batches], float))
         changes = self._emphasis.changes() if len(set(looks)) > 1 else []
         changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
@@ -94,11 +83,10 @@ class CaptionPage(Drawable):
         if (parts := self._cached_parts.get(states.tobytes())) is None:
             self._cached_parts = {states.tobytes(): (parts := list(self._parts_for(states)))}
         sample, entry = TimeSample(self._animation, t, self._schedule), self._entry_scale(t)
-        middle = complex(*self._layout.size) / 2
+        width, height = self._layout.size
+        placement = placement.nested((width * (1 - entry) / 2, height * (1 - entry) / 2), entry)
         for part in parts:
-            scale = 1 if part.word is None else float(self._emphasis.scales(t)[part.word])
-            corner = middle + (self._emphasis.centers[part.word or 0] * (1 - scale) - middle) * entry
-            recording.add(part.batch, placement.nested((corner.real, corner.imag), entry * scale), t, sample)
+            recording.add(part, placement, t, sample)
 
     def _entry_scale(self, time: float) -> float:
         if self._rules.enter_scale == 1 or time >= self._rules.transition:
@@ -107,13 +95,13 @@ class CaptionPage(Drawable):
             1 + (self._rules.enter_scale - 1) * (1 - EASINGS["out-back"](time / self._rules.transition))
         )
 
-    def _parts_for(self, states: np.ndarray) -> Iterator[_Part]:
+    def _parts_for(self, states: np.ndarray) -> Iterator[GlyphBatch]:
         """Back to front: the style's plates, unbroken by looks; each word's own plates; the glyphs."""
         layout, formats, pixel = self._layout, self._document.formats, self._animation.style.pixel
         no_glyphs = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
-        plates = [RunStyle(_plates(form.look.layers), "white", form.size, form.alpha) for form in formats]
+        plates = [RunStyle(_plates(form.layers), "white", form.size, form.alpha) for form in formats]
         if any(style.layers for style in plates):
-            yield _Part(GlyphBatch(no_glyphs, plates, pixel))
+            yield GlyphBatch(no_glyphs, plates, pixel, self._sweep)
 
         for word, state in enumerate(states.tolist()):
             look = self._looks[state]
@@ -123,14 +111,14 @@ class CaptionPage(Drawable):
                 chars["run"], chars["word"] = self._word_of == word, self._word_of
                 word_plates = self._narrowed(word_plates, word, size)
                 styles = RunStyle((), "white", size), RunStyle(word_plates, "white", size)
-                yield _Part(GlyphBatch(no_glyphs._replace(chars=chars), styles, pixel), word)
+                yield GlyphBatch(no_glyphs._replace(chars=chars), styles, pixel, self._sweep)
 
         chars = layout.chars.copy()
         chars["run"] += states[self._word_of] * len(formats)
         used, chars["run"] = np.unique(chars["run"], return_inverse=True)
         runs = [divmod(run, len(formats)) for run in used.tolist()]
         run_styles = [_glyph_style(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
-        yield _Part(GlyphBatch(layout._replace(chars=chars), run_styles, pixel, self._sweep))
+        yield GlyphBatch(layout._replace(chars=chars), run_styles, pixel, self._sweep)
 
     def _narrowed(self, plates: tuple[Plate, ...], word: int, size: float) -> tuple[Plate, ...]:
         """Limits the side padding: in a script without spaces, it would reach under the next words."""

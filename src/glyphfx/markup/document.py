@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from glyphfx.style.image import Image
+from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Paint
 from glyphfx.style.style import Align, Style
 
@@ -30,6 +31,8 @@ class Format(NamedTuple):
     alpha: float = 1.0
     mark: str | None = None
     """The colour of `<mark>`."""
+    plates: tuple[Plate, ...] = ()
+    """Those of the looks around a `<style>`, which run on behind it."""
 
     fonts: tuple[str, ...] = ()
     """From `<font>` and `<style>`; they are tried before the style's own."""
@@ -59,6 +62,10 @@ class Format(NamedTuple):
     line_indent: LengthPercentage = LengthPercentage()
     margin_left: LengthPercentage = LengthPercentage()
     margin_right: LengthPercentage = LengthPercentage()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        return *self.plates, *self.look.layers
 
 
 class EffectTag(NamedTuple):

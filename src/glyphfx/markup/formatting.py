@@ -19,6 +19,7 @@ from glyphfx.markup.arguments import (
 from glyphfx.markup.document import Format
 from glyphfx.markup.syntax import Arguments
 from glyphfx.style.color import color
+from glyphfx.style.layers import Plate
 from glyphfx.style.style import Align, Style
 
 Changes = dict[str, Any]
@@ -67,8 +68,11 @@ def _size(arguments: Arguments, around: Format, style: Style) -> Changes:
 
 def _style(arguments: Arguments, around: Format, style: Style) -> Changes:
     look = named_style(only(arguments), style)
-    changes = {"look": look, "fill": None, "weight": look.weight, "italic": look.italic}
+    changes: Changes = {"look": look, "fill": None, "weight": look.weight, "italic": look.italic}
     changes["synthetic_bold"] = look.synthetic_bold
+    changes["plates"] = tuple(
+        one for one in around.layers if isinstance(one, Plate) and one not in look.layers
+    )
     return changes | {"fonts": fonts} if (fonts := own_fonts(look)) else changes
 
 

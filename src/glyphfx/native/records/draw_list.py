@@ -14,6 +14,10 @@ A KNOCKOUT pass also adds `coverage * knockout` to `cut` and the alpha it painte
 at 1. In an OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which keeps it out of a face that is
 translucent or fading; elsewhere it is 0.
 
+A quad that `unites` overlaps its neighbours, so it takes the greater coverage and not the sum: `merged` is
+taken off what it wants, and `cut` only rises to its own. If its `knockout` is 0 it reserves its share: it
+wants `coverage * opacity` and paints nothing, and the share counts as `filled`.
+
 A field with colours is its own coverage and paint: it adds `field * paint * free`, and the alpha of that to
 `merged`, where `free` is `max(0, room - merged)`. In a SOURCE_OVER pass every quad is drawn so, with `free`
 being `min(room, opacity * (1 - alpha))`; in an ADDITIVE pass `free` is `opacity`, and no alpha is added.
@@ -133,7 +137,8 @@ class Quad(Bounds):
     color: U32
     opacity: U8
     knockout: U8
-    sampling: U16
+    sampling: U8
+    unites: U8
 
 
 @record

@@ -106,9 +106,11 @@ class Frame(Record):
     view_transform: Pointer[ViewTransform]
     """None where units are pixels."""
     pose_starts: Pointer[int]
-    """Each posed text's first row in the next four."""
+    """Each posed text's first row in the next five."""
     corners: Pointer[PosedCorners]
     opacities: Pointer[F32]
     colors: Pointer[F32]
     """RGBA for each corner, or None where all are white."""
     repainted: Pointer[U8]
+    flights: Pointer[F32]
+    """1 while an appearance or exit moves a character, easing to 0 at its end; or None where none does."""

@@ -11,7 +11,7 @@ TEXEL = 16
 
 # A quad's flags are its pass's, and these.
 TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7, 8, 9))
-RAMPED, RADIAL, TEXTURED, NEAREST_PAINT, REPEATS, CORNERED = (1 << bit for bit in range(10, 16))
+RAMPED, RADIAL, TEXTURED, REPEATS, CORNERED, UNITES = (1 << bit for bit in range(10, 16))
 # A frame's features are all its quads' flags, and these. Only a GPU's shader has BRANCHING.
 BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 23))
 RARE = (

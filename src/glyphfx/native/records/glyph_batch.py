@@ -14,9 +14,15 @@ FACE = 1 << 9
 SHADOW = 1 << 10
 """It shows through a translucent paint, but not through a face that is fading."""
 BOXES = 1 << 11
-"""Its shapes must abut exactly, and their `id` means nothing to their source."""
-STATIC = 1 << 12
-"""Its shapes keep still, and each shows as the most visible of the `id` characters from its `char`."""
+"""Its shapes must line up exactly, and their `id` means nothing to their source."""
+PLATE = 1 << 12
+"""Each of its shapes lies behind the `id` characters from its `char`."""
+UNITES = 1 << 13
+"""Its shapes overlap along a shared edge, which would darken if they were added."""
+SILHOUETTE = 1 << 14
+"""Its shapes are the outer edge of their glyphs, by which one in flight stands out from those beneath it."""
+COVERED = 1 << 15
+"""It lies in front of a silhouette."""
 
 GLYPHS, RULES, MARKS, PLATES = range(4)
 """A batch's sets of shapes. Each further plate has a set of its own."""
@@ -72,6 +78,19 @@ class Glyph(Record):
     """It appears and moves with this character: the last of its cluster."""
     colored: I32 = 0
     """1 where the source gives a bitmap."""
+
+
+@record
+class Stretch(Record):
+    """A character's part of an underline, a strike or a highlight, and the parts that it joins."""
+
+    left: float
+    right: float
+    left_char: I32 = -1
+    """-1 where the rule ends."""
+    right_char: I32 = -1
+    left_width: F32 = 0
+    right_width: F32 = 0
 
 
 @record
@@ -147,6 +166,8 @@ class PackedBatch(Record):
     shapes: Offset[Glyph]
     set_starts: Offset[int]
     """The first row of each set of shapes, and then the end of the last."""
+    stretches: Offset[Stretch]
+    """For each shape of the rules and the marks, the one that it is a piece of."""
     source_keys: Offset[int]
     text_ink: Offset[InkBounds]
     line_inks: Offset[InkBounds]

@@ -22,20 +22,24 @@ vec4 picture(int next, vec3 flash) {
             if (HAS(flags, SOURCE_OVER)) free = min(room, opacity * (1.0 - total.a));
             if (HAS(flags, ADDITIVE)) free = opacity;
 
+            float share = 0.0, knockout = bytes(head.w).w;
+            bool reserves = HAS(flags, UNITES) && knockout == 0.0;
             color.rgb *= color.a;
             if (HAS(flags, COLORED | SOURCE_OVER | ADDITIVE)) {
                 color *= field * free;
                 merged += color.a;
             } else {
                 float wanted = HAS(flags, NESTED) ? max(0.0, field.a * opacity - taken) : field.a * room;
-                color *= min(wanted, free);
-                merged += min(wanted, free);
+                if (reserves) wanted = field.a * opacity;
+                share = min(HAS(flags, UNITES) ? max(0.0, wanted - merged) : wanted, free);
+                color *= share;
+                merged += share;
             }
             if (HAS(FEATURES, FLASHED)) color.rgb += flash * color.a;
             total += vec4(color.rgb, HAS(flags, ADDITIVE) ? 0.0 : color.a);
             if (HAS(flags, KNOCKOUT)) {
-                cut = min(1.0, cut + field.a * bytes(head.w).w);
-                filled = min(1.0, filled + color.a);
+                cut = HAS(flags, UNITES) ? max(cut, field.a * knockout) : min(1.0, cut + field.a * knockout);
+                filled = min(1.0, filled + (reserves ? share : color.a));
             }
         }
         if ((link.y & 1) == 0) {  // the end of its pass

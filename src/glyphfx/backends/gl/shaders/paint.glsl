@@ -6,7 +6,7 @@ vec4 paint_texel(int at, int index) {
 
 vec4 image(int at, ivec2 size, vec2 place, int flags) {
     place = place * vec2(size - 2) + 0.5;  // past the border
-    if (HAS(flags, NEAREST_PAINT)) place = floor(place + 0.4996);
+    if (HAS(flags, NEAREST)) place = floor(place + 0.4996);
     ivec2 texel = ivec2(place);
     vec2 share = place - vec2(texel);
     int index = texel.y * size.x + texel.x;

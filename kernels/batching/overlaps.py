@@ -1,0 +1,54 @@
+"""Where an appearance or exit pushes letters over one another, the later ones get a stack of their own.
+
+They do so by reserving their outline's place in each pass in front of it, so no pass is added. How firmly
+follows how far they overlap, and so falls smoothly to nothing as they land.
+"""
+
+from typing import NamedTuple
+
+from glyphfx.native.records.frame import Frame
+from kernels.batching.placing import PlacedDraw, nearest
+from kernels.batching.poses import parting, pose_of, smoothstep
+from kernels.language.functions import inline, routine
+from kernels.language.records import struct
+
+_TOUCHING, _OVERLAPPING = 0.01, 0.12  # em by which a character is pushed over those before it
+_LONGEST_UNIT = 64  # characters; more of them would hardly reach back to those before
+
+
+@struct
+class Unit(NamedTuple):
+    """Characters that move as one, and how firmly they lie over all before them, from 0 to 1."""
+
+    first: int
+    stop: int
+    lift: float
+
+
+@routine
+def unit_before(frame: Frame, draw: PlacedDraw, end: int) -> Unit:
+    """The last to start before `end`. A word's unit runs on past letters that only sway within it."""
+    for first in range(end - 1, draw.options.first, -1):
+        lift = _lift(frame, draw, first)
+        if lift > 0:
+            stop, last = end, min(first + _LONGEST_UNIT, draw.options.stop, draw.batch.char_count)
+            while stop < last and _lift(frame, draw, stop) < lift:
+                stop += 1
+            return Unit(first, min(stop, last), lift)
+    return Unit(draw.options.first, end, 0.0)
+
+
+@inline
+def _lift(frame: Frame, draw: PlacedDraw, index: int) -> float:
+    """By how far a character is pushed back along its line, or up, against the one before it."""
+    flight = max(frame.flights[draw.pose_row + index], frame.flights[draw.pose_row + index - 1])
+    if not flight > 0:
+        return 0.0
+    char, before = draw.batch.chars[index], draw.batch.chars[index - 1]
+    own, other = pose_of(frame, draw, index), pose_of(frame, draw, index - 1)
+    onward, x = (1, char.x) if char.x >= before.x else (-1, char.x + char.w)
+    (top, up), (bottom, _) = parting(own, other, x, char.y), parting(own, other, x, char.y + char.h)
+    below_a_line = char.y > draw.batch.chars[0].y + draw.batch.chars[0].h / 2
+    overlap = max(onward * top, onward * bottom, up * below_a_line) / char.size
+    lift = flight * smoothstep(_TOUCHING, _OVERLAPPING, overlap)
+    return nearest(lift) if draw.pixel else lift

@@ -1,0 +1,107 @@
+"""The pieces of an underline, a strike or a highlight bend into one ribbon.
+
+A point of the ribbon follows a blend of its own character's pose and its neighbours'. The weights are those
+of a quadratic spline with a knot between each two characters, so the ribbon has no kink.
+"""
+
+import math
+from typing import NamedTuple
+
+from glyphfx.native.records.frame import Frame
+from glyphfx.native.records.glyph_batch import RULES, Glyph, PackedLayer
+from kernels.batching.placing import PlacedDraw, PlacedShape, fit_corners, placed, with_offset
+from kernels.batching.poses import at_rest, parting, point_of, pose_of, scale_of, smoothstep, visibility
+from kernels.geometry import Box, Corners, Transform, determinant
+from kernels.language.functions import inline, routine
+from kernels.language.records import struct
+
+_TAUT, _TORN = 0.45, 0.75  # em between two characters' ends, at which their ribbon starts to part, and has
+
+
+@struct
+class _Joint(NamedTuple):
+    """Where a character's stretch of ribbon meets a neighbour's."""
+
+    char: int
+    """The neighbour, whose `pose` and `width` follow."""
+    pose: Transform
+    width: float
+    weight: float
+    """The neighbour's share of the blend at the joint."""
+    hold: float
+    """From 1 while they are joined, to 0 once they have flown apart."""
+
+
+@inline
+def bends(frame: Frame, draw: PlacedDraw, shape: Glyph, row: int) -> bool:
+    """Whether a piece's character, or one that it joins, has left its place."""
+    stretch = draw.batch.stretches[row - draw.batch.set_starts[RULES]]
+    for index in shape.char, stretch.left_char, stretch.right_char:
+        if draw.options.first <= index < draw.options.stop and not at_rest(frame, draw, index):
+            return True
+    return False
+
+
+@routine
+def place_rule(
+    frame: Frame, draw: PlacedDraw, layer: PackedLayer, shape: Glyph, row: int, triangle: int
+) -> PlacedShape:
+    stretch = draw.batch.stretches[row - draw.batch.set_starts[RULES]]
+    own = _Joint(int(shape.char), pose_of(frame, draw, shape.char), stretch.right - stretch.left, 0.0, 0.0)
+    start, end = shape.x + shape.left * shape.size, shape.x + shape.right * shape.size
+    box = Box(start, shape.y, end - start, shape.bottom * shape.size)
+    left = _joint(
+        frame, draw, own, stretch.left_char, stretch.left_width, stretch.left, box.y + box.height / 2
+    )
+    right = _joint(
+        frame, draw, own, stretch.right_char, stretch.right_width, stretch.right, box.y + box.height / 2
+    )
+
+    # A pixel style's pieces stay level, each at the height of its middle.
+    first, last = ((start + end) / 2, (start + end) / 2) if draw.pixel else (start, end)
+    x0, y0, x3, y3 = _edge(frame, draw, layer, own, left, right, first - stretch.left, start, box)
+    x1, y1, x2, y2 = _edge(frame, draw, layer, own, left, right, last - stretch.left, end, box)
+    fit = fit_corners(Corners(x0, y0, x1, y1, x2, y2, x3, y3), box, shape, triangle)
+    return placed(draw, fit, layer.alpha * min(frame.opacities[draw.pose_row + shape.char], 1.0))
+
+
+@routine
+def _joint(
+    frame: Frame, draw: PlacedDraw, own: _Joint, neighbour: int, width: float, x: float, y: float
+) -> _Joint:
+    """The fainter of two characters has the less say, so a new one does not tug at the ribbon."""
+    if not draw.options.first <= neighbour < draw.options.stop:
+        return own
+    pose = pose_of(frame, draw, neighbour)
+    theirs = own.width * visibility(frame, draw, neighbour, scale_of(pose))
+    ours = width * visibility(frame, draw, own.char, scale_of(own.pose))
+    dx, dy = parting(own.pose, pose, x, y)
+    em = max(draw.batch.chars[own.char].size, draw.batch.chars[neighbour].size)
+    gap = math.sqrt(dx * dx / 4 + dy * dy)  # a ribbon stretches along itself more readily than across
+    hold = smoothstep(_TORN, _TAUT, gap / (em * max(1.0, (scale_of(own.pose) + scale_of(pose)) / 2)))
+    return _Joint(neighbour, pose, width, theirs / (theirs + ours), hold) if hold > 0 and theirs > 0 else own
+
+
+@inline
+def _pull(joint: _Joint, inside: float, width: float) -> float:
+    """A neighbour's weight at a distance from the joint, which is negative where a piece overlaps it."""
+    if inside < 0:
+        return joint.hold * (1 - (1 - joint.weight) * (1 + inside / joint.width) ** 2)
+    return joint.hold * joint.weight * max(0.0, 1 - inside / width) ** 2
+
+
+@routine
+def _edge(
+    frame: Frame, draw: PlacedDraw, layer: PackedLayer, own: _Joint, left: _Joint, right: _Joint,
+    along: float, x: float, box: Box,
+) -> tuple[float, float, float, float]:  # fmt: skip
+    """Where the top and the bottom of the ribbon at `x` go, by the weights at `along` its stretch."""
+    a, b = _pull(left, along, own.width), _pull(right, own.width - along, own.width)
+    top_x = top_y = bottom_x = bottom_y = 0.0
+    for each, weight in (own, 1 - a - b), (left, a), (right, b):
+        pose = with_offset(layer, each.pose, determinant(each.pose))
+        x0, y0 = point_of(frame, draw, each.char, pose, x, box.y)
+        x1, y1 = point_of(frame, draw, each.char, pose, x, box.y + box.height)
+        top_x, top_y = top_x + weight * x0, top_y + weight * y0
+        bottom_x, bottom_y = bottom_x + weight * x1, bottom_y + weight * y1
+    return top_x, top_y, bottom_x, bottom_y

@@ -1,0 +1,153 @@
+"""Plates, underlines and outlines go with characters that move."""
+
+import numpy as np
+import pytest
+from pictures import drawn, plain, premultiplied
+from scipy import ndimage
+
+from glyphfx import Bevel, Outline, Plate, Shadow, Text, Typing, effect
+
+FRAME, AT = (320, 200), (60, 70)
+PLATED = plain(layers=[Plate("blue", (10, 4), 6)])
+EDGED = plain(fill="white", layers=[Outline(3, "red")])
+
+
+def alpha(text, t=None, **options):
+    return drawn(text, FRAME, AT, t=t, **options)[..., 3]
+
+
+def blobs(mask):
+    return ndimage.label(mask)[1]
+
+
+@pytest.fixture
+def as_one():
+    """Turns and scales the whole text about its top left, and shifts it."""
+
+    @effect("whole", kind="running", reach="4em")
+    def whole(chars, angle: float = 0, scale: float = 1):
+        turn = np.radians(angle)
+        matrix = scale * np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+        chars.corners = chars.corners @ matrix + (7, -5)
+
+
+@pytest.mark.parametrize(("angle", "scale"), [(0, 1), (20, 1), (0, 0.3), (-12, 1.7)])
+def test_a_plate_moves_with_a_text_that_moves_as_one(as_one, angle, scale):
+    moved = drawn(Text(f"<whole angle={angle} scale={scale}>Hit me", PLATED), FRAME, AT, t=0)
+    placed = drawn(Text("Hit me", PLATED), FRAME, (AT[0] + 7, AT[1] - 5), angle=angle, scale=scale)
+    assert np.abs(premultiplied(moved) - premultiplied(placed)).max() <= 3
+
+
+def test_a_plate_slides_in_with_its_text():
+    text = Text("{offset a=40px d=1s ease=linear}Name", PLATED)
+    assert np.array_equal(alpha(text, 0.75), np.roll(alpha(text, 1), 10, axis=0))
+
+
+@pytest.mark.parametrize("tag", ["<wave>", "<bounce>", "<swing>", "<incr w=0>", "<shake>", "<swing w=0>"])
+@pytest.mark.parametrize("word", ["Ago", "A longer name"])
+def test_a_plate_is_calm_behind_characters_that_move_each_their_own_way(tag, word):
+    text = Text(tag + word, PLATED, fill="transparent")
+    first, *others = (alpha(text, t) for t in np.arange(0.013, 1, 0.031))
+    assert first.any()
+    assert np.mean([np.array_equal(first, other) for other in others]) == 1
+
+
+@pytest.mark.parametrize("tag", ["{offset}", "{pop}", "{drop}", "{rot}"])
+def test_a_plate_does_not_wander_while_its_text_is_typed(tag):
+    text = Text(tag + "Hi all", PLATED, fill="transparent", typing=Typing(cps=10))
+    for t in np.arange(0.3, 1, 0.037):
+        assert np.array_equal(alpha(text, t), alpha(text, 9))
+
+
+@pytest.mark.parametrize(
+    "tags", ["{offset a=2em}", "{drop}<wave>", "<swing w=0>", "{size a=-1}", "<arc>", "{rot}<incr>", "{rdir}"]
+)
+@pytest.mark.parametrize("words", ["I", "<u>Hi you", "<mark>Go on,\nnow"])
+def test_the_ink_box_holds_plates_and_ribbons(tags, words):
+    text = Text(tags + words, plain(layers=[Plate("blue", 14, 0), Outline(2)]))
+    x, y, width, height = text.ink_box
+    for t in np.r_[0.02:0.3:0.04, 0.3:2:0.23]:
+        rows, columns = np.nonzero(drawn(text, (width + 40, height + 40), (20 - x, 20 - y), t=t)[..., 3])
+        assert 20 <= columns.min() <= columns.max() < width + 20
+        assert 20 <= rows.min() <= rows.max() < height + 20
+
+
+@pytest.mark.parametrize("tag", ["<wave a=0.3em>", "<bounce>", "<arc>", "<incr>", "<swing>"])
+@pytest.mark.parametrize(
+    ("rule", "layers"), [("u", []), ("u", [Shadow((2, 3), 0), Outline(3)]), ("mark=red", [])]
+)
+def test_a_moving_rule_is_one_ribbon_with_no_steps(tag, rule, layers):
+    text = Text(f"{tag}<{rule}><mspace=24>{'<nbsp>' * 8}", plain(size=40, layers=layers))
+    if tag == "<arc>":  # which takes its span from the ink
+        text = text.replace(markup=f"<arc>.<{rule}><mspace=24>{'<nbsp>' * 7}.")
+    for t in (0.1, 0.45):
+        cover = alpha(text, t)[:, 110:200] / 255
+        assert blobs(cover > 0.6) == blobs(cover < 0.6) - 1 == 1
+        middle = (cover * np.arange(FRAME[1])[:, None]).sum(axis=0) / cover.sum(axis=0)
+        assert np.abs(np.diff(middle, 2)).max() < 0.35  # a step between characters is 1 to 5
+        assert np.abs(np.diff(cover.sum(axis=0))).max() < 0.6
+
+
+def test_a_ribbon_passes_under_each_character():
+    text = Text(f"<wave a=12px><u><mspace=24>{'<nbsp>' * 8}", plain(size=40))
+    heights = np.arange(FRAME[1])[:, None]
+    rest, waving = (alpha(each, 0.3)[:, 72:252:24] for each in (text.replace(intensity=0), text))
+    rise = (waving * heights).sum(axis=0) / waving.sum(axis=0) - (rest * heights).sum(axis=0) / rest.sum(
+        axis=0
+    )
+    corners = text.pose(0.3).corners - text.replace(intensity=0).pose().corners
+    assert rise == pytest.approx(corners[:, 0, 1], abs=0.7)
+
+
+def test_a_ribbon_ends_at_the_last_typed_character():
+    text = Text("<wave><u>minimum", plain(fill="red", typing=Typing(cps=1)))
+    for typed in range(1, 7):
+        edge = AT[0] + text.pose(0).corners[typed, 0, 0]
+        assert np.nonzero(alpha(text, typed - 0.5))[1].max() + 1 == pytest.approx(edge, abs=1)
+
+
+def test_a_ribbon_parts_between_characters_that_fly_apart():
+    @effect("scatter", kind="running", reach="2em")
+    def scatter(chars):
+        chars.move(y=chars.index % 2 * 60)
+
+    markup = f"<u><mspace=24>{'<nbsp>' * 6}"
+    apart = alpha(Text("<scatter>" + markup, plain()), 0)
+    assert blobs(apart > 0) == 6
+    assert apart.sum() < 1.2 * alpha(Text(markup, plain())).sum()
+
+
+def faces(frame):
+    return (frame[..., 1] > 200) & (frame[..., 3] > 200)
+
+
+@pytest.mark.parametrize("layers", [[Outline(3, "red")], [Outline(5, "red"), Outline(2, "blue"), Bevel(1)]])
+def test_letters_that_overlap_in_flight_look_as_if_each_were_drawn_alone(layers):
+    style, stacked = EDGED.replace(layers=layers), np.zeros((*FRAME[::-1], 4))
+    for shown in range(4):
+        markup = "".join(f"<alpha={100 * (i == shown)}%>{c}" for i, c in enumerate("OVER"))
+        alone = premultiplied(drawn(Text("{size a=-2 d=1s}" + markup, style), FRAME, AT, t=0.2))
+        stacked = alone + stacked * (1 - alone[..., 3:] / 255)
+    together = drawn(Text("{size a=-2 d=1s}OVER", style), FRAME, AT, t=0.2)
+    assert blobs(faces(together)) >= 4
+    assert np.mean(np.abs(premultiplied(together) - stacked).max(axis=2)[stacked[..., 3] > 0] > 40) < 0.01
+
+
+def test_letters_that_fade_in_flight_leave_no_hole():
+    flying = Text("{size a=-2 d=1s}{fade d=1s ease=linear}OVER", EDGED, typing=Typing(cps=8))
+    solid = ndimage.binary_erosion(alpha(flying.replace(markup="{size a=-2 d=1s}OVER"), 0.5) == 255)
+    assert alpha(flying, 0.5)[solid].min() >= 30  # the last letter's opacity is an eighth
+
+
+@pytest.mark.parametrize("markup", ["<incr>HOH", "<shake a=4px>HOH", "{offset d=1s}HOH", "{fade d=0.1s}HOH"])
+def test_no_outline_covers_a_face_unless_a_transition_pushes_letters_together(markup):
+    for t in (0.6, 0.8):
+        bare = drawn(Text(markup, plain(fill="white")), FRAME, AT, t=t)[..., 3] == 255
+        assert faces(drawn(Text(markup, EDGED, layers=[Outline(9, "red")]), FRAME, AT, t=t))[bare].all()
+
+
+@pytest.mark.parametrize("running", ["", "<incr f=0.01 w=2rad>"])
+def test_a_letter_lands_without_a_jump(running):
+    text = Text(running + "{size a=-1 d=1s ease=linear}HOH", EDGED, layers=[Outline(9, "red")])
+    areas = [drawn(text, FRAME, AT, t=t)[..., 1].sum() / 255 for t in np.arange(0.6, 1.03, 0.005)]
+    assert np.abs(np.diff(areas)).max() < 0.2 * np.ptp(areas)
