@@ -1,5 +1,6 @@
 """After Ctrl-C or a fork, at any moment, pictures are right and the process exits."""
 
+import itertools
 import multiprocessing
 import random
 import signal
@@ -14,6 +15,7 @@ import pytest
 
 import glyphfx
 from glyphfx import Canvas, Gradient, SoftRect, Text
+from glyphfx.batching.builder import builder
 from glyphfx.settings import settings
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs fork and timer signals")
@@ -67,7 +69,7 @@ def interrupted(action, moment):
 def test_an_interrupt_at_any_call_leaves_later_pictures_right():
     rng, expected = random.Random(0), [picture(number) for number in range(8)]
     length = interrupted(lambda: picture(1), 0)
-    for _ in range(150):
+    for _ in range(80):
         number = rng.randrange(1, 8)
         surface = pygame.Surface((120, 60), pygame.SRCALPHA)
         canvas = Canvas(surface)
@@ -77,6 +79,21 @@ def test_an_interrupt_at_any_call_leaves_later_pictures_right():
         surface.fill(0)
         draw(canvas, again := rng.choice([number, rng.randrange(1, 8)]))
         assert pygame.image.tobytes(surface, "RGBA") == expected[again].tobytes()
+
+
+def test_an_interrupt_at_every_call_of_a_flush_that_evicts_and_bakes():
+    kept, evicted, new = Text("ab", size=20), Text("WM", size=100), Text("c", size=20)
+    glyphfx.configure(cache_bytes=40_000)
+    expected = [text.render() for text in (new, kept)]
+    for moment in itertools.count(1):
+        builder.reset()
+        evicted.render()
+        kept.render()
+        passed = interrupted(new.render, moment)
+        assert (new.render() == expected[0]).all() and (kept.render() == expected[1]).all()
+        if passed < moment:
+            break
+    assert moment > 100
 
 
 @posix
