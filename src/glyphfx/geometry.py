@@ -79,4 +79,10 @@ def pixels_under(edges: Edges) -> PixelBox:
 
 
 def intersection(a: PixelEdges, b: PixelEdges) -> PixelEdges:
-    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+    """Every clip needs it twice, and `min` and `max` are slow to call."""
+    return (
+        a[0] if a[0] > b[0] else b[0],
+        a[1] if a[1] > b[1] else b[1],
+        a[2] if a[2] < b[2] else b[2],
+        a[3] if a[3] < b[3] else b[3],
+    )

@@ -17,7 +17,7 @@ def pack_box(
 ) -> tuple[bytes, Edges, bool]:
     """Its row, the edges of what it shows, and whether it shows any pixel only in part."""
     (x, y, width, height), (left, top, right, bottom) = box, softness
-    edges, radius = (x, y, x + width, y + height), max(0, min(radius, width / 2, height / 2))
+    edges, radius = (x, y, x + width, y + height), radius and max(0, min(radius, width / 2, height / 2))
     plane: dict[str, float] = {}
     shown = edges
     if frame:

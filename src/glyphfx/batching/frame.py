@@ -1,6 +1,6 @@
 """A recording becomes the tables that the batching kernel reads: long texts are culled, and all are posed."""
 
-from typing import NamedTuple
+import msgspec
 
 from glyphfx.animation.pose import TimeSample, pose_all
 from glyphfx.batching.paints import resolve_paint
@@ -15,7 +15,7 @@ _pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
 _PLAIN = _pack_options()
 
 
-class _Options(NamedTuple):
+class _Options(msgspec.Struct, gc=False):
     """The rows of options, and what they refer to."""
 
     rows: bytearray

@@ -98,4 +98,4 @@ class Placement(msgspec.Struct, gc=False):
 
 def _times(color: int, other: int) -> int:
     """Two packed colours multiplied."""
-    return sum(((color >> at & 255) * (other >> at & 255) + 127) // 255 << at for at in (0, 8, 16, 24))
+    return sum([((color >> at & 255) * (other >> at & 255) + 127) // 255 << at for at in (0, 8, 16, 24)])

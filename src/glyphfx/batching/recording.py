@@ -142,7 +142,9 @@ class Recording:
 
     def narrow_to(self, view: PixelEdges) -> None:
         """To the target as it is at the flush."""
-        self.scissors = [view, *[intersection(each, view) for each in self.scissors[1:]]]
+        self.scissors[0] = view
+        if self.clips:
+            self.scissors = [intersection(each, view) for each in self.scissors]
 
     def magnify(self, view_transform: ViewTransform) -> None:
         """For a canvas whose units are not pixels. A clip's edge can then reach pixels beyond its scissor."""

@@ -31,7 +31,8 @@ class _Renderer:
 
     def draw(self, draw_list: DrawList, pixels: PixelBuffer) -> None:
         band_count = (draw_list.bottom - draw_list.top) // BAND
-        threads = max(1, min(settings.threads, draw_list.area // _PIXELS_PER_THREAD, band_count))
+        shares = draw_list.area // _PIXELS_PER_THREAD
+        threads = max(1, min(settings.threads, shares, band_count)) if shares > 1 else 1
         own, *others = self._scratch_for(draw_list, threads)
         self._bin(draw_list, own, band_count + 2)
         shared = draw_list, self._masks, self._bands, pixels
