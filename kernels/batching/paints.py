@@ -115,7 +115,7 @@ def paint_quad(
         key = mix(paint.key, int(zoom * 65536))
         instance.field = look_up(out.atlas, key)
         if instance.field < 0:
-            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom)
+            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom, 0.0)
             return False
     quad.paint = out.paint_count
     out.paint_count += 1
@@ -166,7 +166,7 @@ def _map_paint(
     (x, y, width, height), zoom = box, 1.0
     scroll_x, scroll_y = -paint.scroll_x * draw.options.time, -paint.scroll_y * draw.options.time
     scroll_x, scroll_y = scroll_x - math.floor(scroll_x), scroll_y - math.floor(scroll_y)
-    instance.shift, instance.sampling = scroll_x, NEAREST if draw.pixel else BILINEAR
+    instance.shift, instance.sampling = scroll_x - paint.shift, NEAREST if draw.pixel else BILINEAR
     instance.repeats = paint.scroll_x != 0 or paint.scroll_y != 0 or paint.tile > 0
     s = t = Linear(0, 0, 0)
     if paint.kind == LINEAR:  # as in CSS, the ends pass through the box's corners

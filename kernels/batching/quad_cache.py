@@ -31,7 +31,7 @@ def quad_key(draw: PlacedDraw, item: LayeredShape, place: Transform, frame_numbe
     if not abs(place.x) + abs(place.y) < _FAR:
         return QuadKey(0, 0, 0)
     x, y = int(nearest(place.x * PHASES)), int(nearest(place.y * PHASES))
-    key = mix(item.key, frame_number)  # rows of the atlas last only for a frame
+    key = mix(item.key, frame_number + item.layer.adjustment)  # rows of the atlas last only for a frame
     key = mix(key, with_phases(int(item.shape.size * SIZE_STEPS), x, y))
     return QuadKey(key, draw.origin_x + x // PHASES, draw.origin_y + y // PHASES)
 

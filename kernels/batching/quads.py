@@ -7,7 +7,7 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.atlas import AtlasTables, Field
 from glyphfx.native.records.draw_list import BILINEAR, NEAREST, SUPERSAMPLED, Bounds, Quad
 from glyphfx.native.records.frame import ViewTransform
-from glyphfx.native.records.glyph_batch import SIZE_STEPS, Glyph, PackedLayer
+from glyphfx.native.records.glyph_batch import EDGE_SLACK, SIZE_STEPS, Glyph, PackedLayer
 from kernels.atlas.index import add_miss, look_up, mix
 from kernels.batching.placing import PlacedDraw, PlacedShape, nearest
 from kernels.geometry import Extent, Linear, Transform
@@ -105,10 +105,14 @@ def make_quad(
     as_is = draw.pixel or scale * density == 1
     zoom = 1.0 if as_is else zoom_for(scale * density, size + reach, item.shape.colored != 0)
     key = mix(mix(item.key, int(size * SIZE_STEPS)), int(zoom * 65536))
+    baked_grow = 0.0
+    if item.layer.adjustment:
+        level = nearest(item.layer.dilate * zoom / (2 * EDGE_SLACK))
+        key, baked_grow = mix(key, int(level)), level * 2 * EDGE_SLACK / zoom
     row = look_up(atlas, key)
     if row < 0:
         if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):
-            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom)
+            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow)
         return hidden()
 
     field = atlas.fields[row]
@@ -116,11 +120,13 @@ def make_quad(
     fringe = 0.5 * (field.spread > 0)
     if not step:  # a squashed shape's edges are softer along its length
         fringe *= max(1.0, field.spread * scale / quad.gain)
-    ink = Extent(field.left, field.top, field.right, field.bottom)
+    quad.threshold = 0.5
+    out = _adjust(item.layer, field, baked_grow, quad) if item.layer.adjustment else 0.0
+    ink = Extent(field.left - out, field.top - out, field.right + out, field.bottom + out)
     if not _set_bounds(draw, place, step, ink, fringe + margin, quad):
         return hidden()
 
-    quad.key, quad.field = mix(key, step) if step else 0, row
+    quad.key, quad.field = mix(key, step + item.layer.adjustment) if step else 0, row
     fine = field.spread > 0 and size * scale * density <= (_FINE_SIZE if step else _FINE_TURNING_SIZE)
     quad.sampling = NEAREST if draw.pixel else SUPERSAMPLED if fine else BILINEAR
     corner_x, corner_y = quad.left - draw.origin_x + 0.5 - place.x, quad.top - draw.origin_y + 0.5 - place.y
@@ -128,6 +134,17 @@ def make_quad(
     _map_field(space, field, step != 0, quad)
     quad.side, quad.side_x, quad.side_y = pull_back(space, placed.side) if placed.split else (1.0, 0.0, 0.0)
     return space
+
+
+@routine
+def _adjust(layer: PackedLayer, field: Field, baked_grow: float, quad: Quad) -> float:
+    """Moves an edge within its field, or scales plain coverage. Returns how much further the ink reaches."""
+    if field.spread == 0:
+        quad.gain, quad.threshold = layer.strength, 0.5 / layer.strength
+        return 0.0
+    quad.threshold = 0.5 - (layer.dilate - baked_grow) / field.spread
+    quad.gain = max(quad.gain, 0.5 / quad.threshold)
+    return max(layer.dilate, 0.0) - max(baked_grow, 0.0)
 
 
 @routine

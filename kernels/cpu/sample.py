@@ -102,7 +102,10 @@ def _add_samples(
 @routine
 def _drain(queue: Address, end: Address, texels: Address, quad: Quad) -> Address:
     _fetch(queue, end, texels)
-    _cover(queue, end, quad)
+    if quad.gain < 2 and quad.threshold != 0.5:
+        _cover(queue, end, quad, 6)
+    else:
+        _cover(queue, end, quad, 4)
     return queue
 
 
@@ -115,16 +118,16 @@ def _fetch(queue: Address, end: Address, texels: Address) -> None:
 
 
 @inline
-def _cover(queue: Address, end: Address, quad: Quad) -> None:
-    # Each of four samples counts for a quarter. The slope is in 16ths.
-    most, gain = (64, quad.gain * 8) if quad.sampling == SUPERSAMPLED else (255, quad.gain * 16)
-    slope = min(int(gain + 0.5), 255)
-    floor = max(0, int(127.5 * slope) - 8 * most - 8)
+def _cover(queue: Address, end: Address, quad: Quad, bits: int) -> None:
+    """The slope has `bits` bits of fraction. Each of four samples counts for a quarter."""
+    most, gain = (64, quad.gain / 2) if quad.sampling == SUPERSAMPLED else (255, quad.gain * 1.0)
+    slope = min(int(gain * (1 << bits) + 0.5), 255)
+    floor = max(0, int(255 * quad.threshold * slope) - ((most + 1) << (bits - 1)))
     for entry in range(queue, end, _ENTRY):
         here, below, right, below_right = load_4_channels(entry)
         across, down, at = load_u8(entry + _ACROSS), load_u8(entry + _DOWN), as_int(entry + _OUT)[0]
         value = _between(_between(here, right, across), _between(below, below_right, across), down)
-        coverage = u8(min(minus(product(value, u8(slope)), u16(floor)) >> 4, 255))
+        coverage = u8(min(minus(product(value, u8(slope)), u16(floor)) >> bits, 255))
         store(at, plus(load_u8(at), min(coverage, most)))
 
 

@@ -56,6 +56,7 @@ def prefetch_mask(quad: Quad, mask: Address) -> None:
 def _sample_tile(atlas: AtlasTables, quad: Quad, box: Rect, scratch: Scratch) -> None:
     field = atlas.fields[quad.field]
     # A wide blur is so smooth that every other pixel, each way, gives the rest to within 2 levels.
+    # Where a strong glow saturates, it is within 30.
     stride = max(quad.u_x * quad.u_x + quad.v_x * quad.v_x, quad.u_y * quad.u_y + quad.v_y * quad.v_y)
     blurred = field.spread == 0 and field.planes == 1 and quad.sampling == BILINEAR
     halved = blurred and stride <= 0.4 and not quad.key

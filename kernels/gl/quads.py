@@ -37,9 +37,10 @@ def add_quad(draw_list: DrawList, quad: Quad, flags: int, table: GLTable) -> int
     out.field_at, out.width, out.height = field.offset >> 1, field.width, field.height
     out.color, out.opacity, out.knockout = quad.color, quad.opacity, quad.knockout
     out.gain = 0 if field.spread == 0 else 2 * quad.gain if quad.sampling == SUPERSAMPLED else quad.gain
+    out.threshold = quad.threshold
     out.flags = (
         (flags & ~(FLAT | FRONT))
-        | gl.TURNED * (quad.u_y != 0 or quad.v_x != 0 or quad.u_x != quad.v_y)
+        | gl.TURNED * (quad.u_y != 0 or quad.v_x != 0 or quad.u_x != quad.v_y or quad.threshold != 0.5)
         | gl.NEAREST * (quad.sampling == NEAREST)
         | gl.SUPERSAMPLED * (quad.sampling == SUPERSAMPLED)
         | gl.UNITES * (quad.unites != 0)

@@ -20,6 +20,7 @@ from glyphfx.particles import Particles
 from glyphfx.picture import Picture
 from glyphfx.scene import Scene
 from glyphfx.settings import configure
+from glyphfx.shape import Shape
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Bevel, Copies, Face, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow
@@ -60,6 +61,7 @@ __all__ = [
     "Plate",
     "Scene",
     "Shadow",
+    "Shape",
     "SoftRect",
     "Style",
     "StyleError",

@@ -1,6 +1,7 @@
 """Points, boxes and anchors. Units are pixels, with y down."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 from numbers import Real
 from typing import Any, Literal, get_args
@@ -66,6 +67,11 @@ class Anchors(dict[Anchor, Point]):
         point = self[anchor] = across * self.size[0], down * self.size[1]
         return point
 
+    def shares_of(self, point: Point) -> Point:
+        """The fractions of its width and height at which a point lies."""
+        width, height = self.size
+        return point[0] / width if width else 0, point[1] / height if height else 0
+
 
 shared_anchors = lru_cache(maxsize=256)(Anchors)
 """A crowd of texts has few sizes, and is drawn sooner if their anchors stay in the processor's cache."""
@@ -76,6 +82,12 @@ def pixels_under(edges: Edges) -> PixelBox:
     left, top, right, bottom = edges
     x, y = math.floor(left - _FRINGE), math.floor(top - _FRINGE)
     return x, y, math.ceil(right + _FRINGE) - x, math.ceil(bottom + _FRINGE) - y
+
+
+def enclosing(boxes: Sequence[Box]) -> PixelBox:
+    left, top = (math.floor(min(box[side] for box in boxes)) for side in (0, 1))
+    right, bottom = max(x + width for x, _, width, _ in boxes), max(y + height for _, y, _, height in boxes)
+    return left, top, math.ceil(right) - left, math.ceil(bottom) - top
 
 
 def intersection(a: PixelEdges, b: PixelEdges) -> PixelEdges:

@@ -4,27 +4,26 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
-from glyphfx.layout.layout import RULE, Layout, Line
+from glyphfx.graphic import Graphic
+from glyphfx.layout.layout import one_glyph
 from glyphfx.lazy import lazy
-from glyphfx.native.records.glyph_batch import Char, Glyph
-from glyphfx.renderable import Renderable
 from glyphfx.style.color import color
 from glyphfx.style.image import image as as_image
 from glyphfx.style.image import image_paths
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
 from glyphfx.style.style import Style
+from glyphfx.style.tracks import ending_at
 
 
-class Picture(Renderable):
+class Picture(Graphic):
     """`fill` replaces its colours, and `layers` take their shape from its alpha. An em is its height."""
 
     def __init__(
@@ -42,16 +41,13 @@ class Picture(Renderable):
     def ink_box(self) -> PixelBox:
         return self.batch.ink_box
 
-    @property
-    def moves(self) -> bool:
-        return bool(self.batch.plan.scroll_speeds)
-
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         recording.add(self.batch_for(placement), placement, t)
 
-    @lazy
-    def static_batch(self) -> GlyphBatch | None:
-        return self.batch if self.batch.plain else None
+    def ending_at(self, end: float) -> "Picture":
+        if not any(keys.counts_back for keys in self.keys):
+            return self
+        return Picture(self.image, *ending_at((self.fill, self.layers), end), pixel=self.pixel)
 
     def input_files(self) -> Iterable[Path]:
         return image_paths((self.image, self.fill, self.layers))
@@ -74,18 +70,9 @@ class Picture(Renderable):
         return self._batch("white")
 
     def _batch(self, fill: Paint | None) -> GlyphBatch:
-        """A layout of one character, which is the image."""
-        (width, height), sprite = self.size, Sprite(self.image)
-        left, top, right, bottom, _ = sprite.ink(0)
-        glyph = Glyph(
-            y=height, size=height, left=left, top=top, right=right, bottom=bottom, colored=fill is None
-        )
-        chars, glyphs = (
-            np.frombuffer(bytes(row), row.dtype) for row in (Char(w=width, h=height, size=height), glyph)
-        )
-        line = Line("", (0, 0, width, height), height, 0, 1, 0)
-        layout = Layout(self.size, chars, glyphs, np.zeros(0, RULE), (line,), (sprite,))
-        return GlyphBatch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)
+        height, sprite = self.image.height, Sprite(self.image)
+        layout = one_glyph(sprite, sprite.ink(0)[:4], self.size, height, pen_y=height, colored=fill is None)
+        return make_batch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.image, self.fill, self.layers, self.pixel)

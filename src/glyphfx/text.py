@@ -1,19 +1,21 @@
 """A markup string in a style, laid out once."""
 
 from collections.abc import Hashable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from glyphfx.animation.chars import Chars
-from glyphfx.animation.playback import seamless
+from glyphfx.animation.playback import through_keys
 from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.animation.registry import known_effects
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.paint_spans import find_paint_spans
 from glyphfx.batching.placement import Placement
@@ -24,15 +26,27 @@ from glyphfx.files import PathLike
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.installed import installed
 from glyphfx.fonts.sprite import Sprite
-from glyphfx.geometry import Anchors, PixelBox
+from glyphfx.geometry import Anchors, PixelBox, enclosing
 from glyphfx.layout import hits
 from glyphfx.layout.engine import Overflow, lay_out
+from glyphfx.layout.keyed import KeyedLayout
 from glyphfx.layout.layout import Line
 from glyphfx.lazy import lazy
 from glyphfx.markup.parser import parse
 from glyphfx.renderable import Renderable
 from glyphfx.style.image import image_paths
-from glyphfx.style.style import Style, as_style
+from glyphfx.style.keys import Keys
+from glyphfx.style.style import Style, as_style, with_still_fonts
+from glyphfx.style.tracks import State, Variants, ending_at
+
+_ALIGNED = {"left": 0, "center": 0.5, "right": 1}
+
+
+class _Variant(NamedTuple):
+    """A text with its letters at one weight and spacing."""
+
+    animation: TextAnimation
+    batch: GlyphBatch
 
 
 class Text(Renderable):
@@ -54,8 +68,14 @@ class Text(Renderable):
         if not isinstance(seed, int | np.integer):
             raise StyleError(f"seed: expected a whole number, got {seed!r}")
         style = as_style(style).replace(**style_changes) if style_changes else as_style(style)
-        document = parse(markup, style, values=values, strict=strict, effects=known_effects())
-        layout = lay_out(document, style, width=width, height=height, overflow=overflow)
+        self._style, self._keyed = style, None
+        if style.has_keys and with_still_fonts(style) != style:
+            read = partial(parse, markup, values=values, strict=strict, effects=known_effects())
+            self._keyed = KeyedLayout(style, read, width=width, height=height, overflow=overflow)
+            document, style, layout = self._keyed.at(self._keyed.tracks.state_at(None))
+        else:
+            document = parse(markup, style, values=values, strict=strict, effects=known_effects())
+            layout = lay_out(document, style, width=width, height=height, overflow=overflow)
         self.animation = TextAnimation(document, layout, style, int(seed))
         self.options: dict[str, Any] = {
             "width": width,
@@ -76,7 +96,7 @@ class Text(Renderable):
 
     @property
     def style(self) -> Style:
-        return self.animation.style
+        return self._style
 
     @property
     def plain(self) -> str:
@@ -100,18 +120,31 @@ class Text(Renderable):
     def anchors(self) -> Anchors:
         return self.animation.layout.anchors()
 
-    @property
+    @lazy
     def ink_box(self) -> PixelBox:
-        return self.batch.ink_box
+        if not self._keyed:
+            return self.batch.ink_box
+        boxes = []
+        for state in self._keyed.extremes:
+            batch = self._variants.get(state, self._variant).batch
+            (x, y, width, height), room = batch.ink_box, self.size[0] - batch.layout.size[0]
+            shares = (0, 1) if (share := _ALIGNED.get(self.style.align)) is None else (share,)
+            boxes += [(x + room * share, y, width, height) for share in shares]
+        return enclosing(boxes)
+
+    @property
+    def keys(self) -> list[Keys]:
+        """All that its style changes over time."""
+        return [*self._keyed.tracks.keys, *self.batch.keys] if self._keyed else self.batch.keys
 
     @property
     def duration(self) -> float:
-        """Seconds until the last reveal or timed exit has finished."""
-        return self.animation.duration
+        """Seconds until the last reveal, timed exit or change by keys has finished."""
+        return max([self.animation.duration, *(keys.duration for keys in self.keys)])
 
     @property
     def moves(self) -> bool:
-        return not self.animation.still or bool(self.batch.plan.scroll_speeds)
+        return not self.animation.still or bool(self.keys)
 
     @property
     def has_exit(self) -> bool:
@@ -119,7 +152,7 @@ class Text(Renderable):
 
     def pose(self, t: float | None = None) -> Chars:
         """Each character's corners, colours and opacity at a time."""
-        return pose(TimeSample(self.animation, t))
+        return pose(TimeSample(self._at(t).animation, t))
 
     def char_at(self, x: float, y: float, page: int = 0) -> int | None:
         """The index of the character at a point of the layout box, as it lies at rest."""
@@ -130,24 +163,33 @@ class Text(Renderable):
         return hits.link_at(self.animation.document, self.animation.layout, x, y, page)
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        recording.add(
-            self.batch, placement, t, None if self.animation.still else TimeSample(self.animation, t)
-        )
+        self.record_by(None, recording, placement, t)
+
+    def record_by(
+        self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
+    ) -> None:
+        """With its characters coming and going by a schedule; None is their own."""
+        animation, batch = self._at(t) if self._keyed else (self.animation, self.batch)
+        if self._keyed and (
+            room := self.size[0] - batch.layout.size[0]
+        ):  # it grows from its alignment or anchor
+            share = _ALIGNED.get(self.style.align, self.anchors.shares_of(placement.anchor)[0])
+            placement = placement.nested((room * share, 0), 1)
+        posed = schedule is not None or not animation.still
+        recording.add(batch, placement, t, TimeSample(animation, t, schedule) if posed else None)
 
     @lazy
     def static_batch(self) -> GlyphBatch | None:
-        return self.batch if self.animation.still and self.batch.plain else None
+        return self.batch if self.animation.still and self.batch.plain and not self._keyed else None
 
     def playback(self) -> Drawable:
         duration, schedule = self.animation.playback()
-        if periods := [1 / abs(speed) for speed in self.batch.plan.scroll_speeds]:
-            if duration and not self.duration:
-                periods.append(duration)  # all of it loops, so the paints and the effects end together
-            duration = seamless(periods, duration)
-        return _ScheduledText(self, schedule, duration)
+        # Where all of it loops, the keys and the effects end together.
+        duration = through_keys(self.keys, duration, loop=0 if self.animation.duration else duration)
+        return _ScheduledText(self._with_end(duration), schedule, duration)
 
     def ending_at(self, end: float) -> Drawable:
-        return _ScheduledText(self, self.animation.schedule_ending_at(end), end)
+        return _ScheduledText(self._with_end(end), self.animation.schedule_ending_at(end), end)
 
     def input_files(self) -> Iterator[Path]:
         yield from image_paths(self.style)
@@ -158,22 +200,26 @@ class Text(Renderable):
 
     @lazy
     def batch(self) -> GlyphBatch:
-        animation = self.animation
-        layout, style, formats = animation.layout, animation.style, animation.document.formats
-        runs = [
-            RunStyle(
-                run.layers,
-                run.look.fill if run.fill is None else run.fill,
-                run.size * layout.scale,
-                run.alpha,
-                run.mark,
-            )
-            for run in formats
-        ]
-        paint_spans = find_paint_spans(formats, style) if len(runs) > 1 else ()
-        return GlyphBatch(
-            layout, runs, style.pixel, None if animation.still else animation.sweep, paint_spans
-        )
+        return _batch_of(self.animation)
+
+    def _with_end(self, end: float) -> "Text":
+        counts_back = any(keys.counts_back for keys in self.keys)
+        return self.replace(style=ending_at(self.style, end)) if counts_back else self
+
+    def _at(self, t: float | None) -> _Variant:
+        if not self._keyed or t is None:
+            return _Variant(self.animation, self.batch)
+        return self._variants.get(self._keyed.tracks.state_at(t), self._variant)
+
+    @lazy
+    def _variants(self) -> Variants[_Variant]:
+        return Variants(len(self.animation.layout.chars))
+
+    def _variant(self, state: State) -> _Variant:
+        assert self._keyed
+        document, style, layout = self._keyed.at(state)
+        animation = TextAnimation(document, layout, style, int(self.options["seed"]))
+        return _Variant(animation, _batch_of(animation))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (type(self), self.markup, self.style, self.options, self.plain)
@@ -208,11 +254,28 @@ class _ScheduledText(Drawable):
         return self._stillness.key(t)
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        recording.add(self._text.batch, placement, t, TimeSample(self._text.animation, t, self._schedule))
+        self._text.record_by(self._schedule, recording, placement, t)
 
     @lazy
     def _stillness(self) -> Stillness:
-        return Stillness(self._text.animation, self._schedule, bool(self._text.batch.plan.scroll_speeds))
+        changes = [change for keys in self._text.keys for change in keys.changes()]
+        return Stillness(self._text.animation, self._schedule, changes)
+
+
+def _batch_of(animation: TextAnimation) -> GlyphBatch:
+    layout, style, formats = animation.layout, animation.style, animation.document.formats
+    runs = [
+        RunStyle(
+            run.layers,
+            run.look.fill if run.fill is None else run.fill,
+            run.size * layout.scale,
+            run.alpha,
+            run.mark,
+        )
+        for run in formats
+    ]
+    paint_spans = find_paint_spans(formats, style) if len(runs) > 1 else ()
+    return make_batch(layout, runs, style.pixel, None if animation.still else animation.sweep, paint_spans)
 
 
 def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, Any], plain: str) -> Text:

@@ -198,7 +198,7 @@ class Typewriter(Renderable):
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         if t is None:
-            recording.add(self.text.batch, placement, self._time, self.sample())
+            self.text.record_by(self.sample().schedule, recording, placement, self._time)
         else:
             self.text.record(recording, placement, t)
 

@@ -18,12 +18,14 @@ from glyphfx import (
     Gradient,
     InnerGlow,
     InnerShadow,
+    Keys,
     Mask,
     Outline,
     Particles,
     Picture,
     Plate,
     Shadow,
+    Shape,
     SoftRect,
     Style,
     Text,
@@ -269,3 +271,17 @@ def test_a_text_fades_as_one_object(canvas):
     pixels = canvas.read()
     assert pixels[60, 35].tolist() == [255, 255, 255, 128]
     assert pixels[60, 215].tolist() == [200, 100, 50, 5]
+
+
+@pytest.mark.parametrize("scale", [0.5, 1, 1.4])
+@pytest.mark.parametrize("t", [0.1, 0.45, 0.8])
+def test_keyed_layers_and_shapes(canvas, t, scale):
+    layers = [Glow(9, "cyan", strength=Keys({0: 0, 1: 2})), Outline(Keys({0: 0, 1: 7}), "navy")]
+    fill = Gradient(["gold", "red"], 90, shift=Keys({0: -0.5, 1: 0.5}))
+    text, shape = Text("Key", LOOK, fill=fill, layers=layers), Shape.rect((50, 30), 8, fill, layers)
+
+    def draw(onto):
+        onto.draw(text, (20, 20), t=t, scale=scale)
+        onto.draw(shape, (220, 30), t=t, scale=scale, angle=10)
+
+    assert_parity(canvas, draw)

@@ -26,6 +26,7 @@ from glyphfx import (
     Plate,
     Scene,
     Shadow,
+    Shape,
     SoftRect,
     Style,
     Text,
@@ -279,6 +280,18 @@ GROUPS = {
         "filled": lambda: framed(Picture(GEM, Gradient(STOPS))),
         "turned": lambda: centered(Picture(GEM), scale=3, angle=20),
         "pixel": lambda: centered(Picture(GEM, pixel=True), scale=3),
+    },
+    "shape": {
+        "box": lambda: framed(Shape.rect((50, 26), 8, Gradient(STOPS), [Outline(2, "purple")])),
+        "ring": lambda: framed(Shape.ellipse((50, 30), "transparent", [Outline(3, GREEN)])),
+        "path": lambda: framed(
+            Shape("M25 0 40 45 1 18H49L10 45", AMBER, [Outline(2, RED)], fill_rule="evenodd")
+        ),
+    },
+    "keys": {
+        "outline": strip("Key", (0.1, 0.8), layers=[Glow(5, GREEN), Outline(Keys({0: 0, 1: 4}), RED)]),
+        "weight": strip("Key", (0.1, 0.8), weight=Keys({0: 100, 1: 900}), letter_spacing=Keys({0: 5, 1: 0})),
+        "shift": strip("Key", (0.2, 0.8), fill=Gradient([RED, BLUE], 90, shift=Keys({0: -0.6, 1: 0.6}))),
     },
     "particles": {
         "varied": partial(

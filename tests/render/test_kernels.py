@@ -62,7 +62,9 @@ class Reference(BaseCanvas):
             values = np.array(
                 [read(plane, u, v, self.half * (quad["sampling"] == d.NEAREST)) for plane in planes]
             )
-            total += np.clip((values - 0.5) * quad["gain"] * (1 + fine) + 0.5, 0, 1) / len(offsets)
+            total += np.clip((values - quad["threshold"]) * quad["gain"] * (1 + fine) + 0.5, 0, 1) / len(
+                offsets
+            )
         inside = (quad["left"] <= X) & (quad["right"] > X) & (quad["top"] <= Y) & (quad["bottom"] > Y)
         return total * (inside & (affine(quad, "side", quad) > 0))
 

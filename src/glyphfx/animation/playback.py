@@ -1,11 +1,13 @@
 """The default duration of an export."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from glyphfx.animation.schedule import Schedule
+from glyphfx.style.keys import Keys
 
 _READING_CPS = 20
 _SHORTEST_HOLD, _LONGEST_HOLD = 1.5, 10.0
@@ -42,3 +44,13 @@ def seamless(periods: list[float], least: float) -> float:
     turns = candidates[:, None] / cycles
     misses = np.abs(turns - np.rint(turns)).max(axis=1)
     return round(float(candidates[np.maximum(misses, 1e-3).argmin()]), 9)
+
+
+def through_keys(all_keys: Sequence[Keys], least: float = 0, loop: float = 0) -> float:
+    """A time from `least` up that shows all changes, holds, and ends as the loops do. `loop` is one more."""
+    arriving = max((keys.duration for keys in all_keys), default=0)
+    leaving = max((keys.lead_out for keys in all_keys), default=0)
+    if arriving or leaving:
+        least = max(least, arriving + _SHORTEST_HOLD + leaving)
+    periods = [keys.period for keys in all_keys if keys.period]
+    return seamless([*periods, loop] if loop else periods, least) if periods else least

@@ -9,17 +9,13 @@ from glyphfx.times import SLACK
 
 
 class Stillness:
-    """`scrolls` says that a paint moves, and `other` has each (begin, end) of any further changes."""
+    """`other` has each (begin, end) of any further changes."""
 
     def __init__(
-        self,
-        animation: TextAnimation,
-        schedule: Schedule,
-        scrolls: bool,
-        other: Sequence[tuple[float, float]] = (),
+        self, animation: TextAnimation, schedule: Schedule, other: Sequence[tuple[float, float]] = ()
     ) -> None:
         effects = [step.bound for step in animation.steps]
-        self._never_still = scrolls or any(bound.effect.kind == "running" for bound in effects)
+        self._never_still = any(bound.effect.kind == "running" for bound in effects)
         entry = max((bound.duration for bound in effects if bound.effect.kind == "appear"), default=0)
         changes = set(other)
         for row in schedule.times.tolist():

@@ -58,7 +58,7 @@ def _bake(shape: ShapeSampler, key: BakeKey) -> BakedField:
     if key.sigma or key.pixel:
         return _soft(shape, key, ink)
     density = _density(shape, key)
-    reach = REACH / min(shape.zoom, density)
+    reach = REACH / min(shape.zoom, density) + key.slack / shape.zoom
     band = reach * density
     window = Window.around(ink, density, border=math.ceil(band + 0.5))  # so the outermost texels are 0
     values = shape.distance(key, window, band)[None]

@@ -35,6 +35,15 @@ class BakeKey(NamedTuple):
     colors: bool = False
     """A colour glyph or picture keeps its own colours."""
     pixel: bool = False
+    slack: float = 0.0
+    """Screen pixels by which a quad may move the edge of this field, either way."""
+
+    def grown(self, by: float) -> "BakeKey":
+        return (
+            self._replace(parts=tuple(part._replace(grow=part.grow + by) for part in self.parts))
+            if by
+            else self
+        )
 
     @property
     def tail(self) -> float:

@@ -24,7 +24,7 @@ def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: 
         batch = recording.batches[draw]
         if row >= 0:
             shape = ShapeSampler(batch.sources, batch.shape(row), zoom, batch.pixel)
-            keys = {miss.key: batch.plan.bake_keys[miss.wanted] for miss in group}
+            keys = {miss.key: batch.plan.bake_keys[miss.wanted].grown(miss.grow) for miss in group}
             spent += sum([cost(shape, key) for key in keys.values()])
             jobs.append((shape, keys))
         else:

@@ -49,7 +49,9 @@ class GlyphBatch:
         self.plan = plan = plan_layers(
             tuple(styles), pixel, len(layout.rules) > 0, _has_joined_letters(layout)
         )
-        self.plain = not (self.long or plan.scroll_speeds)
+        self.keys = plan.scrolls
+        """All that changes in its layers and paints over time."""
+        self.plain = not (self.long or self.keys)
         """Whether it can be drawn with the default options."""
 
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
@@ -96,6 +98,10 @@ class GlyphBatch:
             pixel=self.pixel,
         )
         return Block(data)
+
+    def at(self, t: float | None) -> "GlyphBatch":
+        """What to draw at a time."""
+        return self
 
     def shape(self, row: int) -> Glyph:
         return Glyph.from_buffer(self.tables.data, self._shapes_at + row * Glyph.dtype.itemsize)

@@ -9,6 +9,7 @@ from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, Resol
 from glyphfx.batching.paints import resolve_paint
 from glyphfx.digest import digest
 from glyphfx.geometry import Edges
+from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import (
     BOXES,
@@ -26,6 +27,7 @@ from glyphfx.native.records.glyph_batch import (
     PlannedPass,
 )
 from glyphfx.style.image_cache import image_cache
+from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Paint
 
@@ -42,6 +44,8 @@ class RunStyle(NamedTuple):
     size: float
     alpha: float = 1.0
     mark: str | None = None
+    moving: frozenset[str] = frozenset()
+    """The settings that are on their way between two keys."""
 
 
 class _Pass(NamedTuple):
@@ -81,11 +85,13 @@ class LayerPlan:
         self.has_marks = any(style.mark for style in styles)
         self.has_inner_layers = any(layer.bake_key.inner for layer in layers)
         rows = [layer.paint.row for layer in layers]
-        self.scroll_speeds = {speed for row in rows for speed in (row.scroll_x, row.scroll_y) if speed}
+        speeds = {abs(speed) for row in rows for speed in (row.scroll_x, row.scroll_y) if speed}
+        self.scrolls = [Keys({0: 0, min(1 / speed, LAST_TIME): 1}, loop="repeat") for speed in sorted(speeds)]
+        """How each paint that scrolls moves over time."""
         margins = [_margins(layer) for layer in layers if not layer.paint.invisible] or [(0, 0, 0, 0)]
         self.margins = tuple(map(max, zip(*margins, strict=True)))
         """How far any layer lies beyond the ink: left, above, right and below."""
-        self.reach = max(max(layer.bake_key.margins) + math.hypot(*layer.offset) for layer in layers)
+        self.reach = max(max(_drawn(layer).margins) + math.hypot(*layer.offset) for layer in layers)
         """How far any layer lies beyond the ink in any direction."""
 
     def _order(self, styles: tuple[RunStyle, ...], pixel: bool) -> list[_Pass]:
@@ -93,7 +99,7 @@ class LayerPlan:
         stacks: dict[tuple[Layer, ...], dict[int, tuple[ResolvedLayer, ...]]] = {}
         for number, style in enumerate(styles):
             stacks.setdefault(style.layers, {})[number] = resolve_layers(
-                style.layers, style.fill, style.size, pixel
+                style.layers, style.fill, style.size, pixel, style.moving
             )
 
         passes: list[_Pass] = []
@@ -148,8 +154,12 @@ def _with_rules(planned: _Pass) -> list[_Pass]:
     return [planned, _united(planned._replace(shape_set=RULES, flags=flags))]
 
 
+def _drawn(layer: ResolvedLayer) -> BakeKey:
+    return layer.bake_key.grown(layer.dilate)
+
+
 def _margins(layer: ResolvedLayer) -> Edges:
-    (left, top, right, bottom), (x, y) = layer.bake_key.margins, layer.offset
+    (left, top, right, bottom), (x, y) = _drawn(layer).margins, layer.offset
     return left - x, top - y, right + x, bottom + y
 
 
@@ -158,7 +168,7 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
         layer.paint.invisible and not layer.flags & FACE
     ):  # a face still cuts its outline out
         return _NO_LAYER
-    key, reach = layer.bake_key, max(layer.bake_key.margins)
+    key, reach = layer.bake_key, max(_drawn(layer).margins)
     return _pack_layer(
         bake_key=_digest(key),
         dx=layer.offset[0],
@@ -167,4 +177,7 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
         reach=reach,
         alpha=1 if layer.own_alpha else style.alpha,
         paint=layer.paint.row,
+        dilate=layer.dilate,
+        strength=layer.strength,
+        adjustment=digest(layer.dilate, layer.strength) >> 2 if layer.dilate or layer.strength != 1 else 0,
     )

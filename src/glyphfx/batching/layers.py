@@ -9,7 +9,7 @@ from glyphfx.batching.copies import copy_shifts
 from glyphfx.batching.paints import ResolvedPaint, resolve_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
-from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW, SILHOUETTE
+from glyphfx.native.records.glyph_batch import CONTINUES, EDGE_SLACK, FACE, SHADOW, SILHOUETTE
 from glyphfx.style.image_cache import image_cache
 from glyphfx.style.layers import (
     Bevel,
@@ -29,6 +29,7 @@ from glyphfx.style.units import Length, pixel_pair, pixels
 _INNER = InnerShadow | InnerGlow | Bevel
 FACE_DEPTH, OUTLINE_DEPTH, MARK_DEPTH = 0, 1, 3
 _DEPTHS = {Face: FACE_DEPTH, Outline: OUTLINE_DEPTH, Copies: OUTLINE_DEPTH, Shadow: 2, Glow: 2, Plate: 4}
+_EDGES = frozenset(("Face.dilate", "Outline.width", "Shadow.spread", "Glow.spread"))
 
 
 class ResolvedLayer(NamedTuple):
@@ -40,13 +41,16 @@ class ResolvedLayer(NamedTuple):
     plate: Plate | None = None
     depth: float = FACE_DEPTH
     """Orders the layers of different styles in one text: below 0 in front of the face, and above 0 behind."""
+    dilate: float = 0
+    """This and `strength` apply to the baked field as it is drawn, so that keys can change them freely."""
+    strength: float = 1
 
 
 @image_cache(512)
 def resolve_layers(
-    layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool
+    layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool, moving: frozenset[str] = frozenset()
 ) -> tuple[ResolvedLayer, ...]:
-    """Front to back. Their number and order depend on `layers` alone."""
+    """Front to back. Their number and order depend on `layers` alone. `moving` names settings in flux."""
     stack = _Stack(layers, fill, size, pixel)
     face_at = stack.order.index(stack.face)
     result: list[ResolvedLayer] = []
@@ -61,6 +65,10 @@ def resolve_layers(
             max(*map(abs, each.offset), *(abs(length) for part in each.bake_key.parts for length in part))
         )
         LAYER_REACH.check(2 * each.bake_key.sigma)
+    if moving & _EDGES and not pixel:
+        result = [each if each.plate else _with_moving_edge(each) for each in result]
+    if "Glow.strength" in moving:
+        result = [_with_moving_strength(each) for each in result]
     return tuple(result)
 
 
@@ -78,6 +86,28 @@ def _depth_of(layer: Layer, from_here: list[Layer]) -> float:
     if isinstance(layer, Plate):
         return _DEPTHS[Plate] + 1 / sum(isinstance(each, Plate) for each in from_here)
     return _DEPTHS[type(layer)]
+
+
+def _with_moving_edge(layer: ResolvedLayer) -> ResolvedLayer:
+    """A sharp edge moves within its field. Any other is baked, in steps that are too small to see."""
+    key = layer.bake_key
+    sharp = not (key.sigma or key.inner) and key.hollow is None
+    dilate, step = key.parts[0].grow * sharp, max(1 / 16, key.sigma / 12)
+    key = key._replace(
+        parts=tuple(part._replace(grow=round((part.grow - dilate) / step) * step) for part in key.parts),
+        hollow=key.hollow and round(key.hollow / step) * step,
+        slack=EDGE_SLACK * sharp,
+    )
+    return layer._replace(bake_key=key, dilate=dilate)
+
+
+def _with_moving_strength(layer: ResolvedLayer) -> ResolvedLayer:
+    """A glow is baked at a few strengths, and no stronger than it is drawn: a field cannot pass 1."""
+    key = layer.bake_key
+    if key.inner or not (key.sigma and key.strength):
+        return layer
+    baked = 2.0 ** (max(0, math.floor(3 * math.log2(key.strength))) / 3)
+    return layer._replace(bake_key=key._replace(strength=baked), strength=key.strength / baked)
 
 
 class _Stack:

@@ -44,6 +44,7 @@ def resolve_paint(paint: Paint, size: float) -> ResolvedPaint:
                 x=round(math.sin(angle), 12),
                 y=round(-math.cos(angle), 12),
                 scroll_x=paint.scroll,
+                shift=paint.shift,
             )
         case Texture(image=image):
             count_image(image)

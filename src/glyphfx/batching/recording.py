@@ -14,6 +14,8 @@ from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
 from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, Isolation, PackedClip
 from glyphfx.native.records.frame import Draw, ViewTransform
+from glyphfx.style.tracks import as_at
+from glyphfx.style.value import has_keys
 
 _pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
 _EVERYWHERE = -(2**30), -(2**30), 2**30, 2**30
@@ -70,6 +72,10 @@ class Recording:
         mask_of: int = -1,
     ) -> None:
         """A draw under the open clips. `time` moves its paints, and `sample` its characters."""
+        if batch.keys:
+            batch = batch.at(time)
+        if placement.fill is not None and has_keys(placement.fill):
+            placement = msgspec.structs.replace(placement, fill=as_at(placement.fill, time))
         item = DrawItem(
             batch, placement, self._clip, float(min(time or 0, LAST_TIME)), sample, particles, blend, mask_of
         )

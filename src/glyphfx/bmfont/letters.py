@@ -15,6 +15,7 @@ from glyphfx.markup.syntax import escape
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Gradient, Paint, Texture
 from glyphfx.style.style import Style
+from glyphfx.style.tracks import as_at
 from glyphfx.style.units import pixels
 from glyphfx.text import Text
 
@@ -54,6 +55,7 @@ def letters_of(sample: str, style: Style) -> list[Letter]:
 
 def letter_style(style: Style, sample: str) -> Style:
     """A style without what a BMFont cannot hold: motion, and all that depends on a character's neighbours."""
+    style = as_at(style, None)
     layers = [_letter_layer(layer) for layer in style.layers if not isinstance(layer, Plate)]
     if len(layers) < len(style.layers):
         message = "a plate lies behind a whole text, so it is left out; use the engine's nine-slice panel"

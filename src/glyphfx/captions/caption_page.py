@@ -1,6 +1,7 @@
 """A page of captions as a drawable. It is laid out once and only restyled, so no look moves a word."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
@@ -17,11 +19,13 @@ from glyphfx.captions.paging import Page
 from glyphfx.drawable import Drawable
 from glyphfx.geometry import Anchors, PixelBox, pixels_under
 from glyphfx.layout.engine import lay_out
+from glyphfx.layout.layout import Layout
 from glyphfx.markup.document import Format
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.color import rgba
 from glyphfx.style.easing import EASINGS
 from glyphfx.style.layers import Layer, Plate
+from glyphfx.style.tracks import as_at, ending_at
 from glyphfx.style.units import pixel_pair
 
 _LEAST_FIT = 0.55  # a word that is too wide shrinks this far, and is then split
@@ -34,7 +38,7 @@ class CaptionPage(Drawable):
     """Times count from the page's start. `fit` is the scale at which it is no wider than `width`."""
 
     def __init__(self, page: Page, rules: Captions, width: float) -> None:
-        self._rules = rules
+        self._rules, self._length = rules, page.end - page.start
         document, word_offsets = excerpt(page.document, page.words, rules.word_spacing)
         layout = lay_out(document, page.style)
         if layout.size[0] * _LEAST_FIT > width:
@@ -49,7 +53,7 @@ class CaptionPage(Drawable):
         self._emphasis = Emphasis(layout, self._word_of, edges, rules, width / self.fit * _OVERHANG)
 
         self._animation = animation = TextAnimation(document, layout, page.style)
-        self._schedule = animation.schedule_ending_at(page.end - page.start)
+        self._schedule = animation.schedule_ending_at(self._length)
         self._sweep = None if animation.still else animation.sweep
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
         self._cached_parts: dict[bytes, list[GlyphBatch]] = {}
@@ -57,9 +61,8 @@ class CaptionPage(Drawable):
         self._ink_box = self._ink_box_of(np.array([batch.ink_box for batch in batches], float))
         changes = self._emphasis.changes() if len(set(looks)) > 1 else []
         changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
-        self._stillness = Stillness(
-            animation, self._schedule, any(batch.plan.scroll_speeds for batch in batches), changes
-        )
+        changes += [change for batch in batches for keys in batch.keys for change in keys.changes()]
+        self._stillness = Stillness(animation, self._schedule, changes)
         animation.steps, animation.still = [*animation.steps, self._emphasis.step()], False
 
     @property
@@ -101,7 +104,7 @@ class CaptionPage(Drawable):
         no_glyphs = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
         plates = [RunStyle(_plates(form.layers), "white", form.size, form.alpha) for form in formats]
         if any(style.layers for style in plates):
-            yield GlyphBatch(no_glyphs, plates, pixel, self._sweep)
+            yield self._batch(no_glyphs, plates, pixel, self._sweep)
 
         for word, state in enumerate(states.tolist()):
             look = self._looks[state]
@@ -111,18 +114,26 @@ class CaptionPage(Drawable):
                 chars["run"], chars["word"] = self._word_of == word, self._word_of
                 word_plates = self._narrowed(word_plates, word, size)
                 styles = RunStyle((), "white", size), RunStyle(word_plates, "white", size)
-                yield GlyphBatch(no_glyphs._replace(chars=chars), styles, pixel, self._sweep)
+                yield self._batch(no_glyphs._replace(chars=chars), styles, pixel, self._sweep)
 
         chars = layout.chars.copy()
         chars["run"] += states[self._word_of] * len(formats)
         used, chars["run"] = np.unique(chars["run"], return_inverse=True)
         runs = [divmod(run, len(formats)) for run in used.tolist()]
         run_styles = [_glyph_style(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
-        yield GlyphBatch(layout._replace(chars=chars), run_styles, pixel, self._sweep)
+        yield self._batch(layout._replace(chars=chars), run_styles, pixel, self._sweep)
+
+    def _batch(self, layout: Layout, runs: Sequence[RunStyle], *rest: Any) -> GlyphBatch:
+        """Keys count from the page's start, or back from its end."""
+        end = self._length
+        runs = [
+            run._replace(layers=ending_at(run.layers, end), fill=ending_at(run.fill, end)) for run in runs
+        ]
+        return make_batch(layout, runs, *rest)
 
     def _narrowed(self, plates: tuple[Plate, ...], word: int, size: float) -> tuple[Plate, ...]:
         """Limits the side padding: in a script without spaces, it would reach under the next words."""
-        paddings = [pixel_pair(plate.padding, size) for plate in plates]
+        paddings = [pixel_pair(as_at(plate.padding, None), size) for plate in plates]
         most = float(self._emphasis.free[word])
         return tuple(
             plate.replace(padding=(most, y)) if x > most else plate

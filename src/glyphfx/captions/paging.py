@@ -13,14 +13,14 @@ from glyphfx.animation.registry import known_effects
 from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.subtitle import Subtitle
 from glyphfx.captions.words import CLAUSE_END, SENTENCE_END, Word, timed_words
-from glyphfx.errors import GlyphfxError, MarkupError
+from glyphfx.errors import GlyphfxError, MarkupError, StyleError
 from glyphfx.layout.abbreviations import is_abbreviation
 from glyphfx.layout.engine import lay_out
 from glyphfx.limits import CUE_LENGTH
 from glyphfx.markup.document import Document
 from glyphfx.markup.parser import parse
 from glyphfx.style.captions import Captions
-from glyphfx.style.style import Style
+from glyphfx.style.style import Style, with_still_fonts
 
 SHORTEST_PAGE = 0.1
 """The least seconds that a page lasts, so that words with no time of their own are still shown."""
@@ -49,6 +49,8 @@ def paginate(
     subtitle: Subtitle, style: Style, rules: Captions, width: float, earliest: float = -math.inf
 ) -> list[Page]:
     """Pages whose lines are at most `width` wide, unless one word is wider."""
+    if with_still_fonts(style) != style:
+        raise StyleError("captions cannot have keys in a style's weight, axes or letter spacing")
     try:
         markup = f"<uppercase>{subtitle.markup}" if rules.uppercase else subtitle.markup
         document = parse(markup, style, effects=known_effects())

@@ -5,7 +5,7 @@ from typing import Any
 from glyphfx.errors import StyleError
 from glyphfx.layout.aligning import align, left_edges
 from glyphfx.layout.columns import round_px
-from glyphfx.layout.fitting import Overflow, fit
+from glyphfx.layout.fitting import Fit, Overflow, fit, refit
 from glyphfx.layout.layout import Layout
 from glyphfx.layout.placing import baselines, finish_rows, line_of, place_chars, place_glyphs
 from glyphfx.layout.prepared import Prepared
@@ -15,7 +15,7 @@ from glyphfx.markup.document import Document
 from glyphfx.style.style import Style
 from glyphfx.style.value import Check, number, one_of
 
-__all__ = ["Overflow", "lay_out"]
+__all__ = ["Overflow", "break_lines", "lay_out"]
 
 _SIDE, _OVERFLOW = number(0), one_of(Overflow)
 
@@ -27,16 +27,15 @@ def lay_out(
     width: float | None = None,
     height: float | None = None,
     overflow: Overflow = "visible",
+    lines: Fit | None = None,
 ) -> Layout:
-    """Put every character and glyph in its place. The box fits the text where a side is not given."""
-    if width is not None:
-        BOX_SIDE.check(width := _checked("width", _SIDE, width))
-    if height is not None:
-        BOX_SIDE.check(height := _checked("height", _SIDE, height))
-    _checked("overflow", _OVERFLOW, overflow)
+    """Put every character and glyph in its place. The box fits the text where a side is not given.
 
+    With `lines`, from `break_lines`, the text keeps those instead of finding its own.
+    """
+    width, height = _checked_box(width, height, overflow)
     text = Prepared(document, style)
-    fitted = fit(text, width, height, overflow)
+    fitted = fit(text, width, height, overflow) if lines is None else refit(text, lines, width)
     size = fitted.width, max(fitted.heights) if height is None else height
     advances, rows = align(text, fitted, size[1]), fitted.rows
 
@@ -48,8 +47,23 @@ def lay_out(
     if unfinished := [row for row in rows if row.cut or row.suffix]:
         glyphs = finish_rows(text, unfinished, chars, glyphs)
     rules = place_rules(text, rows, advances, chars, y)
-    lines = tuple([line_of(text, row) for row in rows])
-    return Layout(size, chars, glyphs, rules, lines, tuple(text.shaped.sources), advances.scale)
+    placed = tuple([line_of(text, row) for row in rows])
+    return Layout(size, chars, glyphs, rules, placed, tuple(text.shaped.sources), advances.scale)
+
+
+def break_lines(
+    document: Document, style: Style, *, width: float | None, height: float | None, overflow: Overflow
+) -> Fit:
+    return fit(Prepared(document, style), *_checked_box(width, height, overflow), overflow)
+
+
+def _checked_box(width: Any, height: Any, overflow: Any) -> tuple[float | None, float | None]:
+    if width is not None:
+        BOX_SIDE.check(width := _checked("width", _SIDE, width))
+    if height is not None:
+        BOX_SIDE.check(height := _checked("height", _SIDE, height))
+    _checked("overflow", _OVERFLOW, overflow)
+    return width, height
 
 
 def _checked(name: str, check: Check, value: Any) -> Any:

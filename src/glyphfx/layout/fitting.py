@@ -46,6 +46,16 @@ def fit(text: Prepared, width: float | None, height: float | None, overflow: Ove
     return Fit(advances, rows, heights, _widest(rows) if width is None else width)
 
 
+def refit(text: Prepared, lines: Fit, width: float | None) -> Fit:
+    """The lines and pages of another fit of the same characters, with this text's advances."""
+    advances = measure(text, lines.advances.scale)
+    wrapper = LineWrapper(text, advances, Breaks(text), width, lines.width)
+    rows = [wrapper.remeasured(row) for row in lines.rows]
+    for row, old in zip(rows, lines.rows, strict=True):
+        row.page, row.top, row.height, row.baseline = old.page, old.top, old.height, old.baseline
+    return Fit(advances, rows, lines.heights, _widest(rows) if width is None else width)
+
+
 def _widest(rows: list[Row]) -> float:
     return max(0.0, *[row.left + row.width + row.right for row in rows])
 

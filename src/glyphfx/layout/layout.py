@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.fonts.source import Source
-from glyphfx.geometry import Anchors, Box, Size, shared_anchors
+from glyphfx.geometry import Anchors, Box, Edges, Size, shared_anchors
 from glyphfx.native.records.glyph_batch import Char, Glyph
 
 CHAR, GLYPH = Char.dtype, Glyph.dtype
@@ -43,3 +43,16 @@ class Layout(NamedTuple):
 
     def anchors(self) -> Anchors:
         return shared_anchors(self.size, (self.lines[0].box[0], self.lines[0].baseline))
+
+
+def one_glyph(
+    source: Source, ink: Edges, size: Size, em: float, pen_y: float = 0, colored: bool = False
+) -> Layout:
+    """A layout of one character, which is a picture or a shape. `ink` is in ems from the pen."""
+    (width, height), (left, top, right, bottom) = size, ink
+    glyph = Glyph(y=pen_y, size=em, left=left, top=top, right=right, bottom=bottom, colored=colored)
+    chars, glyphs = (
+        np.frombuffer(bytes(row), row.dtype) for row in (Char(w=width, h=height, size=height), glyph)
+    )
+    line = Line("", (0, 0, width, height), height, 0, 1, 0)
+    return Layout(size, chars, glyphs, np.zeros(0, RULE), (line,), (source,))

@@ -76,6 +76,14 @@ class LineWrapper:
             rows.pop()
         return rows
 
+    def remeasured(self, old: Row) -> Row:
+        """A row with the characters of one that was broken with other advances."""
+        row, indent = self._begin(old.first, old.first == 0 or self._kinds[old.first - 1] == NEWLINE)
+        row.wrapped, row.cut, row.splits_word = old.wrapped, old.cut, old.splits_word
+        if old.suffix:
+            row.suffix = self._suffix(ELLIPSIS if old.cut else HYPHEN, max(old.end - 1, old.first))
+        return self._finish(row, old.end, old.stop, indent, trailing=old.end == self._text.count)
+
     def fits(self, row: Row) -> bool:
         return row.left + row.width + row.right <= self._width + EPSILON
 

@@ -12,7 +12,7 @@ from glyphfx.markup.document import SPRITE, Document, EffectKind, EffectTag, Mov
 from glyphfx.markup.faults import Faults, OnFault, suggestion
 from glyphfx.markup.formatting import FORMATTING
 from glyphfx.markup.syntax import CANDIDATE, END_OF_NOPARSE, Arguments, Tag, read_tag, spell
-from glyphfx.style.style import Style
+from glyphfx.style.style import Style, with_still_fonts
 
 EffectNames = Mapping[EffectKind, Collection[str]]
 
@@ -41,7 +41,9 @@ def parse(
     if values is not None and not isinstance(values, Mapping):
         raise StyleError(f"values must be a dict, not {type(values).__name__}")
     MARKUP_LENGTH.check(len(markup))
-    return _Parser(markup, style, values or {}, effects, Faults(markup, strict, on_fault)).run()
+    return _Parser(
+        markup, with_still_fonts(style), values or {}, effects, Faults(markup, strict, on_fault)
+    ).run()
 
 
 def parse_effects(tags: str, effects: EffectNames) -> tuple[EffectTag, ...]:

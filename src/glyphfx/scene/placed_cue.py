@@ -17,7 +17,7 @@ from glyphfx.export.framing import place
 from glyphfx.geometry import Anchors, Box, Edges, PixelBox, Size
 from glyphfx.lazy import lazy
 from glyphfx.motion import Motion
-from glyphfx.style.keys import END, Keys, keyed
+from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.units import coordinate
 
 
@@ -67,7 +67,7 @@ class PlacedCue:
         if drawable.moves and not (drawable.duration or drawable.has_exit):  # it only loops
             length, periods = 0.0, [*periods, length]
         settled = max([0.0, *(keys.duration for keys in self._keys)])
-        leaving = max([0.0, *(-at for keys in self._keys for at, _ in keys.keys if at != END)])
+        leaving = max([0.0, *(keys.lead_out for keys in self._keys)])
         if settled or leaving:
             if not self._shows(settled):
                 return settled, []

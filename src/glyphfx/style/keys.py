@@ -26,7 +26,7 @@ else:
         __slots__ = ()
 
 
-class Keys(Value, _StandsForAnyValue, frozen=True, dict=True):  # type: ignore[misc]
+class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
     """A number, length, pair or colour at some times, in seconds. It holds its first and last values.
 
     `ease` is one easing, or one for each gap. A negative time counts back from the end of a cue, and "end"
@@ -59,6 +59,15 @@ class Keys(Value, _StandsForAnyValue, frozen=True, dict=True):  # type: ignore[m
         share = float(self._curves[after - 1]((t - times[after - 1]) / (times[after] - times[after - 1])))
         return mix(self.keys[after - 1][1], self.keys[after][1], share)
 
+    @lazy
+    def has_keys(self) -> bool:
+        return True
+
+    @property
+    def still(self) -> Any:
+        """Its value where no time is given: its last, or if it loops its first."""
+        return self.at(0 if self.loop else math.inf)
+
     @property
     def values(self) -> list[Any]:
         return [value for _, value in self.keys]
@@ -78,6 +87,11 @@ class Keys(Value, _StandsForAnyValue, frozen=True, dict=True):  # type: ignore[m
     def counts_back(self) -> bool:
         """Whether any key is timed from the end."""
         return self._forward < len(self.keys)
+
+    @property
+    def lead_out(self) -> float:
+        """How long before the end the keys that count back begin."""
+        return max((-at for at, _ in self.keys[self._forward :] if at != END), default=0.0)
 
     def changes(self) -> list[tuple[float, float]]:
         """When each of its changes starts and stops. Outside these, it holds still."""

@@ -2,12 +2,16 @@
 
 from typing import Literal
 
+from glyphfx.style.keys import keyed
 from glyphfx.style.paints import Paint, paint
 from glyphfx.style.units import Length, extent, length
 from glyphfx.style.value import Value, each, flag, instance, number, one_of, one_or_pair, optional, whole
 
 Pattern = Literal["diagonal", "plus", "eight", "box", "circle", "extrude"]
 PlateSpan = Literal["text", "line", "word"]
+
+_LENGTH, _EXTENT = keyed(length), keyed(extent)
+_OFFSET, _ONE_OR_PAIR = keyed(each(_LENGTH, 2)), keyed(one_or_pair(_LENGTH))
 
 
 class Face(Value, frozen=True, tag="face"):
@@ -17,7 +21,7 @@ class Face(Value, frozen=True, tag="face"):
     softness: Length = 0
 
     def __post_init__(self) -> None:
-        self._check(dilate=length, softness=extent)
+        self._check(dilate=_LENGTH, softness=_EXTENT)
 
 
 class Outline(Value, frozen=True, tag="outline"):
@@ -27,7 +31,7 @@ class Outline(Value, frozen=True, tag="outline"):
     fill: Paint = "black"
 
     def __post_init__(self) -> None:
-        self._check(width=extent, fill=paint)
+        self._check(width=_EXTENT, fill=paint)
 
 
 class Shadow(Value, frozen=True, tag="shadow"):
@@ -46,12 +50,12 @@ class Shadow(Value, frozen=True, tag="shadow"):
 
     def __post_init__(self) -> None:
         self._check(
-            offset=each(length, 2),
-            blur=extent,
+            offset=_OFFSET,
+            blur=_EXTENT,
             fill=paint,
             outline=optional(instance(Outline)),
             own_alpha=flag,
-            spread=length,
+            spread=_LENGTH,
         )
 
 
@@ -64,7 +68,7 @@ class Glow(Value, frozen=True, tag="glow"):
     strength: float = 1
 
     def __post_init__(self) -> None:
-        self._check(radius=extent, fill=paint, spread=length, strength=number(0, 16))
+        self._check(radius=_EXTENT, fill=paint, spread=_LENGTH, strength=keyed(number(0, 16)))
 
 
 class InnerShadow(Value, frozen=True, tag="inner_shadow"):
@@ -75,7 +79,7 @@ class InnerShadow(Value, frozen=True, tag="inner_shadow"):
     fill: Paint = "#000000a0"
 
     def __post_init__(self) -> None:
-        self._check(offset=each(length, 2), blur=extent, fill=paint)
+        self._check(offset=_OFFSET, blur=_EXTENT, fill=paint)
 
 
 class InnerGlow(Value, frozen=True, tag="inner_glow"):
@@ -85,7 +89,7 @@ class InnerGlow(Value, frozen=True, tag="inner_glow"):
     fill: Paint = "white"
 
     def __post_init__(self) -> None:
-        self._check(radius=extent, fill=paint)
+        self._check(radius=_EXTENT, fill=paint)
 
 
 class Bevel(Value, frozen=True, tag="bevel"):
@@ -97,7 +101,7 @@ class Bevel(Value, frozen=True, tag="bevel"):
     shade: Paint = "#00000090"
 
     def __post_init__(self) -> None:
-        self._check(width=extent, angle=number(), highlight=paint, shade=paint)
+        self._check(width=_EXTENT, angle=keyed(number()), highlight=paint, shade=paint)
 
 
 class Copies(Value, frozen=True, tag="copies"):
@@ -114,7 +118,7 @@ class Copies(Value, frozen=True, tag="copies"):
     def __post_init__(self) -> None:
         self._check(
             pattern=one_of(Pattern),
-            distance=one_or_pair(length),
+            distance=_ONE_OR_PAIR,
             fill=paint,
             samples=whole(1),
         )
@@ -129,7 +133,7 @@ class Plate(Value, frozen=True, tag="plate"):
     span: PlateSpan = "text"
 
     def __post_init__(self) -> None:
-        self._check(fill=paint, padding=one_or_pair(length), radius=extent, span=one_of(PlateSpan))
+        self._check(fill=paint, padding=_ONE_OR_PAIR, radius=_EXTENT, span=one_of(PlateSpan))
 
 
 Layer = Face | Outline | Shadow | Glow | InnerShadow | InnerGlow | Bevel | Copies | Plate

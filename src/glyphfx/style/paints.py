@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from glyphfx.errors import StyleError
 from glyphfx.style.color import RGBA, Color, color, split_stop
 from glyphfx.style.image import ImageLike, image
+from glyphfx.style.keys import keyed
 from glyphfx.style.units import Length, extent
 from glyphfx.style.value import Value, each, flag, number, one_of, optional
 
 Span = Literal["text", "line", "word", "char"]
 GradientKind = Literal["linear", "radial"]
+_COLOR = keyed(color)
 
 if TYPE_CHECKING:
     Stop = Color | tuple[Color, float] | tuple[float, Color]
@@ -24,6 +26,7 @@ class Gradient(Value, frozen=True, tag="gradient"):
 
     A stop is a colour, "gold 30%" or ("gold", 0.3). `angle` follows CSS: 180 runs top to bottom.
     With `scroll`, in lengths of the gradient a second, it moves along itself and repeats.
+    `shift` moves it by so many of its lengths, and its end colours fill the rest.
     """
 
     stops: Sequence[Stop]
@@ -31,10 +34,16 @@ class Gradient(Value, frozen=True, tag="gradient"):
     span: Span = "line"
     kind: GradientKind = "linear"
     scroll: float = 0
+    shift: float = 0
 
     def __post_init__(self) -> None:
         self._check(
-            stops=_stops, angle=number(), span=one_of(Span), kind=one_of(GradientKind), scroll=number()
+            stops=keyed(_stops),
+            angle=keyed(number()),
+            span=one_of(Span),
+            kind=one_of(GradientKind),
+            scroll=number(),
+            shift=keyed(number()),
         )
 
     def placed_stops(self) -> list[tuple[float | None, RGBA]]:
@@ -51,7 +60,7 @@ class Corners(Value, frozen=True, tag="corners"):
     bottomleft: Color
 
     def __post_init__(self) -> None:
-        self._check(topleft=color, topright=color, bottomright=color, bottomleft=color)
+        self._check(topleft=_COLOR, topright=_COLOR, bottomright=_COLOR, bottomleft=_COLOR)
 
 
 class Texture(Value, frozen=True, tag="texture"):
@@ -72,9 +81,9 @@ class Texture(Value, frozen=True, tag="texture"):
             image=image,
             span=one_of(Span),
             tile=flag,
-            size=optional(extent),
+            size=optional(keyed(extent)),
             scroll=each(number(), 2),
-            tint=color,
+            tint=_COLOR,
         )
 
 
@@ -82,11 +91,11 @@ Paint = Color | Gradient | Corners | Texture
 
 
 def paint(value: Any) -> Paint:
-    return value if isinstance(value, Gradient | Corners | Texture) else color(value)
+    return value if isinstance(value, Gradient | Corners | Texture) else _COLOR(value)
 
 
 def _stops(values: Any) -> tuple[str, ...]:
-    stops: tuple[str, ...] = each(_stop)(values)
+    stops: tuple[str, ...] = each(keyed(_stop))(values)
     if not stops:
         raise StyleError("a gradient needs at least one colour")
     return stops

@@ -9,9 +9,11 @@ from glyphfx.files import PathLike
 from glyphfx.limits import FONT_SIZE, LAYERS
 from glyphfx.style.captions import Captions
 from glyphfx.style.image import ImageLike, image
+from glyphfx.style.keys import keyed
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint, paint
 from glyphfx.style.presets import PRESET_NAMES, preset
+from glyphfx.style.tracks import map_keys
 from glyphfx.style.typing import Typing
 from glyphfx.style.units import Length, length
 from glyphfx.style.value import Value, each, flag, instance, number, one_of, optional, positive, table, whole
@@ -19,6 +21,8 @@ from glyphfx.style.value import Value, each, flag, instance, number, one_of, opt
 Align = Literal["start", "end", "left", "center", "right", "justify"]
 VerticalAlign = Literal["top", "middle", "bottom"]
 Direction = Literal["auto", "ltr", "rtl"]
+FONT_SETTINGS = "Style.weight", "Style.axes", "Style.letter_spacing"
+"""Those that can have keys and that move letters."""
 
 if TYPE_CHECKING:
     FontName = PathLike
@@ -61,11 +65,11 @@ class Style(Value, frozen=True, kw_only=True):
         self._check(
             font=_fonts,
             size=positive,
-            weight=number(1, 1000),
+            weight=keyed(number(1, 1000)),
             synthetic_bold=flag,
             italic=flag,
             features=table(lambda value: int(value if isinstance(value, bool) else whole()(value))),
-            axes=table(number()),
+            axes=table(keyed(number())),
             system_fonts=flag,
             fill=paint,
             layers=each(instance(*get_args(Layer))),
@@ -73,7 +77,7 @@ class Style(Value, frozen=True, kw_only=True):
             align=one_of(Align),
             valign=one_of(VerticalAlign),
             line_height=positive,
-            letter_spacing=length,
+            letter_spacing=keyed(length),
             language=optional(instance(str)),
             direction=one_of(Direction),
             effects=instance(str),
@@ -118,6 +122,13 @@ def as_style(style: Style | PathLike) -> Style:
     if not isinstance(style, str | os.PathLike):
         raise StyleError(f"a style is a Style, a preset's name or a TOML file's path, not {style!r}")
     return Style.load(style)
+
+
+def with_still_fonts(style: Style) -> Style:
+    """What can be laid out: its font settings have no keys."""
+    if not style.has_keys:
+        return style
+    return map_keys(style, lambda setting, keys: keys.still if setting in FONT_SETTINGS else keys)
 
 
 def _fonts(value: Any) -> Any:

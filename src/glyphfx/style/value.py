@@ -7,16 +7,24 @@ from typing import Any, NoReturn, Self, TypeVar, get_args
 
 import msgspec
 import numpy as np
-from msgspec.structs import asdict, force_setattr
+from msgspec.structs import asdict, astuple, force_setattr
 
 from glyphfx.errors import StyleError, did_you_mean
+from glyphfx.lazy import lazy
 
 T = TypeVar("T")
 Check = Callable[[Any], Any]
 """Returns a value in its stored form, or raises `StyleError`."""
 
 
-class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, cache_hash=True):
+class Value(
+    msgspec.Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, cache_hash=True, dict=True
+):
+    @lazy
+    def has_keys(self) -> bool:
+        """Whether anything in it changes over time."""
+        return has_keys(astuple(self))
+
     def replace(self, **changes: Any) -> Self:
         """A copy with some settings changed."""
         settings = asdict(self)
@@ -43,6 +51,12 @@ class FrozenDict(dict[str, T]):
         raise TypeError("a style cannot change; use replace()")
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+
+def has_keys(value: Any) -> bool:
+    if isinstance(value, tuple | dict):
+        return any(map(has_keys, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Value) and value.has_keys
 
 
 def checked(name: str, check: Callable[[Any], T], value: Any) -> T:

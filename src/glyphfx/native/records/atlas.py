@@ -73,6 +73,8 @@ class Miss(Record):
     wanted: int
     """The digest of a bake key, or a paint's key."""
     zoom: float
+    grow: float
+    """Pixels to add to the edge that the bake key gives."""
 
 
 @record

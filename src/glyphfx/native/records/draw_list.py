@@ -133,7 +133,8 @@ class Quad(Bounds):
     side_x: F32
     side_y: F32
     gain: F32
-    """Coverage is `clamp((field - 0.5) * gain + 0.5)`."""
+    threshold: F32
+    """Coverage is `clamp((field - threshold) * gain + 0.5)`."""
     color: U32
     opacity: U8
     knockout: U8

@@ -78,10 +78,10 @@ class GLQuad(Record):
     u_x: F32
     gain: F32  # of each sample, or 0 for plain coverage
 
-    v_x: F32  # unless it is TURNED, these three are 0, 0 and u_x
+    v_x: F32  # unless it is TURNED, these three are 0, 0 and u_x, and the threshold is 0.5
     u_y: F32
     v_y: F32
-    padding_1: I32
+    threshold: F32
 
     s_x: F32
     s_y: F32

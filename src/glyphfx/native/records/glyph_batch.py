@@ -27,6 +27,8 @@ COVERED = 1 << 15
 GLYPHS, RULES, MARKS, PLATES = range(4)
 """A batch's sets of shapes. Each further plate has a set of its own."""
 
+EDGE_SLACK = 1.0
+"""Screen pixels by which a keyed edge can move either way before it needs another field."""
 SIZE_STEPS = 65536
 """In a batch, a shape's size is a whole number of these to a pixel, so a key holds it exactly."""
 
@@ -119,6 +121,7 @@ class PackedPaint(Record):
     """A tile's width in pixels, or 0 to stretch."""
     scroll_x: float = 0
     scroll_y: float = 0
+    shift: float = 0
     topleft: U32 = WHITE
     topright: U32 = WHITE
     bottomright: U32 = WHITE
@@ -139,6 +142,12 @@ class PackedLayer(Record):
     """How far any of it does, before it is moved."""
     alpha: float
     paint: PackedPaint
+    adjustment: int
+    """A digest of the next two, or 0 where the field is drawn as it was baked."""
+    dilate: float
+    """Pixels by which its edge lies further out than its bake key says."""
+    strength: float
+    """Multiplies plain coverage."""
 
 
 @record

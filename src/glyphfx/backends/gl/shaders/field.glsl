@@ -5,7 +5,7 @@ uniform samplerBuffer atlas;  // a field's texel holds 2 x 2 values, so one fetc
 struct Field {
     int at, flags;
     ivec2 size;
-    float gain;
+    float gain, threshold;
 };
 
 float bilinear(Field field, int plane, vec2 place) {
@@ -19,7 +19,7 @@ float bilinear(Field field, int plane, vec2 place) {
 }
 
 float ink(Field field, vec2 place) {
-    return clamp(bilinear(field, 0, place) * field.gain + (0.5 - 0.5 * field.gain), 0.0, 1.0);
+    return clamp(bilinear(field, 0, place) * field.gain + (0.5 - field.threshold * field.gain), 0.0, 1.0);
 }
 
 // The coverage of one span: a part of the pixel, whose sides in texels are the columns of `sides`.
@@ -40,11 +40,12 @@ vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
 // Premultiplied colours; or for a field without them, its coverage in every channel.
 vec4 coverage(int quad, ivec4 head) {
     vec4 place = intBitsToFloat(texelFetch(table, quad + U));
-    Field field = Field(head.x, head.w, halves(head.y), place.w);
+    Field field = Field(head.x, head.w, halves(head.y), place.w, 0.5);
     mat2 slope = mat2(place.z);
     if (MAY_HAVE(field.flags, TURNED)) {
-        vec3 rest = intBitsToFloat(texelFetch(table, quad + V_X).xyz);
-        slope = HAS(field.flags, TURNED) ? mat2(place.z, rest) : slope;
+        vec4 rest = intBitsToFloat(texelFetch(table, quad + V_X));
+        slope = HAS(field.flags, TURNED) ? mat2(place.z, rest.xyz) : slope;
+        field.threshold = HAS(field.flags, TURNED) ? rest.w : 0.5;
     }
     vec2 centre = place.xy + slope * point.xy, middle = vec2(field.size - 1) * 0.5;
     mat2 sides = slope * pixel;
@@ -53,7 +54,8 @@ vec4 coverage(int quad, ivec4 head) {
     if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
 
     vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, span = vec2(0.0);
-    field.gain = max(1.0, field.gain * density * sqrt(count.x * count.y));
+    // At the least gain, an empty texel still has no ink. Plain coverage is always drawn at that gain.
+    field.gain = max(0.5 / field.threshold, field.gain * density * sqrt(count.x * count.y));
     sides = mat2(sides[0] / count.x, sides[1] / count.y);
     vec4 total = vec4(0.0);
     do {
