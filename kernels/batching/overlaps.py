@@ -13,6 +13,7 @@ from kernels.language.functions import inline, routine
 from kernels.language.records import struct
 
 _TOUCHING, _OVERLAPPING = 0.01, 0.12  # em by which a character is pushed over those before it
+_LANDING = 0.25  # of a transition's time; over it, even an overlap that a running effect keeps up is let go
 _LONGEST_UNIT = 64  # characters; more of them would hardly reach back to those before
 
 
@@ -50,5 +51,5 @@ def _lift(frame: Frame, draw: PlacedDraw, index: int) -> float:
     (top, up), (bottom, _) = parting(own, other, x, char.y), parting(own, other, x, char.y + char.h)
     below_a_line = char.y > draw.batch.chars[0].y + draw.batch.chars[0].h / 2
     overlap = max(onward * top, onward * bottom, up * below_a_line) / char.size
-    lift = flight * smoothstep(_TOUCHING, _OVERLAPPING, overlap)
+    lift = min(flight / _LANDING, 1.0) * smoothstep(_TOUCHING, _OVERLAPPING, overlap)
     return nearest(lift) if draw.pixel else lift

@@ -124,6 +124,16 @@ def test_paints(canvas, paint):
     assert_parity(canvas, draw)
 
 
+@pytest.mark.parametrize("fill", ["gold", "#ff000080", LOOK.fill], ids=["flat", "translucent", "gradient"])
+@pytest.mark.parametrize(
+    "markup",
+    ["{size a=-1}{fade}OVER", "{size a=-1}OVER", "<arc><u>Wavy <mark>jig", "{offset}<s>jig", "<u>جميل"],
+)
+def test_overlapping_letters_and_ribbons(canvas, markup, fill):
+    text = Text(markup, LOOK, fill=fill, layers=[Plate(), *LOOK.layers, Outline(2, "white"), Bevel(2)])
+    assert_parity(canvas, drawing(text, t=0.08))
+
+
 THINGS = {
     "text": Text("<wave>Wavy <mark>jig</mark> <s>fix", LOOK),
     "picture": Picture(ICON, layers=[Shadow(blur=4), Outline(3, "white")]),

@@ -59,6 +59,18 @@ def test_a_plate_does_not_wander_while_its_text_is_typed(tag):
         assert np.array_equal(alpha(text, t), alpha(text, 9))
 
 
+@pytest.mark.parametrize("word", ["Hi", "Name"])
+def test_a_plate_does_not_jump_when_all_its_typed_characters_are_in_flight(word):
+    text = Text("{offset a=2em d=1s}" + word, PLATED, fill="transparent", typing=Typing(cps=50))
+    for t in (0.3, 0.5):
+        assert np.array_equal(alpha(text, t) > 0, alpha(text, 9) > 0)
+
+
+def test_a_plate_keeps_to_its_texts_motion_while_characters_fly_in(as_one):
+    text = Text("<whole angle=15>{drop}Go on now", PLATED, fill="transparent", typing=Typing(cps=10))
+    assert np.abs(alpha(text, 0.55) - alpha(text, 9)).max() <= 1
+
+
 @pytest.mark.parametrize(
     "tags", ["{offset a=2em}", "{drop}<wave>", "<swing w=0>", "{size a=-1}", "<arc>", "{rot}<incr>", "{rdir}"]
 )

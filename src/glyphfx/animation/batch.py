@@ -17,7 +17,6 @@ TextRange = tuple[TextAnimation, Schedule | None, int, int | None]
 """An animation, its schedule, and the first and stop of its characters."""
 
 _ALL = slice(None)
-_LANDING = 0.25  # of a transition's time
 
 
 class _Running(NamedTuple):
@@ -91,7 +90,7 @@ class AnimationBatch:
         done = np.minimum(np.maximum(time[active] - (begins[active] + SLACK), 0) / durations[active], 1)
         rows = _slice_or_rows(active + (rows.start or 0) if isinstance(rows, slice) else rows[active])
         if bound.effect.moves:
-            flight = np.minimum((1 - done if bound.effect.kind == "appear" else done) * (1 / _LANDING), 1)
+            flight = 1 - done if bound.effect.kind == "appear" else done
             chars.flight[rows] = np.maximum(chars.flight[rows], flight)
         rest = self._rest if len(active) == self.size else RestPose(self._rest.table[rows])
         subset = CharsSubset(chars, rows, rest)

@@ -98,7 +98,7 @@ class Chars:
 
     @lazy
     def flight(self) -> NDArray[np.float32]:
-        """1 while an appearance or exit moves a character, easing to 0 at the end where it is at rest."""
+        """How far from rest a character is in a moving appearance or exit, as a share of its time; or 0."""
         return np.zeros(len(self.time), np.float32)
 
     def move(self, x: Values = 0, y: Values = 0) -> None:

@@ -113,4 +113,4 @@ class Frame(Record):
     """RGBA for each corner, or None where all are white."""
     repainted: Pointer[U8]
     flights: Pointer[F32]
-    """1 while an appearance or exit moves a character, easing to 0 at its end; or None where none does."""
+    """How far from rest each is in a moving appearance or exit, as a share of its time; or None for all 0."""
