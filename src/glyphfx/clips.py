@@ -10,11 +10,10 @@ from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Clip
 from glyphfx.errors import StyleError
-from glyphfx.motion import value_at
 from glyphfx.picture import Picture
 from glyphfx.renderable import Renderable
 from glyphfx.style.image import image
-from glyphfx.style.keys import Keys, keyed
+from glyphfx.style.keys import Keys, keyed, value_at
 from glyphfx.style.value import checked, each, is_list, number
 
 _FAR = 1e7
@@ -35,7 +34,7 @@ class _PlacedClip(Clip):
         return timed
 
     def _place_at(self, t: float | None) -> Any:
-        return value_at(self._place, t) if type(self._place) is Keys else self._place
+        return value_at(self._place, t)
 
 
 class SoftRect(_PlacedClip):

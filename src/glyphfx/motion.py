@@ -30,7 +30,7 @@ class Motion(NamedTuple):
         return Motion(*[_converted(value, convert) for value in self])
 
     def at(self, t: float | None) -> "Motion":
-        return self.map(lambda keys: value_at(keys, t))
+        return self.map(lambda keys: keys.at(t))
 
     def checked(self) -> "Motion":
         """With its keys checked for a draw, and in their stored form."""
@@ -42,11 +42,6 @@ class Motion(NamedTuple):
         placement = Placement(x, y, anchor, across, down, self.angle, self.opacity)
         placement.recolor(self.tint, self.flash)
         return placement
-
-
-def value_at(keys: Keys, t: float | None) -> Any:
-    """With no time, the value that they come to rest at; or the first, if they loop."""
-    return keys.at(keys.duration if t is None else t)
 
 
 def keyed_pair(half: Check, whole: Check) -> Check:

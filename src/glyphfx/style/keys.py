@@ -45,9 +45,9 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
         if self.loop and self._forward < len(self.keys):
             raise StyleError("Keys: keys that loop cannot count back from an end")
 
-    def at(self, t: float) -> Any:
-        """The value at a time."""
-        times = self._times
+    def at(self, t: float | None) -> Any:
+        """The value at a time. With None, the one that it comes to rest at; or its first, if it loops."""
+        t, times = self.duration if t is None else t, self._times
         if self.loop and t > times[-1] > times[0] and t < math.inf:
             span = times[-1] - times[0]
             turns = (t - times[0] + SLACK) // span
@@ -62,11 +62,6 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
     @lazy
     def has_keys(self) -> bool:
         return True
-
-    @property
-    def still(self) -> Any:
-        """Its value where no time is given: its last, or if it loops its first."""
-        return self.at(0 if self.loop else math.inf)
 
     @property
     def values(self) -> list[Any]:
@@ -148,7 +143,7 @@ def keyed(check: Check) -> Check:
     return lambda value: value.map(check) if isinstance(value, Keys) else check(value)
 
 
-def value_at(value: Any, t: float) -> Any:
+def value_at(value: Any, t: float | None) -> Any:
     return value.at(t) if isinstance(value, Keys) else value
 
 

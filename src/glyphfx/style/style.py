@@ -128,7 +128,7 @@ def with_still_fonts(style: Style) -> Style:
     """What can be laid out: its font settings have no keys."""
     if not style.has_keys:
         return style
-    return map_keys(style, lambda setting, keys: keys.still if setting in FONT_SETTINGS else keys)
+    return map_keys(style, lambda setting, keys: keys.at(None) if setting in FONT_SETTINGS else keys)
 
 
 def _fonts(value: Any) -> Any:

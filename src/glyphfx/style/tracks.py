@@ -42,7 +42,7 @@ def ending_at(value: T, end: float) -> T:
 
 def as_at(value: T, t: float | None) -> T:
     """With no keys left in it."""
-    return map_keys(value, lambda _, keys: keys.still if t is None else keys.at(t))
+    return map_keys(value, lambda _, keys: keys.at(t))
 
 
 def stepped(step: float, ratio: float = 0, low: float = -math.inf, high: float = math.inf) -> Rounding:
@@ -82,7 +82,7 @@ class Tracks(Generic[T]):
         self._own = [frozenset(keys.values) for keys in self.keys]
 
     def values_at(self, t: float | None) -> list[Any]:
-        return [keys.still if t is None else keys.at(t) for keys in self.keys]
+        return [keys.at(t) for keys in self.keys]
 
     def rounded(self, values: Sequence[Any]) -> State:
         tracks = zip(values, self._own, self._roundings, strict=True)
