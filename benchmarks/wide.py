@@ -156,6 +156,12 @@ def cases():
     """Functions from a size, 1 or 10, to a rig."""
     yield "200 waving characters: render()", lambda n: Rig(paragraph(n, "<wave>").render)
     yield "200 waving characters: Surface", lambda n: shown(paragraph(n, "<wave>"))
+    yield "200 waving characters: underlined", lambda n: shown(paragraph(n, "<wave><u>", "dialogue"))
+    yield "200 waving characters: on a plate", lambda n: shown(paragraph(n, "<wave>", "label"))
+    yield (
+        "200 characters that overlap in flight",
+        lambda n: shown(paragraph(n, "{size a=-1 d=99s}", "damage")),
+    )
     yield "200 waving characters: RGB array", lambda n: on_target(np.zeros((1080, 1920, 3), np.uint8), n)
     yield "200 waving characters: Pillow image", lambda n: on_target(Image.new("RGB", SIZE), n)
     yield "200 waving characters: GLCanvas, with read()", on_opengl
