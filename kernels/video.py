@@ -22,7 +22,7 @@ def blend_plane(
     for y in range(height):
         for x in range(0, width, LANES):
             r, g, b, a = load_4_channels(rgba + y * stride + 4 * x)
-            if not any_set(a):
+            if not any_set(r | g | b | a):  # added light has no alpha
                 continue
             ink = f32(r) * red + f32(g) * green + f32(b) * blue + f32(a) * zero
             samples, rest = plane + y * pitch + x * depth, width - x

@@ -14,7 +14,7 @@ from glyphfx.geometry import Anchor, Pair, Scale, checked_anchor
 from glyphfx.lazy import lazy
 from glyphfx.motion import CHECKS, keyed_pair
 from glyphfx.style.color import Color
-from glyphfx.style.keys import keyed
+from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.units import coordinate
 from glyphfx.style.value import Value, checked, each, number, optional
 from glyphfx.text import Text
@@ -46,7 +46,7 @@ class Cue(_Keywords, frozen=True):
     anchor: Anchor | None = None
 
     def __post_init__(self) -> None:
-        for name, check in _CHECKS.items():
+        for name, check in CUE_CHECKS.items():
             try:
                 force_setattr(self, name, checked(name, check, getattr(self, name)))
             except StyleError as error:
@@ -78,19 +78,23 @@ def _coordinate(value: Any) -> Any:
     return value if isinstance(value, str) else pixels
 
 
+def _anchor(value: Any) -> Any:
+    return value.map(each(number(), 2)) if isinstance(value, Keys) else checked_anchor(value)
+
+
 def _clip(value: Any) -> Clip:
     if not isinstance(value, Clip):
         raise StyleError(f"expected a SoftRect or a Mask, got {value!r}")
     return value
 
 
-_CHECKS = {
+CUE_CHECKS = {
     **CHECKS,
     "text": _text,
     "start": number(),
     "end": optional(number()),
     "pos": optional(keyed_pair(_coordinate, each(_coordinate, 2))),
-    "anchor": optional(checked_anchor),
+    "anchor": optional(_anchor),
     "opacity": keyed(number(0, 1)),
     "clip": optional(_clip),
 }

@@ -26,6 +26,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
     It gives off `rate` a second, and is in full flow at time 0; or with `burst`, that many at once.
     Each starts somewhere in `area`, centred on `pos`, and heads within `spread` degrees around `direction`
     (0 is up). It fades in and out over its `life`. A pair is a range to draw from.
+    `drag` slows it, so that it goes no further than `speed / drag`; gravity is not slowed.
     """
 
     image: Any = None
@@ -34,6 +35,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
     life: Range = (0.6, 1.2)
     area: tuple[float, float] = (0, 0)
     speed: Range = (20, 80)
+    drag: float = 0
     direction: float = 0
     spread: float = 360
     gravity: tuple[float, float] = (0, 0)
@@ -51,6 +53,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
             life=one_or_pair(positive),
             area=each(number(0), 2),
             speed=one_or_pair(number()),
+            drag=number(0),
             direction=number(),
             spread=number(0),
             gravity=each(number(), 2),
@@ -77,7 +80,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
         ages, progress = ages[alive], progress[alive]
         across, down, speed, turn, scale, spin, pick = randoms[1:, alive]
         heading = np.radians(self.direction + (turn - 0.5) * self.spread)
-        travel = _within(self.speed, speed) * ages
+        travel = _within(self.speed, speed) * self._reach(ages)
         x = (across - 0.5) * self.area[0] + np.sin(heading) * travel + self.gravity[0] * ages**2 / 2
         y = (down - 0.5) * self.area[1] - np.cos(heading) * travel + self.gravity[1] * ages**2 / 2
         palette = np.array([rgba(entry) for entry in self.colors])
@@ -91,6 +94,10 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
             blend=self.blend,
         )
 
+    def _reach(self, ages: Any) -> Any:
+        """How far a particle has gone, for each unit of its first speed."""
+        return -np.expm1(-self.drag * ages) / self.drag if self.drag else ages
+
     @property
     def anchors(self) -> Anchors:
         return ORIGIN
@@ -98,7 +105,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
     @property
     def ink_box(self) -> PixelBox:
         life = np.max(self.life)
-        flight = np.abs(self.speed).max() * life + np.max(self.scale) * radius(self.image)
+        flight = np.abs(self.speed).max() * self._reach(life) + np.max(self.scale) * radius(self.image)
         half, fall = np.divide(self.area, 2) + flight, np.multiply(self.gravity, life**2 / 2)
         return pixels_under((*(np.minimum(fall, 0) - half).tolist(), *(np.maximum(fall, 0) + half).tolist()))
 

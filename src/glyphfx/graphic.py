@@ -6,6 +6,7 @@ from copy import copy
 
 from glyphfx.animation.playback import through_keys
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.placement import Placement
 from glyphfx.drawable import Drawable
 from glyphfx.lazy import lazy
 from glyphfx.renderable import Renderable
@@ -17,6 +18,10 @@ class Graphic(Renderable):
     @abstractmethod
     def batch(self) -> GlyphBatch:
         """Its still."""
+
+    def batch_for(self, placement: Placement) -> GlyphBatch:
+        """Its still, as a draw that is placed so shows it."""
+        return self.batch
 
     @property
     def keys(self) -> list[Keys]:

@@ -1,4 +1,4 @@
-"""Many copies of one picture, from the caller's arrays."""
+"""Many copies of one picture or shape, from the caller's arrays."""
 
 import math
 from collections.abc import Iterable
@@ -14,6 +14,7 @@ from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchors, PixelBox, pixels_under
+from glyphfx.graphic import Graphic
 from glyphfx.limits import PARTICLES
 from glyphfx.native.records.draw_list import ADDITIVE, SOURCE_OVER
 from glyphfx.native.records.frame import Particle
@@ -90,15 +91,15 @@ class Particles(Drawable):
             recording.add(batch, placement, t, particles=self._rows.tobytes(), blend=self._blend)
 
 
-def radius(picture: Picture) -> float:
+def radius(picture: Graphic) -> float:
     """How far its ink can lie from its centre, however it is turned."""
     (x, y, width, height), (middle_x, middle_y) = picture.ink_box, picture.anchors["center"]
     across, down = max(middle_x - x, x + width - middle_x), max(middle_y - y, y + height - middle_y)
     return max(math.hypot(across, down), math.hypot(middle_x, middle_y) + picture.batch.plan.reach)
 
 
-def as_picture(image: Any) -> Picture:
-    return image if isinstance(image, Picture) else _spark() if image is None else Picture(image)
+def as_picture(image: Any) -> Graphic:
+    return image if isinstance(image, Graphic) else _spark() if image is None else Picture(image)
 
 
 @cache

@@ -14,6 +14,7 @@ from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.graphic import Graphic
 from glyphfx.layout.layout import one_glyph
 from glyphfx.lazy import lazy
+from glyphfx.limits import check_picture
 from glyphfx.style.color import color
 from glyphfx.style.image import image as as_image
 from glyphfx.style.image import image_paths
@@ -21,21 +22,41 @@ from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
 from glyphfx.style.style import Style
 from glyphfx.style.tracks import ending_at
+from glyphfx.style.value import checked, optional, positive
 
 
 class Picture(Graphic):
-    """`fill` replaces its colours, and `layers` take their shape from its alpha. An em is its height."""
+    """`fill` replaces its colours, and `layers` take their shape from its alpha. An em is its height.
+
+    With `width` or `height`, it is scaled until it just fits them.
+    """
 
     def __init__(
-        self, image: Any, fill: Paint | None = None, layers: Sequence[Layer] = (), *, pixel: bool = False
+        self,
+        image: Any,
+        fill: Paint | None = None,
+        layers: Sequence[Layer] = (),
+        *,
+        pixel: bool = False,
+        width: float | None = None,
+        height: float | None = None,
     ) -> None:
         self.image = as_image(image)
         look = Style(fill="white" if fill is None else fill, layers=layers, pixel=pixel)
         self.fill, self.layers, self.pixel = None if fill is None else look.fill, look.layers, pixel
+        self.options: dict[str, Any] = {
+            "pixel": pixel,
+            "width": checked("Picture.width", optional(positive), width),
+            "height": checked("Picture.height", optional(positive), height),
+        }
+        sides = (width, self.image.width), (height, self.image.height)
+        self._scale = min((most / side for most, side in sides if most), default=1)
+        check_picture(*self.size)
 
     @lazy
     def anchors(self) -> Anchors:
-        return Anchors((self.image.width, self.image.height), (0, self.image.height))
+        width, height = self.image.width * self._scale, self.image.height * self._scale
+        return Anchors((width, height), (0, height))
 
     @property
     def ink_box(self) -> PixelBox:
@@ -47,7 +68,7 @@ class Picture(Graphic):
     def ending_at(self, end: float) -> "Picture":
         if not any(keys.counts_back for keys in self.keys):
             return self
-        return Picture(self.image, *ending_at((self.fill, self.layers), end), pixel=self.pixel)
+        return Picture(self.image, *ending_at((self.fill, self.layers), end), **self.options)
 
     def input_files(self) -> Iterable[Path]:
         return image_paths((self.image, self.fill, self.layers))
@@ -70,16 +91,16 @@ class Picture(Graphic):
         return self._batch("white")
 
     def _batch(self, fill: Paint | None) -> GlyphBatch:
-        height, sprite = self.image.height, Sprite(self.image)
+        height, sprite = self.size[1], Sprite(self.image)
         layout = one_glyph(sprite, sprite.ink(0)[:4], self.size, height, pen_y=height, colored=fill is None)
         return make_batch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.image, self.fill, self.layers, self.pixel)
+        return _unpickle, (self.image, self.fill, self.layers, self.options)
 
     def __repr__(self) -> str:
         return f"Picture({self.image!r})"
 
 
-def _unpickle(image: Any, fill: Paint | None, layers: Sequence[Layer], pixel: bool) -> Picture:
-    return Picture(image, fill, layers, pixel=pixel)
+def _unpickle(image: Any, fill: Paint | None, layers: Sequence[Layer], options: dict[str, Any]) -> Picture:
+    return Picture(image, fill, layers, **options)

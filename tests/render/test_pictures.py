@@ -116,6 +116,12 @@ def test_an_emitter_is_a_function_of_its_seed_and_time():
     assert (frame != drawn(emitter.replace(seed=4), (90, 90), (20, 45), t=7)).any()
 
 
+def test_drag_halves_the_speed_in_equal_times():
+    emitter = Emitter(burst=1, life=9, speed=100 * np.log(2), drag=np.log(2), direction=90, spread=0)
+    assert [emitter.at(t)._rows["x"][0] for t in (1, 2, 3)] == pytest.approx([50, 75, 87.5])
+    assert 100 < emitter.ink_box[2] / 2 < 120
+
+
 def test_a_burst_ends():
     burst = Emitter(burst=30, life=1)
     assert [drawn(burst, (90, 90), (45, 45), t=t).any() for t in (-1, 0.3, 1.01)] == [False, True, False]

@@ -22,6 +22,7 @@ from glyphfx import (
     Outline,
     Picture,
     Scene,
+    Shape,
     SoftRect,
     Style,
     StyleError,
@@ -55,25 +56,28 @@ style = "shout"
 font = "font.ttf"
 width = 150
 end = "<var=until>"
-pos = ["50%", 30]
+pos = ["50%", { keys = [[0, 30], [1, 40]] }]
 scale = { keys = [[0, 2], [0.4, 1]], ease = "out-back" }
 clip = { box = { keys = [[0, [0, 0, 40, 90]], [0.5, [0, 0, 160, 90]]] }, softness = 4 }
 
 [[cues]]
 picture = "dot.png"
+width = 30
+height = 20
 layers = [{ type = "outline", width = 2 }]
 anchor = "topleft"
 opacity = { keys = [[-0.5, 1], ["end", 0]] }
 end = 1
 
 [[cues]]
-picture = "dot.png"
+rect = [60, 20]
+radius = 5
 fill = { type = "gradient", stops = ["<var=ground> 10%", "red"] }
 anchor = "bottomleft"
 clip = { mask = { text = "MM", size = 40 }, pos = [0, 50], invert = true }
 
 [[cues]]
-picture = "dot.png"
+path = "M0 0H20L10 20Z"
 angle = 20
 
 [[cues]]
@@ -86,7 +90,7 @@ values = { who = "<var=name>!" }
 anchor = "bottomright"
 start = 0.2
 """
-BADGE = 'size = [70, 30]\n[[cues]]\npicture = "../dot.png"\n[[cues]]\ntext = "<var=who>"\nsize = 14\n'
+BADGE = 'size = [70, 30]\n[[cues]]\nellipse = [70, 30]\n[[cues]]\ntext = "<var=who>"\nsize = 14\n'
 
 
 @pytest.fixture(autouse=True)
@@ -116,12 +120,12 @@ def in_python(name="Ada", ground="navy", until=1):
         Cue(
             Text("{fade}<var=name> <style=quiet>x", shout, width=150, values={"name": name}),
             end=until,
-            pos=("50%", 30),
+            pos=("50%", Keys({0: 30, 1: 40})),
             scale=Keys({0: 2, 0.4: 1}, "out-back"),
             clip=SoftRect(Keys({0: (0, 0, 40, 90), 0.5: (0, 0, 160, 90)}), 4),
         ),
         Cue(
-            Picture("in/dot.png", layers=[Outline(2)]),
+            Picture("in/dot.png", layers=[Outline(2)], width=30, height=20),
             0,
             1,
             None,
@@ -129,13 +133,13 @@ def in_python(name="Ada", ground="navy", until=1):
             opacity=Keys({-0.5: 1, "end": 0}),
         ),
         Cue(
-            Picture("in/dot.png", Gradient([f"{ground} 10%", "red"])),
+            Shape.rect((60, 20), 5, Gradient([f"{ground} 10%", "red"])),
             anchor="bottomleft",
             clip=Mask(Text("MM", size=40), (0, 50), invert=True),
         ),
-        Cue(Picture("in/dot.png"), angle=20),
+        Cue(Shape("M0 0H20L10 20Z"), angle=20),
         Cue(Emitter(image="in/dot.png", burst=5, scale=(1, 2)), scale=0.5),
-        Cue(Scene((70, 30), [Cue(Picture("in/dot.png")), Cue(who)]), 0.2, anchor="bottomright"),
+        Cue(Scene((70, 30), [Cue(Shape.ellipse((70, 30))), Cue(who)]), 0.2, anchor="bottomright"),
     ]
     return Scene((160, 90), cues, background=ground)
 
@@ -196,7 +200,11 @@ def test_a_dump_embeds_what_lies_outside_and_keeps_clashing_values_apart():
     grey = np.arange(6400, dtype=np.uint8).reshape(80, 80)
     texts = [Text("<var=n>", fill=Texture("dot.png"), values={"n": n}) for n in (1, "<var=n></noparse>", "")]
     cues = [Cue(text, pos=(80, 20 + 30 * at), clip=Mask(grey, (30, 0))) for at, text in enumerate(texts)]
-    cues += [Cue(Emitter(colors=["red"])), Cue("<wave>a", flash=Keys({0: "white", 1: (0, 0, 0, 0)}))]
+    cues += [
+        Cue(Emitter(colors=["red"])),
+        Cue(Emitter(image=Shape.rect((4, 2)))),
+        Cue("<wave>a", flash=Keys({0: "white", 1: (0, 0, 0, 0)})),
+    ]
     scene = Scene((160, 90), cues, background="dot.png", duration=1)
     scene.dump("in/b.toml")
     assert_same(Scene.load("in/b.toml"), scene)
@@ -239,7 +247,7 @@ def test_what_no_file_can_hold_is_refused(shown):
         (CUE + 'text = "a"\n\n[[cues]]\ntext = "b"\nstrat = 1', r"cue 2 \(line 5\): .*did you mean 'start'"),
         (CUE + 'text = "a"\ncolor = "red"', "did you mean 'fill'"),
         (CUE + 'text = "a"\nduration = 1', "belongs above"),
-        (CUE + 'text = "a"\npicture = "a"', "both 'text' and 'picture'"),
+        (CUE + 'text = "a"\nrect = [1, 1]', "both 'text' and 'rect'"),
         (CUE + 'text = "<size=x>a"', "cue 1 .*: text: <size=x>"),
         (CUE + 'text = "<var=who>"', "text: .*no value was given for 'who'"),
         (CUE + 'text = "a"\nfill = "<var=c>"', "fill: no value was given for 'c'"),
@@ -250,6 +258,7 @@ def test_what_no_file_can_hold_is_refused(shown):
         (CUE + 'text = "a"\nclip = [0, 0, 1, 1]', "clip: expected a table"),
         (CUE + 'text = "a"\nfont = "No Such"', "cue 1 .*no font is named"),
         (CUE + 'picture = "no.png"', "cue 1 .*: picture: cannot read the image .*no.png"),
+        (CUE + 'path = "M0 0 X"', "cue 1 .*path"),
         (CUE + "emitter = { brust = 1 }", "emitter: .*did you mean 'burst'"),
         (CUE + 'scene = "no.toml"', "cue 1 .*: scene: cannot read .*no.toml"),
         (CUE + 'scene = "./a.toml"', "cue 1 .*: scene: ./a.toml holds itself"),
@@ -282,7 +291,7 @@ OUTSIDE = [
     SIZE + 'background = "../dot.png"',
     CUE + 'emitter = { image = "../dot.png" }',
     CUE + 'text = "a"\nclip = { mask = "../dot.png" }',
-    CUE + 'text = "a"\nfill = { type = "texture", image = "../dot.png" }',
+    CUE + 'rect = [1, 1]\nfill = { type = "texture", image = "../dot.png" }',
     CUE + 'text = "a"\nsprites = { a = "../dot.png" }',
     CUE + 'text = "a"\nfont = ["Inter", "../font.ttf#0"]',
     CUE + 'text = "a"\nfont = "bare.ttf"',
@@ -352,3 +361,27 @@ def test_check_lists_the_faults_of_every_cue():
     first, second = result.stdout.splitlines()
     assert first.startswith("in/b.toml: cue 1 (line 2): text: <wavee> is not a tag")
     assert second.startswith("in/b.toml: cue 3 (line 6): ") and result.exit_code == 1
+
+
+def test_a_keyed_anchor_rolls_a_cue_through_the_frame():
+    toml = (
+        CUE + 'rect = [20, 200]\nend = 2\npos = [80, 40]\nanchor = { keys = [[0, [0, 0]], ["end", [1, 1]]] }'
+    )
+    for t, corner in (0, (80, 40)), (0.2, (78, 20)), (1.8, (62, -140)):
+        assert np.array_equal(
+            load(toml).render(t),
+            Scene((160, 90), [Cue(Shape.rect((20, 200)), 0, 2, corner, "topleft")]).render(t),
+        )
+
+
+@pytest.mark.parametrize(("box", "size"), [("width = 20", (20, 10)), ("width = 100\nheight = 30", (60, 30))])
+def test_a_picture_is_scaled_to_fit(box, size):
+    Image.new("RGB", (40, 20), "red").save("in/red.png")
+    left, top, right, bottom = (
+        load(CUE + f'picture = "red.png"\n{box}')
+        .to_image()
+        .getchannel("A")
+        .point(lambda a: a > 127)
+        .getbbox()
+    )
+    assert (right - left, bottom - top) == size

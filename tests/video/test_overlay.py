@@ -7,6 +7,7 @@ from video.footage import GREY, LOSSLESS, PLAIN, box, frames, ink, make, planes,
 
 from glyphfx import (
     Canvas,
+    Emitter,
     GlyphfxWarning,
     Gradient,
     Keys,
@@ -181,3 +182,13 @@ def test_only_the_cues_that_change_are_drawn_and_only_their_ink(tmp_path, monkey
 def test_with_no_video_a_scene_gives_the_frame_and_the_length(tmp_path):
     video.overlay(None, banner(duration=0.9), tmp_path / "a.mov", fps=10)
     assert np.shape(shown(tmp_path / "a.mov", "rgba")) == (9, 160, 320, 4)
+
+
+def test_added_light_shows_on_a_video_and_under_motion_blur(tmp_path):
+    light = Scene(
+        (160, 96), [Cue(Emitter(burst=1, life=9, speed=0, scale=4, colors=["#444"], blend="add"), -2)]
+    )
+    video.overlay(make(tmp_path / "in.mp4"), light, tmp_path / "out.mp4", encoder=LOSSLESS)
+    assert shown(tmp_path / "out.mp4")[0][48, 80, 0] == pytest.approx(GREY[0] + 0x44, abs=3)
+    sharp, blurred = (next(light.frames(motion_blur=share)).astype(int) for share in (0, 0.5))
+    assert sharp[..., 3].max() > 60 and np.abs(sharp - blurred)[..., 3].max() <= 1

@@ -53,7 +53,9 @@ def rounded(mean: NDArray[np.float32]) -> Pixels:
 
 
 def straight(mean: NDArray[np.float32]) -> Pixels:
-    """Colours are divided by alpha before they are rounded, so a faint streak keeps its hue."""
+    """Colours are divided by alpha before rounding, so a faint streak keeps its hue. It changes `mean`."""
+    for channel in range(3):  # added light has no alpha of its own
+        np.maximum(mean[..., 3], mean[..., channel], out=mean[..., 3])
     pixels = rounded(mean)
     box = bounds((pixels[..., 3] > 0) & (pixels[..., 3] < 255))
     colors, alpha = mean[*box, :3], mean[*box, 3:]

@@ -17,7 +17,7 @@ from glyphfx.export.framing import place
 from glyphfx.geometry import Anchors, Box, Edges, PixelBox, Size
 from glyphfx.lazy import lazy
 from glyphfx.motion import Motion
-from glyphfx.style.keys import Keys, keyed
+from glyphfx.style.keys import Keys, keyed, value_at
 from glyphfx.style.units import coordinate
 
 
@@ -27,16 +27,23 @@ class PlacedCue:
     def __init__(self, cue: Cue, frame: Size, length: float | None) -> None:
         self.cue, self._frame = cue, frame
         self.drawable = cue.content if isinstance(cue.content, Drawable) else _Function(cue.content, frame)
-        pos, anchor = place(frame, None, cue.anchor)
-        self._anchor, self._clip = self.drawable.anchors[anchor], cue.clip
-        pos = pos if cue.pos is None else _in_pixels(cue.pos, frame)
+        anchor = "center" if cue.anchor is None else cue.anchor
+        self._anchor: Any = keyed(self.drawable.anchors.__getitem__)(anchor)
+        self._clip = cue.clip
+        pos = (
+            keyed(lambda each: place(frame, None, each)[0])(anchor)
+            if cue.pos is None
+            else _in_pixels(cue.pos, frame)
+        )
         self._motion = Motion(pos, cue.scale, cue.angle, cue.opacity, cue.tint, cue.flash)
         if length is not None:
             self._motion = self._motion.map(lambda keys: keys.ending_at(length))
+            self._anchor = self._anchor.ending_at(length) if isinstance(anchor, Keys) else self._anchor
             self._clip = self._clip and self._clip.ending_at(length)
             if self.drawable.moves:
                 self.drawable = self.drawable.ending_at(length)
         self._keys = self._motion.all_keys() + (self._clip.all_keys() if self._clip else [])
+        self._keys += [self._anchor] if isinstance(anchor, Keys) else []
         self._fixed = None if self._keys else self._motion.placement(self._anchor)
 
     @property
@@ -87,7 +94,7 @@ class PlacedCue:
 
     def placement(self, age: float) -> Placement:
         """In the frame."""
-        return self._fixed or self._motion.at(age).placement(self._anchor)
+        return self._fixed or self._motion.at(age).placement(value_at(self._anchor, age))
 
     def ink_edges(self, placement: Placement) -> Edges:
         return self._fixed_edges if placement is self._fixed else placement.edges_of(self.drawable.ink_box)

@@ -11,7 +11,7 @@ import numpy as np
 
 from glyphfx.animation.bound_effect import check_markup
 from glyphfx.clips import Mask, SoftRect
-from glyphfx.cue import Cue
+from glyphfx.cue import CUE_CHECKS, Cue
 from glyphfx.drawable import Clip, Drawable
 from glyphfx.emitter import Emitter
 from glyphfx.errors import GlyphfxError, StyleError, did_you_mean
@@ -25,11 +25,12 @@ from glyphfx.scene import Scene
 from glyphfx.scene.folders import ConfinedReader
 from glyphfx.scene.outline import SCENE_KEYS, CueOutline, Outline, within
 from glyphfx.scene.values import Values, filled, names_in, with_defaults
+from glyphfx.shape import Shape
 from glyphfx.style.color import rgba
 from glyphfx.style.files import EMBEDDED_PNG
 from glyphfx.style.image import Image, image, names_image
 from glyphfx.style.style import Style
-from glyphfx.style.value import checked, flag, instance
+from glyphfx.style.value import checked, flag, instance, positive
 from glyphfx.text import Text
 
 CUE_KEYS = ("start", "end", "pos", "anchor", "scale", "angle", "opacity", "tint", "flash", "clip")
@@ -37,11 +38,15 @@ TEXT_KEYS = ("width", "height", "overflow", "seed", "strict")
 _LOOK = ("fill", "layers")
 _KINDS = {
     "text": ("style", *TEXT_KEYS, *Style.__struct_fields__),
-    "picture": (*_LOOK, "pixel"),
+    "picture": ("width", "height", *_LOOK, "pixel"),
+    "rect": ("radius", *_LOOK),
+    "ellipse": _LOOK,
+    "path": ("fill_rule", *_LOOK),
     "emitter": (),
     "scene": (),
 }
 """The key that says what a cue shows, and the keys that go with it."""
+_GRAPHICS = ("picture", "rect", "ellipse", "path")
 _REFUSAL = "the scene's folder; move it in, or allow its folder with --folder (folders= in Python)"
 _NAMES_STYLE = re.compile(r"""<(?:style|gradient|font)\s*=\s*["']?([^<>"']+)""", re.IGNORECASE)
 
@@ -126,10 +131,15 @@ class SceneReader(ConfinedReader):
                 )
             for key, data in settings.items():
                 with within(key):
-                    settings[key] = (
-                        self._clip(data, folder, values) if key == "clip" else self._value(data, Any, folder)
-                    )
+                    value = self._clip(data, folder, values) if key == "clip" else self._keyed(data, folder)
+                    settings[key] = CUE_CHECKS[key](value)
             return Cue(shown, **settings)
+
+    def _keyed(self, data: Any, folder: Path) -> Any:
+        """A value that may be keys, as a whole or in each half."""
+        if isinstance(data, list):
+            return [self._value(half, Any, folder) for half in data]
+        return self._value(data, Any, folder)
 
     def _drawable(self, kind: str, table: dict[str, Any], folder: Path, values: Values) -> Drawable:
         content = table.pop(kind)
@@ -143,11 +153,17 @@ class SceneReader(ConfinedReader):
         if kind == "picture":
             with within(kind):
                 pixels = self._any_image(content, folder)
-            style = Style(**look, **options)
+            style = Style(**look, pixel=options.pop("pixel", False))  # its stored forms can be hashed
+            box = {key: checked(key, positive, side) for key, side in options.items()}
             return self._picture(
-                pixels, style.fill if "fill" in look else None, style.layers, pixel=style.pixel
+                pixels, style.fill if "fill" in look else None, style.layers, pixel=style.pixel, **box
             )
-        raise AssertionError(kind)
+        makers: dict[str, Callable[..., Shape]] = {
+            "rect": Shape.rect,
+            "ellipse": Shape.ellipse,
+            "path": Shape,
+        }
+        return makers[kind](self._value_at(kind, content, Any, folder), **look, **options)
 
     def _text(self, markup: str, table: dict[str, Any], folder: Path, values: Values) -> Text:
         options = {key: table.pop(key) for key in TEXT_KEYS if key in table}
@@ -177,7 +193,7 @@ class SceneReader(ConfinedReader):
         settings = self._settings(Emitter, table, folder, [])
         if "image" in table:
             with within("image"):
-                settings["image"] = self._source(table["image"], folder, values)
+                settings["image"] = self._source(table["image"], _GRAPHICS, folder, values)
         return Emitter(**settings)
 
     def _clip(self, data: Any, folder: Path, values: Values) -> Clip:
@@ -191,15 +207,15 @@ class SceneReader(ConfinedReader):
             return SoftRect(**settings)
         checked("invert", flag, settings.get("invert", False))
         with within("mask"):
-            source = self._source(data["mask"], folder, values)
+            source = self._source(data["mask"], ("text", *_GRAPHICS), folder, values)
         return Mask(source, **settings)
 
-    def _source(self, data: Any, folder: Path, values: Values) -> Image | Drawable:
+    def _source(self, data: Any, kinds: Sequence[str], folder: Path, values: Values) -> Image | Drawable:
         """Of particles or a mask: an image, or a table such as a cue shows."""
         if not isinstance(data, dict):
             return self._any_image(data, folder)
-        if (kind := _kind(data, ())) in ("scene", "emitter"):
-            raise StyleError(f"expected a picture, a text or a shape, not a {kind}")
+        if (kind := _kind(data, ())) not in kinds:
+            raise StyleError(f"expected one of the keys {', '.join(kinds)}, not {kind!r}")
         return self._drawable(kind, dict(data), folder, values)
 
     def _any_image(self, data: Any, folder: Path) -> Image:

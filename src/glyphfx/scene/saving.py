@@ -21,6 +21,7 @@ from glyphfx.scene import Scene
 from glyphfx.scene.outline import VERSION, within
 from glyphfx.scene.reading import CUE_KEYS, TEXT_KEYS
 from glyphfx.scene.values import names_in
+from glyphfx.shape import Shape
 from glyphfx.style.color import color
 from glyphfx.style.files import is_relative_font, parse_toml
 from glyphfx.style.image import Image
@@ -30,6 +31,7 @@ from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _CUE, _TEXT = Cue(""), {"overflow": "visible", "seed": 0, "strict": False}
+_SHAPE = {"radius": 0, "fill_rule": "nonzero", "fill": "white", "layers": ()}
 
 
 def dump_scene(scene: Scene, path: PathLike) -> None:
@@ -39,10 +41,14 @@ def dump_scene(scene: Scene, path: PathLike) -> None:
     with within(f"cannot write {path}"):
         table = {"version": VERSION, **writer.scene(scene)}
         cues = table.pop("cues")
-        table |= _without({"values": writer.values, "styles": writer.style_tables()}, values={}, styles={})
-        data = msgspec.toml.encode(table | {"cues": cues})
-        parse_toml(data.decode())  # refuses what could not be read again
-    write_whole(path, data)
+        sections = [
+            _section("", table),
+            _section("[values]", writer.values),
+            *(_section(f"[styles.{name}]", style, True) for name, style in writer.style_tables().items()),
+            *(_section("[[cues]]", cue) for cue in cues),
+        ]
+        parse_toml(text := "\n".join(filter(None, sections)))  # refuses what could not be read again
+    write_whole(path, text.encode())
     for font in writer.fonts_outside():
         message = f"the font {font} is outside the folder of {path}; move it in, or load that with folders="
         warnings.warn(message, GlyphfxWarning, stacklevel=3)
@@ -92,8 +98,12 @@ class _Writer:
         if isinstance(shown, Text):
             return self._text(shown)
         if isinstance(shown, Picture):
-            look = {"picture": shown.image, "fill": shown.fill, "layers": shown.layers, "pixel": shown.pixel}
+            look = {"picture": shown.image, "fill": shown.fill, "layers": shown.layers, **shown.options}
             return self._plain(_without(look, layers=(), pixel=False))
+        if isinstance(shown, Shape):
+            look = {**shown.geometry, "fill": shown.fill, "layers": shown.layers}
+            content = look.pop("path" if shown.kind == "path" else "size")
+            return self._plain({shown.kind: content, **_without(look, **_SHAPE)})
         if isinstance(shown, Emitter):
             table = to_table(shown, self._folder)
             particle = table.pop("image")
@@ -129,6 +139,28 @@ class _Writer:
 
     def _plain(self, table: dict[str, Any]) -> dict[str, Any]:
         return dict(plain(table, self._folder, confined=True))
+
+
+def _section(header: str, table: dict[str, Any], even_empty: bool = False) -> str:
+    """A line for each key. TOML writers give a line to each number in a list, which no one could edit."""
+    lines = [header, *(_pair(key, value) for key, value in table.items())]
+    return "".join(f"{line}\n" for line in lines if line) if table or even_empty else ""
+
+
+def _pair(key: str, value: Any) -> str:
+    return f"{_scalar_pair(key, 0).removesuffix(' = 0')} = {_inline(value)}"
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(map(_pair, value, value.values()))} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_inline, value))}]"
+    return _scalar_pair("_", value).removeprefix("_ = ")
+
+
+def _scalar_pair(key: str, value: Any) -> str:
+    return msgspec.toml.encode({key: value}).decode().removesuffix("\n")
 
 
 def _without(table: dict[str, Any], **defaults: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from glyphfx.export.pixels import Pixels
+from glyphfx.export.pixels import Pixels, packed
 
 # The numbers of ITU-T H.273, and FFmpeg's for ranges.
 RGB, BT709, LIMITED, FULL = 0, 1, 1, 2
@@ -64,11 +64,12 @@ class ColorTags(NamedTuple):
         """Converts premultiplied sRGB to the video's R'G'B', in place. HDR gets graphics white, not peak."""
         if not self.is_hdr:
             return
-        inked = pixels[..., 3] > 0
+        inked = packed(pixels) > 0
         ink = pixels[inked].astype(np.float32)
-        light = np.minimum(ink[:, :3] / ink[:, 3:], 1) ** 2.2 @ _TO_BT2020.T
+        cover = ink.max(axis=1, keepdims=True)  # the alpha, but for added light
+        light = (ink[:, :3] / cover) ** 2.2 @ _TO_BT2020.T
         signal = _pq(light * _GRAPHICS_WHITE) if self.color_trc == _PQ else _hlg(light)
-        ink[:, :3] = signal * ink[:, 3:] + 0.5
+        ink[:, :3] = signal * cover + 0.5
         pixels[inked] = ink
 
 
