@@ -1,19 +1,33 @@
-"""What a picture and a shape share: one glyph with layers, which moves only by keys."""
+"""What a picture and a shape share: they are a layout of one character, with layers and effects."""
 
 from abc import abstractmethod
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from copy import copy
 
+from glyphfx.animated import Animated
 from glyphfx.animation.playback import through_keys
+from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.batching.keyed import make_batch
+from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.drawable import Drawable
+from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
-from glyphfx.renderable import Renderable
+from glyphfx.markup.document import SPRITE, Document, Format
 from glyphfx.style.keys import Keys
+from glyphfx.style.layers import Layer
+from glyphfx.style.paints import Paint
+from glyphfx.style.style import Style
+from glyphfx.style.value import checked, whole
 
 
-class Graphic(Renderable):
+class Graphic(Animated):
+    def _set_look(self, fill: Paint, layers: Sequence[Layer], pixel: bool, effects: str, seed: int) -> None:
+        self._look = Style(fill=fill, layers=layers, pixel=pixel, effects=effects)
+        self.layers, self.effects = tuple(self._look.layers), self._look.effects
+        self.seed: int = checked("seed", whole(), seed)
+
     @property
     @abstractmethod
     def batch(self) -> GlyphBatch:
@@ -29,21 +43,30 @@ class Graphic(Renderable):
 
     @lazy
     def static_batch(self) -> GlyphBatch | None:
-        return None if self.keys else self.batch
-
-    @property
-    def moves(self) -> bool:
-        return bool(self.keys)
+        return None if self.moves else self.batch
 
     @lazy
     def duration(self) -> float:
-        return max((keys.duration for keys in self.keys), default=0.0)
+        return super().duration
 
     def frame_key(self, t: float) -> Hashable:
-        return tuple([keys.at(t) for keys in self.keys])
+        return tuple([keys.at(t) for keys in self.keys]) if self.animation.still else t
 
     def playback(self) -> Drawable:
+        if not self.animation.still:
+            return super().playback()
         duration = through_keys(self.keys)
         played = copy(self.ending_at(duration))
         played.duration = duration  # type: ignore[misc]
         return played
+
+    def ending_at(self, end: float) -> Drawable:
+        return self._with_end(end) if self.animation.still else super().ending_at(end)
+
+    def _animate(self, layout: Layout) -> TextAnimation:
+        document = Document("", SPRITE, (0,), (Format(self._look, layout.size[1]),), (), ())
+        return TextAnimation(document, layout, self._look, self.seed)
+
+    def _with_layers(self, animation: TextAnimation, layout: Layout, fill: Paint) -> GlyphBatch:
+        run, sweep = RunStyle(self.layers, fill, self.size[1]), None if animation.still else animation.sweep
+        return make_batch(layout, [run], self._look.pixel, sweep)

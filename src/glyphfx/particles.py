@@ -99,6 +99,8 @@ def radius(picture: Graphic) -> float:
 
 
 def as_picture(image: Any) -> Graphic:
+    if isinstance(image, Graphic) and image.effects:
+        raise StyleError(f"a particle's image cannot have effects, but {image!r} has {image.effects!r}")
     return image if isinstance(image, Graphic) else _spark() if image is None else Picture(image)
 
 

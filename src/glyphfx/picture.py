@@ -4,15 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.schedule import Schedule
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.keyed import make_batch
-from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
 from glyphfx.graphic import Graphic
-from glyphfx.layout.layout import one_glyph
+from glyphfx.layout.layout import Layout, one_glyph
 from glyphfx.lazy import lazy
 from glyphfx.limits import check_picture
 from glyphfx.style.color import color
@@ -20,7 +20,6 @@ from glyphfx.style.image import image as as_image
 from glyphfx.style.image import image_paths
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
-from glyphfx.style.style import Style
 from glyphfx.style.tracks import ending_at
 from glyphfx.style.value import checked, optional, positive
 
@@ -40,18 +39,23 @@ class Picture(Graphic):
         pixel: bool = False,
         width: float | None = None,
         height: float | None = None,
+        effects: str = "",
+        seed: int = 0,
     ) -> None:
         self.image = as_image(image)
-        look = Style(fill="white" if fill is None else fill, layers=layers, pixel=pixel)
-        self.fill, self.layers, self.pixel = None if fill is None else look.fill, look.layers, pixel
+        self._set_look("white" if fill is None else fill, layers, pixel, effects, seed)
+        self.fill, self.pixel = None if fill is None else self._look.fill, pixel
         self.options: dict[str, Any] = {
             "pixel": pixel,
             "width": checked("Picture.width", optional(positive), width),
             "height": checked("Picture.height", optional(positive), height),
+            "effects": self.effects,
+            "seed": self.seed,
         }
         sides = (width, self.image.width), (height, self.image.height)
         self._scale = min((most / side for most, side in sides if most), default=1)
         check_picture(*self.size)
+        self.animation = self._animate(self._layout(colored=False))
 
     @lazy
     def anchors(self) -> Anchors:
@@ -62,10 +66,13 @@ class Picture(Graphic):
     def ink_box(self) -> PixelBox:
         return self.batch.ink_box
 
-    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        recording.add(self.batch_for(placement), placement, t)
+    def record_by(
+        self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
+    ) -> None:
+        sample = None if self.animation.still else TimeSample(self.animation, t, schedule)
+        recording.add(self.batch_for(placement), placement, t, sample)
 
-    def ending_at(self, end: float) -> "Picture":
+    def _with_end(self, end: float) -> "Picture":
         if not any(keys.counts_back for keys in self.keys):
             return self
         return Picture(self.image, *ending_at((self.fill, self.layers), end), **self.options)
@@ -91,9 +98,11 @@ class Picture(Graphic):
         return self._batch("white")
 
     def _batch(self, fill: Paint | None) -> GlyphBatch:
+        return self._with_layers(self.animation, self._layout(colored=fill is None), fill or "white")
+
+    def _layout(self, colored: bool) -> Layout:
         height, sprite = self.size[1], Sprite(self.image)
-        layout = one_glyph(sprite, sprite.ink(0)[:4], self.size, height, pen_y=height, colored=fill is None)
-        return make_batch(layout, [RunStyle(tuple(self.layers), fill or "white", height)], self.pixel)
+        return one_glyph(sprite, sprite.ink(0)[:4], self.size, height, pen_y=height, colored=colored)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.image, self.fill, self.layers, self.options)

@@ -4,22 +4,22 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
+from glyphfx.animated import Variant
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.schedule import Schedule
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.keyed import make_batch
-from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.fonts.paths import PathSource, ellipse_path, rect_path, svg_path
 from glyphfx.geometry import Anchors, Pair, PixelBox, Size, enclosing
 from glyphfx.graphic import Graphic
-from glyphfx.layout.layout import one_glyph
+from glyphfx.layout.layout import Layout, one_glyph
 from glyphfx.lazy import lazy
 from glyphfx.limits import PICTURE_SIDE
 from glyphfx.style.image import image_paths
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
-from glyphfx.style.style import Style
 from glyphfx.style.tracks import State, Tracks, Variants, ending_at, stepped
 from glyphfx.style.value import checked, each, instance, number, one_of
 
@@ -44,34 +44,53 @@ class Shape(Graphic):
         layers: Sequence[Layer] = (),
         *,
         fill_rule: FillRule = "nonzero",
+        effects: str = "",
+        seed: int = 0,
     ) -> None:
         path, fill_rule = (
             checked("Shape.path", instance(str), path),
             checked("Shape.fill_rule", one_of(FillRule), fill_rule),
         )
-        self._build("path", {"path": path, "fill_rule": fill_rule}, fill, layers)
+        geometry = {"path": path, "fill_rule": fill_rule}
+        self._build("path", geometry, fill, layers, {"effects": effects, "seed": seed})
 
     @classmethod
-    def rect(cls, size: Pair, radius: float = 0, fill: Paint = "white", layers: Sequence[Layer] = ()) -> Self:
+    def rect(
+        cls, size: Pair, radius: float = 0, fill: Paint = "white", layers: Sequence[Layer] = (),
+        *, effects: str = "", seed: int = 0,
+    ) -> Self:  # fmt: skip
         """A box with rounded corners. With a keyed size, its layout box is the largest."""
         geometry = {
             "size": checked("Shape.size", _SIZE, size),
             "radius": checked("Shape.radius", _RADIUS, radius),
         }
-        return _built(cls, "rect", geometry, fill, layers)
+        return _built(cls, "rect", geometry, fill, layers, {"effects": effects, "seed": seed})
 
     @classmethod
-    def ellipse(cls, size: Pair, fill: Paint = "white", layers: Sequence[Layer] = ()) -> Self:
-        return _built(cls, "ellipse", {"size": checked("Shape.size", _SIZE, size)}, fill, layers)
+    def ellipse(
+        cls, size: Pair, fill: Paint = "white", layers: Sequence[Layer] = (),
+        *, effects: str = "", seed: int = 0,
+    ) -> Self:  # fmt: skip
+        geometry = {"size": checked("Shape.size", _SIZE, size)}
+        return _built(cls, "ellipse", geometry, fill, layers, {"effects": effects, "seed": seed})
 
-    def _build(self, kind: str, geometry: dict[str, Any], fill: Paint, layers: Sequence[Layer]) -> None:
-        look = Style(fill=fill, layers=layers)
-        self.kind, self.geometry, self.fill, self.layers = kind, geometry, look.fill, tuple(look.layers)
+    def _build(
+        self,
+        kind: str,
+        geometry: dict[str, Any],
+        fill: Paint,
+        layers: Sequence[Layer],
+        options: dict[str, Any],
+    ) -> None:
+        self._set_look(fill, layers, False, **options)
+        self.options: dict[str, Any] = {name: getattr(self, name) for name in options}
+        self.kind, self.geometry, self.fill = kind, geometry, self._look.fill
         """`kind` is "path", "rect" or "ellipse", and `geometry` has the arguments that go with it."""
         self._tracks = Tracks(geometry, lambda _, keys: (keys, _ROUNDING))
-        self._variants = Variants[GlyphBatch](1)
+        self._variants = Variants[Variant](1)
         sizes = [self._source(state).size for state in self._tracks.extreme_states()]
         self._size = max(width for width, _ in sizes), max(height for _, height in sizes)
+        self.animation = self._animate(self._layout(self._tracks.state_at(None)))
 
     @lazy
     def anchors(self) -> Anchors:
@@ -79,13 +98,13 @@ class Shape(Graphic):
 
     @lazy
     def batch(self) -> GlyphBatch:
-        return self._variants.get(self._tracks.state_at(None), self._batch)
+        return self._with_layers(self.animation, self.animation.layout, self.fill)
 
     @lazy
     def ink_box(self) -> PixelBox:
         boxes = []
         for state in self._tracks.extreme_states():
-            batch = self._variants.get(state, self._batch)
+            batch = self._at(state).batch if self._tracks.keys else self.batch
             (x, y, width, height), (across, down) = batch.ink_box, self._room_around(batch)
             boxes += [(x, y, width, height), (x + across, y + down, width, height)]
         return enclosing(boxes)
@@ -94,20 +113,24 @@ class Shape(Graphic):
     def keys(self) -> list[Keys]:
         return [*self._tracks.keys, *self.batch.keys]
 
-    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        if not self._tracks.keys:
-            recording.add(self.batch, placement, t)
-            return
-        batch = self._variants.get(self._tracks.state_at(t), self._batch)
-        if min(batch.layout.size) > 0:  # it grows from its anchor
+    def record_by(
+        self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
+    ) -> None:
+        keyed = self._tracks.keys
+        animation, batch = self._at(self._tracks.state_at(t)) if keyed else (self.animation, self.batch)
+        if keyed:  # it grows from its anchor
+            if min(batch.layout.size) <= 0:
+                return
             shares = self.anchors.shares_of(placement.anchor)
             across, down = self._room_around(batch)
-            recording.add(batch, placement.nested((across * shares[0], down * shares[1]), 1), t)
+            placement = placement.nested((across * shares[0], down * shares[1]), 1)
+        recording.add(batch, placement, t, None if animation.still else TimeSample(animation, t, schedule))
 
-    def ending_at(self, end: float) -> Self:
+    def _with_end(self, end: float) -> Self:
         if not any(keys.counts_back for keys in self.keys):
             return self
-        return _built(type(self), self.kind, *ending_at((self.geometry, self.fill, self.layers), end))
+        geometry, fill, layers = ending_at((self.geometry, self.fill, self.layers), end)
+        return _built(type(self), self.kind, geometry, fill, layers, self.options)
 
     def input_files(self) -> Iterable[Path]:
         return image_paths((self.fill, self.layers))
@@ -121,13 +144,19 @@ class Shape(Graphic):
         PICTURE_SIDE._replace(what="the shape's side").check(max(source.size))
         return source
 
-    def _batch(self, state: State) -> GlyphBatch:
+    def _layout(self, state: State) -> Layout:
         source = self._source(state)
-        layout = one_glyph(source, source.ink, source.size, source.em)
-        return make_batch(layout, [RunStyle(self.layers, self.fill, self._size[1])], False)
+        return one_glyph(source, source.ink, source.size, source.em)
+
+    def _at(self, state: State) -> Variant:
+        return self._variants.get(state, self._variant)
+
+    def _variant(self, state: State) -> Variant:
+        animation = self._animate(self._layout(state))
+        return Variant(animation, self._with_layers(animation, animation.layout, self.fill))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _built, (type(self), self.kind, self.geometry, self.fill, self.layers)
+        return _built, (type(self), self.kind, self.geometry, self.fill, self.layers, self.options)
 
     def __repr__(self) -> str:
         arguments = ", ".join(f"{name}={value!r}" for name, value in self.geometry.items())
@@ -135,8 +164,9 @@ class Shape(Graphic):
 
 
 def _built(
-    cls: type[_Kind], kind: str, geometry: dict[str, Any], fill: Paint, layers: Sequence[Layer]
-) -> _Kind:
+    cls: type[_Kind], kind: str, geometry: dict[str, Any], fill: Paint, layers: Sequence[Layer],
+    options: dict[str, Any],
+) -> _Kind:  # fmt: skip
     shape = cls.__new__(cls)
-    shape._build(kind, geometry, fill, layers)
+    shape._build(kind, geometry, fill, layers, options)
     return shape

@@ -1,18 +1,17 @@
 """A markup string in a style, laid out once."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
+from glyphfx.animated import Animated, Variant
 from glyphfx.animation.chars import Chars
-from glyphfx.animation.playback import through_keys
 from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.animation.registry import known_effects
 from glyphfx.animation.schedule import Schedule
-from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.keyed import make_batch
@@ -20,7 +19,6 @@ from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.paint_spans import find_paint_spans
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
-from glyphfx.drawable import Drawable
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
 from glyphfx.fonts.face import Face
@@ -33,7 +31,6 @@ from glyphfx.layout.keyed import KeyedLayout
 from glyphfx.layout.layout import Line
 from glyphfx.lazy import lazy
 from glyphfx.markup.parser import parse
-from glyphfx.renderable import Renderable
 from glyphfx.style.image import image_paths
 from glyphfx.style.keys import Keys
 from glyphfx.style.style import Style, as_style, with_still_fonts
@@ -42,14 +39,7 @@ from glyphfx.style.tracks import State, Variants, ending_at
 _ALIGNED = {"left": 0, "center": 0.5, "right": 1}
 
 
-class _Variant(NamedTuple):
-    """A text with its letters at one weight and spacing."""
-
-    animation: TextAnimation
-    batch: GlyphBatch
-
-
-class Text(Renderable):
+class Text(Animated):
     """`style` is a `Style`, a preset's name or a TOML file's path. Other keywords change that style."""
 
     def __init__(
@@ -134,21 +124,7 @@ class Text(Renderable):
 
     @property
     def keys(self) -> list[Keys]:
-        """All that its style changes over time."""
         return [*self._keyed.tracks.keys, *self.batch.keys] if self._keyed else self.batch.keys
-
-    @property
-    def duration(self) -> float:
-        """Seconds until the last reveal, timed exit or change by keys has finished."""
-        return max([self.animation.duration, *(keys.duration for keys in self.keys)])
-
-    @property
-    def moves(self) -> bool:
-        return not self.animation.still or bool(self.keys)
-
-    @property
-    def has_exit(self) -> bool:
-        return any(step.bound.effect.kind == "hide" for step in self.animation.steps)
 
     def pose(self, t: float | None = None) -> Chars:
         """Each character's corners, colours and opacity at a time."""
@@ -162,13 +138,9 @@ class Text(Renderable):
         """The value of the `<link>` at a point of the layout box."""
         return hits.link_at(self.animation.document, self.animation.layout, x, y, page)
 
-    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        self.record_by(None, recording, placement, t)
-
     def record_by(
         self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
     ) -> None:
-        """With its characters coming and going by a schedule; None is their own."""
         animation, batch = self._at(t) if self._keyed else (self.animation, self.batch)
         if self._keyed and (
             room := self.size[0] - batch.layout.size[0]
@@ -181,15 +153,6 @@ class Text(Renderable):
     @lazy
     def static_batch(self) -> GlyphBatch | None:
         return self.batch if self.animation.still and self.batch.plain and not self._keyed else None
-
-    def playback(self) -> Drawable:
-        duration, schedule = self.animation.playback()
-        # Where all of it loops, the keys and the effects end together.
-        duration = through_keys(self.keys, duration, loop=0 if self.animation.duration else duration)
-        return _ScheduledText(self._with_end(duration), schedule, duration)
-
-    def ending_at(self, end: float) -> Drawable:
-        return _ScheduledText(self._with_end(end), self.animation.schedule_ending_at(end), end)
 
     def input_files(self) -> Iterator[Path]:
         yield from image_paths(self.style)
@@ -206,60 +169,26 @@ class Text(Renderable):
         counts_back = any(keys.counts_back for keys in self.keys)
         return self.replace(style=ending_at(self.style, end)) if counts_back else self
 
-    def _at(self, t: float | None) -> _Variant:
+    def _at(self, t: float | None) -> Variant:
         if not self._keyed or t is None:
-            return _Variant(self.animation, self.batch)
+            return Variant(self.animation, self.batch)
         return self._variants.get(self._keyed.tracks.state_at(t), self._variant)
 
     @lazy
-    def _variants(self) -> Variants[_Variant]:
+    def _variants(self) -> Variants[Variant]:
         return Variants(len(self.animation.layout.chars))
 
-    def _variant(self, state: State) -> _Variant:
+    def _variant(self, state: State) -> Variant:
         assert self._keyed
         document, style, layout = self._keyed.at(state)
         animation = TextAnimation(document, layout, style, int(self.options["seed"]))
-        return _Variant(animation, _batch_of(animation))
+        return Variant(animation, _batch_of(animation))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (type(self), self.markup, self.style, self.options, self.plain)
 
     def __repr__(self) -> str:
         return f"Text({self.markup!r})"
-
-
-class _ScheduledText(Drawable):
-    """A text whose characters come and go by another schedule than their own."""
-
-    def __init__(self, text: Text, schedule: Schedule, duration: float) -> None:
-        self._text, self._schedule, self._duration = text, schedule, duration
-
-    @property
-    def anchors(self) -> Anchors:
-        return self._text.anchors
-
-    @property
-    def ink_box(self) -> PixelBox:
-        return self._text.ink_box
-
-    @property
-    def moves(self) -> bool:
-        return True
-
-    @property
-    def duration(self) -> float:
-        return self._duration
-
-    def frame_key(self, t: float) -> Hashable:
-        return self._stillness.key(t)
-
-    def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
-        self._text.record_by(self._schedule, recording, placement, t)
-
-    @lazy
-    def _stillness(self) -> Stillness:
-        changes = [change for keys in self._text.keys for change in keys.changes()]
-        return Stillness(self._text.animation, self._schedule, changes)
 
 
 def _batch_of(animation: TextAnimation) -> GlyphBatch:

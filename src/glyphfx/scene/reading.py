@@ -30,18 +30,18 @@ from glyphfx.style.color import rgba
 from glyphfx.style.files import EMBEDDED_PNG
 from glyphfx.style.image import Image, image, names_image
 from glyphfx.style.style import Style
-from glyphfx.style.value import checked, flag, instance, positive
+from glyphfx.style.value import checked, flag, instance, positive, whole
 from glyphfx.text import Text
 
 CUE_KEYS = ("start", "end", "pos", "anchor", "scale", "angle", "opacity", "tint", "flash", "clip")
 TEXT_KEYS = ("width", "height", "overflow", "seed", "strict")
-_LOOK = ("fill", "layers")
+_LOOK = ("fill", "layers", "effects")
 _KINDS = {
     "text": ("style", *TEXT_KEYS, *Style.__struct_fields__),
-    "picture": ("width", "height", *_LOOK, "pixel"),
-    "rect": ("radius", *_LOOK),
-    "ellipse": _LOOK,
-    "path": ("fill_rule", *_LOOK),
+    "picture": ("width", "height", *_LOOK, "seed", "pixel"),
+    "rect": ("radius", *_LOOK, "seed"),
+    "ellipse": (*_LOOK, "seed"),
+    "path": ("fill_rule", *_LOOK, "seed"),
     "emitter": (),
     "scene": (),
 }
@@ -154,16 +154,20 @@ class SceneReader(ConfinedReader):
             with within(kind):
                 pixels = self._any_image(content, folder)
             style = Style(**look, pixel=options.pop("pixel", False))  # its stored forms can be hashed
-            box = {key: checked(key, positive, side) for key, side in options.items()}
+            checks = {"seed": whole(), "width": positive, "height": positive}
+            options = {key: checked(key, checks[key], value) for key, value in options.items()}
+            fill = style.fill if "fill" in look else None
             return self._picture(
-                pixels, style.fill if "fill" in look else None, style.layers, pixel=style.pixel, **box
+                pixels, fill, style.layers, pixel=style.pixel, effects=style.effects, **options
             )
         makers: dict[str, Callable[..., Shape]] = {
             "rect": Shape.rect,
             "ellipse": Shape.ellipse,
             "path": Shape,
         }
-        return makers[kind](self._value_at(kind, content, Any, folder), **look, **options)
+        with within(kind):
+            content = self._keyed(content, folder)
+        return makers[kind](content, **look, **options)
 
     def _text(self, markup: str, table: dict[str, Any], folder: Path, values: Values) -> Text:
         options = {key: table.pop(key) for key in TEXT_KEYS if key in table}

@@ -31,7 +31,8 @@ from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _CUE, _TEXT = Cue(""), {"overflow": "visible", "seed": 0, "strict": False}
-_SHAPE = {"radius": 0, "fill_rule": "nonzero", "fill": "white", "layers": ()}
+_GRAPHIC: dict[str, Any] = {"layers": (), "effects": "", "seed": 0}
+_SHAPE = {"radius": 0, "fill_rule": "nonzero", "fill": "white"}
 
 
 def dump_scene(scene: Scene, path: PathLike) -> None:
@@ -99,11 +100,11 @@ class _Writer:
             return self._text(shown)
         if isinstance(shown, Picture):
             look = {"picture": shown.image, "fill": shown.fill, "layers": shown.layers, **shown.options}
-            return self._plain(_without(look, layers=(), pixel=False))
+            return self._plain(_without(look, pixel=False, **_GRAPHIC))
         if isinstance(shown, Shape):
-            look = {**shown.geometry, "fill": shown.fill, "layers": shown.layers}
+            look = {**shown.geometry, "fill": shown.fill, "layers": shown.layers, **shown.options}
             content = look.pop("path" if shown.kind == "path" else "size")
-            return self._plain({shown.kind: content, **_without(look, **_SHAPE)})
+            return self._plain({shown.kind: content, **_without(look, **_SHAPE, **_GRAPHIC)})
         if isinstance(shown, Emitter):
             table = to_table(shown, self._folder)
             particle = table.pop("image")
