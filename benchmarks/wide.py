@@ -12,7 +12,22 @@ from PIL import Image
 import glyphfx
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig, race
-from glyphfx import Cue, Emitter, Keys, Mask, Outline, Picture, Scene, Shadow, SoftRect, Text, Typewriter
+from glyphfx import (
+    Cue,
+    Emitter,
+    Keys,
+    Mask,
+    Outline,
+    Picture,
+    Scene,
+    Shadow,
+    SoftRect,
+    Style,
+    Tag,
+    Text,
+    Typewriter,
+    effect,
+)
 from glyphfx.animation.pose import TimeSample, pose_all
 from glyphfx.animation.registry import catalogue
 from glyphfx.fonts.installed import is_family
@@ -152,6 +167,31 @@ def card(n, **options):
     return shown(Scene((1800, 60 * n), [Cue(paragraph(n, "<wave>"))], background="navy"), **options)
 
 
+@effect("traced", kind="running")
+def _traced(chars):
+    chars.rotate(15 * np.sin(2 * chars.time + chars.index))
+
+
+@effect("untraced", kind="running")
+def _untraced(chars):
+    chars.corners[..., 1] += 4 * np.sin(2 * chars.time + chars.index)[:, None]
+
+
+KEYED = Style(tags={"hop": Tag(y=Keys({0: 0, 0.2: "-0.3em", 0.4: 0}, ["out-quad", "in-quad"]), d=1, w=0.05)})
+POSED = {
+    "<wave>": "<wave>",
+    "words in turn": "{pop per=word order=random stagger=0.002s d=3s}",
+    "a Tag": "<hop>",
+    "traced @effect": "<traced>",
+    "untraced @effect": "<untraced>",
+}
+
+
+def posed(n, tags):
+    animation = paragraph(n, tags, KEYED).animation
+    return Rig(lambda t: pose_all([TimeSample(animation, t)]))
+
+
 def cases():
     """Functions from a size, 1 or 10, to a rig."""
     yield "200 waving characters: render()", lambda n: Rig(paragraph(n, "<wave>").render)
@@ -177,6 +217,15 @@ def cases():
         "10,000 characters: pose() of three effects",
         lambda n: Rig(paragraph(50 * n, "<wave><shake><swing>").pose),
     )
+    for name, tags in POSED.items():
+        for count in 200, 10_000:
+            yield (
+                f"{count:,} characters: posed, {name}",
+                lambda n, a=(tags, count // 200): posed(n * a[1], a[0]),
+            )
+    yield "200 characters: words popping in turn", lambda n: shown(paragraph(n, POSED["words in turn"]))
+    yield "200 characters: a Tag", lambda n: shown(paragraph(n, "<hop>", KEYED))
+    yield "1 text with a new tag, posed", lambda n: Rig(lambda t: paragraph(n, f"<wave a={t:.4f}px>").pose(t))
     yield "100 animated texts: posed", lambda n: many_animated(n, drawn=False)
     yield "100 animated texts: drawn", lambda n: many_animated(n, drawn=True)
     yield "1 counter, new in each frame", counters
@@ -192,9 +241,9 @@ def cases():
     yield "a scene with a background, fading", lambda n: card(n, opacity=0.5)
     for name in PRESET_NAMES:
         yield f"preset {name}", lambda n, name=name: shown(paragraph(n, "<wave>", name))
-    for effect in [each for each in catalogue() if each.built_in and each.kind != "hide"]:
-        tags = effect.tag if effect.kind == "running" else effect.tag[:-1] + " d=4s}"
-        yield f"effect {effect.tag}", lambda n, tags=tags: shown(paragraph(n, tags))
+    for known in [each for each in catalogue() if each.built_in and each.kind != "hide"]:
+        tags = known.tag if known.kind == "running" else known.tag[:-1] + " d=4s}"
+        yield f"effect {known.tag}", lambda n, tags=tags: shown(paragraph(n, tags))
 
 
 def main(words):

@@ -15,14 +15,15 @@ BEFORE_ACCESS = "before_access"
 _BYTE, _WORD = ir.IntType(8), ir.IntType(64)
 
 
-def pointer(builder: Any, address: Any, pointee: Any, size: Any, offset: int = 0) -> Any:
+def pointer(builder: Any, address: Any, pointee: Any, size: Any, offset: Any = 0) -> Any:
     """For an access of `size` bytes, at an offset from an address."""
+    offset = _WORD(offset) if type(offset) is int else offset
     if "check_access" not in builder.function.name:  # the check cannot check itself
         kind = ir.FunctionType(ir.VoidType(), [_WORD, _WORD])
         hook = cgutils.get_or_insert_function(builder.module, kind, BEFORE_ACCESS)
-        builder.call(hook, [builder.add(address, _WORD(offset)), _WORD(size) if type(size) is int else size])
+        builder.call(hook, [builder.add(address, offset), _WORD(size) if type(size) is int else size])
     # With the offset added to the pointer, LLVM knows that two fields of a record never overlap.
-    start = builder.gep(builder.inttoptr(address, _BYTE.as_pointer()), [_WORD(offset)], inbounds=True)
+    start = builder.gep(builder.inttoptr(address, _BYTE.as_pointer()), [offset], inbounds=True)
     return builder.bitcast(start, pointee.as_pointer())
 
 

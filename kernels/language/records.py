@@ -54,13 +54,13 @@ def numba_type(annotation: Any) -> Any:
     return others.get(stored, types.int64)
 
 
-def _field(builder: Any, address: Any, offset: int, annotation: Any) -> Any:
+def _field(builder: Any, address: Any, offset: Any, annotation: Any) -> Any:
     size = ctypes.sizeof(stored := c_type(annotation))
     kind = {ctypes.c_float: ir.FloatType(), ctypes.c_double: ir.DoubleType()}.get(stored)
     return pointer(builder, address, kind or ir.IntType(8 * size), size, offset)
 
 
-def _read(builder: Any, address: Any, offset: int, annotation: Any) -> Any:
+def _read(builder: Any, address: Any, offset: Any, annotation: Any) -> Any:
     if isinstance(kind := numba_type(annotation), _RecordType):
         return builder.add(address, _WORD(offset))
     value = builder.load(_field(builder, address, offset, annotation), align=1)
@@ -73,7 +73,7 @@ def _read(builder: Any, address: Any, offset: int, annotation: Any) -> Any:
     return value
 
 
-def _write(builder: Any, address: Any, offset: int, annotation: Any, value: Any) -> None:
+def _write(builder: Any, address: Any, offset: Any, annotation: Any, value: Any) -> None:
     if isinstance(kind := numba_type(annotation), _RecordType):
         emit_copy(builder, builder.add(address, _WORD(offset)), value, _WORD(ctypes.sizeof(annotation)))
         return
@@ -114,18 +114,20 @@ def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name:
     _write(builder, address, _offset(record.kind, name), annotation, value)
 
 
-def _element(builder: Any, table: _PointerType, address: Any, index: Any) -> Any:
-    return builder.add(address, builder.mul(index, _WORD(table.stride)))
+def _element(builder: Any, table: _PointerType, address: Any, index: Any) -> tuple[Any, Any]:
+    """An address and an offset. With the two kept apart, LLVM can vectorise a loop over 64-bit numbers."""
+    offset = builder.mul(index, _WORD(table.stride))
+    return (address, offset) if table.element in (float, int) else (builder.add(address, offset), 0)
 
 
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     table = signature.args[0]
-    return _read(builder, _element(builder, table, *arguments), 0, table.element)
+    return _read(builder, *_element(builder, table, *arguments), table.element)
 
 
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     table = signature.args[0]
-    _write(builder, _element(builder, table, *arguments[:2]), 0, table.element, arguments[2])
+    _write(builder, *_element(builder, table, *arguments[:2]), table.element, arguments[2])
     return context.get_dummy_value()
 
 

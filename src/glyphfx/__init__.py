@@ -26,6 +26,7 @@ from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Bevel, Copies, Face, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow
 from glyphfx.style.paints import Corners, Gradient, Texture
 from glyphfx.style.style import Style
+from glyphfx.style.tags import Tag
 from glyphfx.style.typing import Typing
 from glyphfx.text import Text, warm_up
 from glyphfx.typewriter import Event, Typewriter
@@ -65,6 +66,7 @@ __all__ = [
     "SoftRect",
     "Style",
     "StyleError",
+    "Tag",
     "Text",
     "Texture",
     "Typewriter",

@@ -60,11 +60,11 @@ class Text(Animated):
         style = as_style(style).replace(**style_changes) if style_changes else as_style(style)
         self._style, self._keyed = style, None
         if style.has_keys and with_still_fonts(style) != style:
-            read = partial(parse, markup, values=values, strict=strict, effects=known_effects())
+            read = partial(parse, markup, values=values, strict=strict, effects=known_effects(style))
             self._keyed = KeyedLayout(style, read, width=width, height=height, overflow=overflow)
             document, style, layout = self._keyed.at(self._keyed.tracks.state_at(None))
         else:
-            document = parse(markup, style, values=values, strict=strict, effects=known_effects())
+            document = parse(markup, style, values=values, strict=strict, effects=known_effects(style))
             layout = lay_out(document, style, width=width, height=height, overflow=overflow)
         self.animation = TextAnimation(document, layout, style, int(seed))
         self.options: dict[str, Any] = {

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from glyphfx.animation.pace import EventCue
+from glyphfx.animation.passages import Passages
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule, snap
 from glyphfx.batching.placement import Placement
@@ -42,10 +43,8 @@ class Typewriter(Renderable):
     _state: _State
     _state_ends: float
     """When the passage will have been typed, or the exit will have finished."""
-    _clock_origin: tuple[float, float]
-    """A time, and the typing clock's reading then. From there that clock runs at `speed`."""
-    _pending: list[tuple[float, EventCue]]
-    """The passage's named events that are still to come, with their times, last first."""
+    _pending: list[EventCue]
+    """The passage's named events that are still to come, last first."""
 
     def __init__(self, text: Text) -> None:
         if not isinstance(text, Text):
@@ -61,9 +60,9 @@ class Typewriter(Renderable):
         self._timeline = self._animation.timeline()
         self._schedule: Schedule | None = None
         self._events: list[Event] = []
-        self._shown = self._page_first = 0
-        self._done = False
-        self._start_passage(0, self._pace.typing.start)
+        self._shown, self._done = 0, False
+        self._passages = Passages(self._pace, self._timeline, self._speed)
+        self._start_passage()
 
     def update(self, dt: float) -> list[Event]:
         """Let `dt` seconds pass. Each event is returned once, in order."""
@@ -81,20 +80,15 @@ class Typewriter(Renderable):
     def skip(self) -> None:
         """Show everything up to the next wait. Named events on the way come with the next `update`."""
         if self._state == "typing":
-            passage, now = self._passage, self._time
-            self._timeline.finish(self._page_first, passage.stop, now)
-            self._schedule, self._shown, self._state_ends = None, passage.stop, now
-            self._pending = [(now, event) for _, event in self._pending]
-            self._run_to(now)
+            self._passages.skip(self._time)
+            self._schedule, self._shown, self._state_ends = None, self._passages.passage.stop, self._time
+            self._run_to(self._time)
 
     def resume(self) -> None:
         """Go on from a `<waitinput>`, or turn the page."""
         if self._state == "waiting":
-            at = self._time
-            if self._passage.turns:
-                at = self._timeline.leave(slice(self._page_first, self._shown), at)
-                self._page_first = self._shown
-            self._start_passage(self._passage_index + 1, at)
+            self._passages.resume(self._time)
+            self._start_passage()
 
     def hide(self) -> None:
         """Stop typing, and play the exit."""
@@ -122,11 +116,10 @@ class Typewriter(Renderable):
         if not _is_non_negative(speed):
             raise StyleError(f"Typewriter.speed: expected a number, at least 0, got {speed!r}")
         if speed != self._speed:
-            since, clock = self._clock_origin
-            now = max(self._time, since)
-            self._clock_origin, self._speed = (now, clock + (now - since) * self._speed), float(speed)
-            if self._state == "typing":
-                self._schedule_passage()
+            self._speed, typing = float(speed), self._state == "typing"
+            self._passages.change_speed(self._speed, self._time, self._shown if typing else None)
+            if typing:
+                self._schedule, self._state_ends = None, snap(self._passages.end)
 
     @property
     def time(self) -> float:
@@ -140,8 +133,8 @@ class Typewriter(Renderable):
     @property
     def page(self) -> int:
         """Counted from 0."""
-        layout = self._animation.layout
-        return layout.lines[layout.chars["line"][self._page_first]].page if len(layout.chars) else 0
+        layout, first = self._animation.layout, self._passages.page_first
+        return layout.lines[layout.chars["line"][first]].page if len(layout.chars) else 0
 
     @property
     def waiting(self) -> bool:
@@ -160,7 +153,7 @@ class Typewriter(Renderable):
     @property
     def caret(self) -> Point:
         """The point on the baseline where typing has got to, in the layout box."""
-        return caret(self._animation.document, self._animation.layout, self._page_first, self._shown)
+        return caret(self._animation.document, self._animation.layout, self._passages.page_first, self._shown)
 
     def sample(self) -> TimeSample:
         if self._schedule is None:
@@ -205,56 +198,44 @@ class Typewriter(Renderable):
     def link_at(self, x: float, y: float) -> str | None:
         """The value of the `<link>` at a point of the layout box, if it has been typed and is not leaving."""
         char = self.text.char_at(x, y, self.page)
-        if char is None or char >= self._shown or self._state in ("hiding", "hidden"):
+        if char is None or self._state in ("hiding", "hidden"):
+            return None
+        if not reached(self._time, self._timeline.reveals[char]):
             return None
         return self.text.link_at(x, y, self.page)
 
     def __getstate__(self) -> dict[str, Any]:
         """It leaves out what the text can give again, and shares nothing that changes."""
-        derived = "_animation", "_pace", "_passage", "_schedule"
+        derived = "_animation", "_pace", "_schedule"
         state = {name: value for name, value in vars(self).items() if name not in derived}
         times = self._timeline.schedule().times
+        state["_passages"] = self._passages.position()
         return state | {"_timeline": times, "_events": [*self._events], "_pending": [*self._pending]}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         self._animation, self._pace = self.text.animation, self.text.animation.pace
-        self._passage, self._schedule = self._pace.passages[self._passage_index], None
-        self._timeline = self._animation.timeline()
+        self._timeline, self._schedule = self._animation.timeline(), None
+        self._passages = Passages(self._pace, self._timeline, self._speed)
+        self._passages.restore(state["_passages"])
         self._timeline.restore(state["_timeline"])
 
-    def _start_passage(self, index: int, at: float) -> None:
-        self._passage_index, self._passage = index, self._pace.passages[index]
-        self._state = "typing"
-        self._clock_origin = at, self._passage.opens
-        self._pending = [(at, event) for event in reversed(self._passage.events)]
-        self._schedule_passage()
+    def _start_passage(self) -> None:
+        self._state, self._state_ends, self._schedule = "typing", snap(self._passages.end), None
+        self._pending = self._passages.passage.events[::-1]
         self._run_to(self._time)
-
-    def _schedule_passage(self) -> None:
-        """Works out when the rest of the passage's characters and events fall, at the current speed."""
-        (since, clock), stop = self._clock_origin, self._passage.stop
-        slowness = 1 / self._speed if self._speed else 1e200
-        self._timeline.reveal(
-            self._shown, stop, since + (self._pace.due[self._shown : stop] - clock) * slowness
-        )
-        self._pending = [
-            (snap(since + (event.clock - clock) * slowness), event) for _, event in self._pending
-        ]
-        self._state_ends = snap(since + (self._passage.closes - clock) * slowness)
-        self._schedule = None
 
     def _run_to(self, now: float) -> None:
         """Moves the clock, and queues the events that fall due on the way."""
-        self._time = now
+        self._time, passages = now, self._passages
         if self._state == "typing":
-            while self._pending and reached(now, self._pending[-1][0]):
-                time, event = self._pending.pop()
+            while self._pending and reached(now, time := snap(passages.time_of(self._pending[-1].clock))):
+                event = self._pending.pop()
                 self._type_up_to(event.before, math.inf)
                 self._events.append(Event("event", time, event.cue.name, event.cue.args, index=event.before))
-            self._type_up_to(self._passage.stop, now)
-            if reached(now, self._state_ends) and self._shown == self._passage.stop and not self._pending:
-                self._done = self._passage is self._pace.passages[-1]
+            self._type_up_to(stop := passages.passage.stop, now)
+            if reached(now, self._state_ends) and self._shown == stop and not self._pending:
+                self._done = passages.last
                 self._enter("done" if self._done else "waiting")
         elif self._state == "hiding" and reached(now, self._state_ends):
             self._enter("hidden")
@@ -264,10 +245,13 @@ class Typewriter(Renderable):
         self._events.append(Event(state, self._state_ends, index=self._shown))
 
     def _type_up_to(self, stop: int, now: float) -> None:
-        """Types the characters before the index `stop` that are due by `now`."""
-        reveals = self._timeline.reveals
+        """Types the characters that are due by `now`, until there are `stop` of them."""
+        reveals, order = self._timeline.reveals, self._pace.order
         text, chars = self._animation.document.text, self._animation.layout.chars
-        while (index := self._shown) < stop and reached(now, time := reveals.item(index)):
+        while self._shown < stop:
+            index = self._shown if order is None else order.item(self._shown)
+            if not reached(now, time := reveals.item(index)):
+                break
             self._shown += 1
             if not chars["blank"][index]:
                 start, *end = chars["offset"][index : index + 2].tolist()

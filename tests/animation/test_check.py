@@ -55,3 +55,9 @@ def test_own_effects(check, tmp_path):
 def test_a_font_that_is_not_installed(check):
     status, lines = check("Hi <font=Nope>there")
     assert status == 1 and lines[0].startswith("a.txt:1:4:") and "Nope" in lines[0]
+
+
+def test_the_styles_tags(check, tmp_path):
+    (tmp_path / "a.toml").write_text("[tags.slam]\nscale = 2\n")
+    status, lines = check("{slam per=word}a\n<slams>b\n{#slam q=1}", "--style", "a.toml")
+    assert (status, [line.split()[0] for line in lines]) == (1, ["a.txt:2:1:", "a.txt:3:1:"])

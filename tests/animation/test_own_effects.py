@@ -108,7 +108,7 @@ def test_randomness():
 def test_reach_sets_the_box_and_warns_once():
     @effect("far", reach="0.5em")
     def far(chars, by=20):
-        chars.move(by)
+        chars.corners[..., 0] += by
 
     plain, text = Text("H", Style(size=40)), Text("<far>H", Style(size=40))
     assert_allclose(np.subtract(text.ink_box, plain.ink_box), [-20, -20, 40, 40], atol=1)

@@ -77,7 +77,9 @@ def test_joined_letters_move_as_one(tag):
     assert not np.allclose(corners[5, 1], corners[6, 0], atol=1e-3)
 
 
-@pytest.mark.parametrize("name", [each.name for each in EFFECTS if each.kind == "appear" and each.moves])
+@pytest.mark.parametrize(
+    "name", [each.name for each in EFFECTS if each.kind == "appear" and each.name != "fade"]
+)
 @pytest.mark.parametrize("hide", ["forward", "backward"])
 def test_joined_letters_stay_joined_as_they_are_typed_and_hidden(name, hide):
     text = Text(f"{{{name}}}{{#{name}}}جميل", Style(), typing=Typing(cps=20, hide_at=1, hide=hide))

@@ -29,6 +29,7 @@ from glyphfx import (
     Shape,
     SoftRect,
     Style,
+    Tag,
     Text,
     Texture,
     Typewriter,
@@ -139,6 +140,17 @@ RUNNING = dict.fromkeys(
 ) | {"fade": (1.1, 1.55, 1.9), "glitch": (0.13, 1.31, 1.35), "arc": (0,)}  # fmt: skip
 TRANSITIONS = ["fade", "size", "offset", "rdir", "rot", "vertexp", "horiexp", "diagexp", "pop", "drop"]
 AT_ONCE = Typing(by="all", hide_at=1)
+KEYED_TAGS = {
+    "slam": Tag(
+        scale=Keys({0: 2, 1: 1}, "in-quad"), angle=Keys({0: -20, 1: 0}), opacity=Keys({0: 0, 0.3: 1}),
+        d=0.4, per="word", stagger=0.2,
+    ),
+    "hop": Tag(
+        y=Keys({0: 0, 0.25: "-0.4em", 0.5: 0}, ["out-quad", "in-quad"]),
+        scale=Keys({0.5: 1, 0.6: (1.3, 0.6), 1: 1}),
+        color=Keys({0: AMBER, 0.25: GREEN, 0.5: AMBER}), pivot="bottom", d=0.5, w=0.15,
+    ),
+}  # fmt: skip
 
 SCRIPTS = {
     "latin": still("AVATAR Œuf ẫ ß Żółć"),
@@ -252,6 +264,19 @@ GROUPS = {
         "plate-sliding": strip("{offset}Name", (0.03, 0.09), "label", size=22),
         "plate-calm": strip("<wave>Name", (0.13, 0.57), "label", size=22),
         "overlap": strip("{size a=-1}OVER", (0.03, 0.09, 0.19)),
+    },
+    "unit": {
+        "word": strip("{pop per=word}12 84", (0.03, 0.09, 0.19)),
+        "text": strip("{size a=-0.4 per=text}OVER", (0.01, 0.09, 0.19)),
+        "line": strip("<swing per=line a=10deg w=3rad>Hi you\nall", (0.13, 0.57)),
+        "nested": strip("<arc><swing per=text a=15deg>Flagpole", (0, 0.57)),
+        "stagger": strip("{drop order=center stagger=0.1s}Flagon", (0.05, 0.15, 0.25)),
+        "leaving": strip("{#size per=word order=backward stagger=0.2s}Go on", (1.2, 1.42), typing=AT_ONCE),
+    },
+    "keyframes": {
+        "appear": strip("{slam}Go on", (0.08, 0.2, 0.33), tags=KEYED_TAGS),
+        "hide": strip("{#slam}Go on", (1.3, 1.52), tags=KEYED_TAGS, typing=AT_ONCE),
+        "running": strip("<hop>Flag", (0.13, 0.37), tags=KEYED_TAGS),
     },
     "script": SCRIPTS,
     "tag": TAGS,

@@ -120,6 +120,23 @@ def test_an_effect_that_raises_is_a_listed_fault(visit, after):
     expect(page.locator("#faults")).to_be_empty()
 
 
+def test_the_files_tags_join_the_palette_and_survive_a_save(visit):
+    page, path = visit(
+        'effects = "{slam}"\n\n[tags.slam]\nscale = { keys = [[0, 3], [1, 1]] }\nper = "word"\n'
+    )
+    page.fill("#markup", "")
+    page.locator("#tags").get_by_role("button", name="slam").click()
+    page.keyboard.type("Hi")
+    settle(page)
+    assert page.input_value("#markup") == "<slam>Hi</slam>"
+    expect(page.locator("#faults")).to_be_empty()
+    before = Style.load(path)
+    page.get_by_role("textbox", name="Size value").first.fill("50")
+    page.keyboard.press("Control+s")
+    expect(page.locator("#status")).to_have_text("Saved")
+    assert Style.load(path) == before.replace(size=50)
+
+
 def test_the_timeline_scrubs_and_plays(visit):
     page, _ = visit()
     page.fill("#markup", "<wave>Up")

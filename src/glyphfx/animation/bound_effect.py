@@ -8,15 +8,27 @@ from typing import Any
 import numpy as np
 
 from glyphfx.animation.bounds import MotionBounds
+from glyphfx.animation.bytecode import Code, assemble
 from glyphfx.animation.chars import CharsSubset
+from glyphfx.animation.graph import node
 from glyphfx.animation.parameters import EffectLength
-from glyphfx.animation.registry import Effect, known_effects
-from glyphfx.animation.rest_pose import RestPose
+from glyphfx.animation.registry import Effect, KnownEffects, known_effects
+from glyphfx.animation.rest_pose import COLUMNS, Column, RestPose
+from glyphfx.animation.symbols import Symbol
+from glyphfx.animation.tracing import Trace, TracedChars
 from glyphfx.errors import GlyphfxWarning, MarkupError, did_you_mean
 from glyphfx.markup.document import Document, EffectTag
 from glyphfx.markup.parser import parse
-from glyphfx.style.easing import easing, extremes
+from glyphfx.native.records.animation import Op
+from glyphfx.style.easing import easing
 from glyphfx.style.style import Style
+from glyphfx.style.tags import Order, Unit
+
+_USUAL_REACH = EffectLength(1, em=True)
+_USUAL_STAGGER = 0.05
+_FURTHEST = 16
+"""In em. A user's trace that seems to move a character further is likely unbounded, and is not relied on."""
+_SAMPLE = {"half_w": 0.3, "half_h": 0.6, "size": 1}
 
 
 class BoundEffect:
@@ -27,8 +39,37 @@ class BoundEffect:
         self.values = {name: values[name] for name in effect.argument_names}
         timed = effect.kind != "running"
         self.duration: float = max(values["d"], 0) if timed else 0
-        self.easing: str = values["ease"] if timed else "linear"
-        self.ease = easing(self.easing)
+        self._ease = easing(values["ease"] if timed else "linear")
+        shared = {name: value for name, value in values.items() if name not in self.values}
+        self.per: Unit = shared.get("per", "char")
+        self.delay: float = shared.get("delay", 0.0)
+        self.order: Order = shared.get("order", "forward")
+        self.stagger: float = shared.get("stagger", 0) or (0 if self.order == "forward" else _USUAL_STAGGER)
+        self.grouped = bool(self.per != "char" or self.delay or self.stagger)
+
+    def progress(self, done: Column) -> Column:
+        """For a share of a transition's duration."""
+        return self._ease(done if self.effect.kind == "appear" else 1 - done)
+
+    def flight(self, done: Column) -> Column:
+        """As `Chars.flight`."""
+        return 1 - done if self.effect.kind == "appear" else done
+
+    def trace(self, intensity: float, pixel: bool) -> Trace | None:
+        """None for a function that has to run in NumPy."""
+        return _traced(self, intensity, pixel)[0] if self.effect.traceable() else None
+
+    def code(self, intensity: float, pixel: bool) -> Code | None:
+        return _traced(self, intensity, pixel)[1] if self.effect.traceable() else None
+
+    def moves(self, intensity: float, pixel: bool) -> bool:
+        return self.moves_by(None if self.effect.by_user else self.trace(intensity, pixel))
+
+    def moves_by(self, trace: Trace | None) -> bool:
+        """A user's effect is taken at its word, whether it has a trace or not."""
+        if self.effect.by_user:
+            return bool((self.effect.reach or _USUAL_REACH).amount)
+        return bool(trace and trace.motions)
 
     def arguments(self, rest: RestPose, intensity: float, pixel: bool) -> dict[str, Any]:
         """The effect function's keyword arguments, with lengths in pixels."""
@@ -39,8 +80,9 @@ class BoundEffect:
         }
 
     def apply(self, chars: CharsSubset, arguments: dict[str, Any]) -> None:
+        """Run the function in NumPy."""
         effect = self.effect
-        if not isinstance(effect.reach, EffectLength):
+        if not effect.by_user:
             effect.function(chars, **arguments)
             chars.write_back()
             return
@@ -49,18 +91,32 @@ class BoundEffect:
         chars.clamp(shown)
         chars.write_back()
         if not effect.warned:
-            self._check_reach(chars, np.abs((chars.points - before).view(float)), effect.reach)
+            self._check_reach(
+                chars, np.abs((chars.points - before).view(float)), effect.reach or _USUAL_REACH
+            )
 
-    def extend(self, bounds: MotionBounds) -> None:
-        """Grow `bounds` by all the motion that this effect can make."""
-        if isinstance(reach := self.effect.reach, EffectLength):
-            bounds.grow(reach.pixels(bounds.rest.size, _min_distance(bounds.intensity, bounds.pixel)))
-        elif reach:
-            bounds.progress = extremes(self.easing)
-            reach(bounds, **self.arguments(bounds.rest, bounds.intensity, bounds.pixel))
+    def extend(self, bounds: MotionBounds, units: RestPose, intensity: float, pixel: bool) -> None:
+        """Grow `bounds` by all the motion that this effect can make, when it sees `units`."""
+        trace, effect = self.trace(intensity, pixel), self.effect
+        if not effect.by_user:
+            if trace:
+                bounds.follow(trace, units)
+            return
+        traced = bounds.subset(None)
+        reach = (effect.reach or _USUAL_REACH).pixels(units.size, _min_distance(intensity, pixel))
+        bounds.grow(reach * units.spread * intensity * bounds.lever() + 0.5 * pixel)
+        if trace:
+            traced.follow(trace, units)
+            unbounded = ~np.isfinite(traced.table).all(axis=1)
+            traced.table[unbounded] = bounds.table[unbounded]
+            # A global may yet be set to what moves further, and a declared reach is kept to the pixel.
+            if effect.reach or not effect.outside or effect.outside.has_values:
+                bounds.cover(traced)
+            else:
+                bounds.table[:] = traced.table
 
     def _check_reach(self, chars: CharsSubset, moved: Any, reach: EffectLength) -> None:
-        allowed = reach.amount * chars.intensity * (chars.size if reach.em else np.ones(len(chars)))
+        allowed = chars.rest.spread * (reach.amount * chars.intensity * (chars.size if reach.em else 1))
         allowed = np.maximum(allowed, 1) + 0.5 if chars.pixel else allowed + 1e-6
         within = moved <= allowed[:, None]
         if within.all() or not (over := ~within.all(axis=1) & (chars.opacity > 0)).any():
@@ -69,7 +125,9 @@ class BoundEffect:
             if (sibling := effects.get(self.effect.name)) and sibling.function is self.effect.function:
                 sibling.warned = True
         self.effect.warned = True
-        furthest = (moved[over].max(axis=1) / chars.size[over]).max() / (chars.intensity or 1)
+        furthest = (moved[over].max(axis=1) / (chars.size * chars.rest.spread)[over]).max() / (
+            chars.intensity or 1
+        )
         warnings.warn(
             f"{self.effect.tag} moved a character {furthest:.3g} em, past its reach of {reach.amount:g} "
             f"{'em' if reach.em else 'px'}, so pictures may cut it off; raise it with @effect(..., reach=)",
@@ -78,8 +136,32 @@ class BoundEffect:
         )
 
 
-def bind_tag(tag: EffectTag, markup: str) -> BoundEffect:
-    effect = known_effects()[tag.kind][tag.name]
+@lru_cache(maxsize=1024)
+def _traced(bound: BoundEffect, intensity: float, pixel: bool) -> tuple[Trace | None, Code | None]:
+    running, done = bound.effect.kind == "running", Symbol(node(Op.DONE))
+    chars = TracedChars(1.0 if running else bound.progress(done), intensity, pixel)
+    try:
+        bound.effect.function(chars, **bound.arguments(chars.rest, intensity, pixel))
+        if not running and bound.moves_by(chars.trace):
+            chars.trace.channels[Op.FLY] = (bound.flight(done).node,)
+        code = assemble(chars.trace)
+    except Exception:
+        if bound.effect.by_user:  # if it is at fault, it raises again in NumPy
+            return None, None
+        raise
+    return (chars.trace, code) if not bound.effect.by_user or _is_bounded(chars.trace) else (None, None)
+
+
+def _is_bounded(trace: Trace, size: float = 32) -> bool:
+    """Judged by the motion of one usual character."""
+    sample = RestPose(np.array([[_SAMPLE.get(name, 0) * size] for name in COLUMNS], float))
+    bounds = MotionBounds.at_rest(sample, np.array([[-0.3, -0.6, 0.3, 0.6]]) * size, 0)
+    bounds.follow(trace, sample)
+    return bool(np.abs(bounds.boxes()).max() < _FURTHEST * size)
+
+
+def bind_tag(tag: EffectTag, markup: str, effects: KnownEffects) -> BoundEffect:
+    effect = effects[tag.kind][tag.name]
     try:
         return bind(effect, tag.arguments)
     except ValueError as error:
@@ -91,10 +173,11 @@ def check_markup(
 ) -> tuple[Document, list[MarkupError]]:
     """Parse on past every fault, and give them all in order, with those in effects' arguments."""
     faults: list[MarkupError] = []
-    document = parse(markup, style, values=values, effects=known_effects(), on_fault=faults.append)
+    effects = known_effects(style)
+    document = parse(markup, style, values=values, effects=effects, on_fault=faults.append)
     for tag in document.effects:
         try:
-            bind_tag(tag, markup)
+            bind_tag(tag, markup, effects)
         except MarkupError as fault:
             faults.append(fault)
     return document, sorted(faults, key=lambda fault: fault.position)

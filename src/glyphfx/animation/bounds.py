@@ -1,14 +1,11 @@
-"""Bounds on animated ink: the transforms of `Chars` in interval arithmetic, with ranges for values."""
-
-from typing import Any
+"""Bounds on animated ink: the motions of a trace, with ranges for values."""
 
 import numpy as np
 
-from glyphfx.animation.chars import damped_scale, shearing
-from glyphfx.animation.rest_pose import Column, Pivot, RestPose, Values
-
-Range = tuple[Values, Values]
-"""The two ends, in either order."""
+from glyphfx.animation.ranges import Range, Ranges, product
+from glyphfx.animation.rest_pose import Column, RestPose, Values
+from glyphfx.animation.tracing import Deform, Shift, Trace, Turn
+from glyphfx.animation.transforms import complex_pivot
 
 _OUTWARD = np.array([-1, -1, 1, 1])
 _SIDE_ANGLES = np.array([np.pi, -np.pi / 2, 0, np.pi / 2])
@@ -23,82 +20,96 @@ class MotionBounds:
     from the character's centre, and how far translation carries each side of that box.
     """
 
-    def __init__(self, rest: RestPose, table: Column, intensity: float, pixel: bool) -> None:
-        self.rest, self.table, self.intensity, self.pixel = rest, table, intensity, pixel
-        self.progress = (1.0, 1.0)
+    def __init__(self, rest: RestPose, table: Column) -> None:
+        self.rest, self.table = rest, table
+        self._center = complex_pivot(rest, "center")
 
     @classmethod
-    def at_rest(cls, rest: RestPose, boxes: Column, intensity: float, pixel: bool) -> "MotionBounds":
-        bounds = cls(rest, np.zeros((len(boxes), 9)), intensity, pixel)
+    def at_rest(cls, rest: RestPose, boxes: Column, degrees: Column) -> "MotionBounds":
+        bounds = cls(rest, np.zeros((len(boxes), 9)))
         bounds.table[:, :4] = boxes
-        bounds.table[:, RADIUS] = np.abs(bounds._corners("center")).max(axis=0)
-        if np.count_nonzero(rest.angle):
-            bounds.turn(rest.angle, rest.angle, "center")
+        bounds._measure_radius()
+        if np.count_nonzero(degrees):
+            bounds._turn((np.radians(degrees),) * 2, bounds._center)
         return bounds
 
     def subset(self, rows: Column | None) -> "MotionBounds":
         """A copy of some rows, or of all."""
         if rows is None:
-            return MotionBounds(self.rest, self.table.copy(), self.intensity, self.pixel)
-        return MotionBounds(RestPose(self.rest.table[rows]), self.table[rows], self.intensity, self.pixel)
+            return MotionBounds(self.rest, self.table.copy())
+        return MotionBounds(RestPose(self.rest.table[:, rows]), self.table[rows])
 
     def boxes(self) -> Column:
         return self.table[:, :4] + self.table[:, 5:]
 
-    def move(self, x: Range = (0, 0), y: Range = (0, 0)) -> None:
-        k = self.intensity
-        self.shift((x[0] * k, x[1] * k), (y[0] * k, y[1] * k))
-
-    def rotate(self, degrees: Range, about: Pivot = "center") -> None:
-        self.turn(degrees[0] * self.intensity, degrees[1] * self.intensity, about)
-
-    def scale(self, x: Range, y: Range | None = None, about: Pivot = "center") -> None:
-        across, down = ([damped_scale(end, self.intensity) for end in ends] for ends in (x, y or x))
-        self.warp([((a + b) / 2, (a - b) / 2) for a in across for b in down], about)
-
-    def shear(self, slope: Range, about: Pivot = "center") -> None:
-        self.warp([shearing(end * self.intensity) for end in slope], about)
+    def follow(self, trace: Trace, units: RestPose) -> None:
+        """Allow for all that an effect can do, when it sees these characters as `units`."""
+        ranges = Ranges(units.table)
+        with np.errstate(all="ignore"):
+            for motion in trace.motions:
+                match motion:
+                    case Shift(x, y):
+                        for side, end in enumerate(
+                            (ranges(x)[0], ranges(y)[0], ranges(x)[1], ranges(y)[1]), 5
+                        ):
+                            self.table[:, side] += end
+                    case Turn(radians, about):
+                        self._turn(ranges(radians), complex_pivot(units, about))
+                    case Deform(amount, matrix, about):
+                        self._deform(ranges(amount), [*map(ranges, matrix)], complex_pivot(units, about))
 
     def grow(self, distance: Values) -> None:
         """Allow for any motion that takes no corner of the character's box further, along x or y."""
-        rest = self.rest
-        # Ink outside that box, such as a glow, is swung further than its corners are.
-        lever = np.maximum(self.table[:, RADIUS] / np.maximum(np.hypot(rest.half_w, rest.half_h), 1), 1)
-        distance = distance * self.intensity * lever + 0.5 * self.pixel
-        self.table[:, :4] += distance[:, None] * _OUTWARD
-        self.table[:, RADIUS] += distance * 2**0.5
+        self._widen(distance[:, None])
 
-    def shift(self, x: Range, y: Range) -> None:
-        for side, end in enumerate((np.minimum(*x), np.minimum(*y), np.maximum(*x), np.maximum(*y)), 5):
-            self.table[:, side] += np.rint(end) if self.pixel else end
+    def lever(self) -> Column:
+        """How much further ink outside a character's box, such as a glow, is swung than its corners are."""
+        return np.maximum(
+            self.table[:, RADIUS] / np.maximum(np.hypot(self.rest.half_w, self.rest.half_h), 1), 1
+        )
 
-    def turn(self, start: Values, stop: Values, about: Pivot) -> None:
-        """Allow for any rotation from `start` to `stop` degrees: the box grows to hold each corner's arc."""
-        corners, pivot = self._corners(about), self.rest.pivot(about)
-        middle, half = np.radians((start + stop) / 2), np.radians(abs(stop - start) / 2)
+    def cover(self, other: "MotionBounds") -> None:
+        """Grow to hold other bounds on the same characters."""
+        self._widen(np.fmax((other.boxes() - self.boxes()) * _OUTWARD, 0))
+
+    def settle(self) -> None:
+        """Make the moves so far part of the box, so that later rotations and scaling act on them too."""
+        self.table[:, :4], self.table[:, 5:] = self.boxes(), 0
+        self._measure_radius()
+
+    def _widen(self, distances: Column) -> None:
+        self.table[:, :4] += distances * _OUTWARD
+        self.table[:, RADIUS] += distances.max(axis=1) * 2**0.5
+
+    def _turn(self, radians: Range, pivot: Column) -> None:
+        """The box grows to hold each corner's arc."""
+        corners, half = self._corners(pivot), np.fmin((radians[1] - radians[0]) / 2, np.pi)
+        middle = np.where(half < np.pi, radians[0] + half, 0)
         off = np.abs(
             (np.angle(corners) + (middle + np.pi) - _SIDE_ANGLES[:, None, None]) % (2 * np.pi) - np.pi
         )
         extent = (np.abs(corners) * np.cos(np.maximum(off - half, 0))).max(axis=1).T
-        if about == "center":  # without this, each further rotation would grow the box by its diagonal
+        if centered := pivot is self._center:  # or each further rotation would grow the box by its diagonal
             extent = np.minimum(extent, self.table[:, RADIUS, None])
         self.table[:, :4] = pivot.view(float).reshape(-1, 2)[:, _AXIS] + extent * _OUTWARD
-        if about != "center":
-            self.table[:, RADIUS] = np.abs(self._corners("center")).max(axis=0)
+        if not centered:
+            self._measure_radius()
 
-    def warp(self, ends: list[tuple[Any, Any]], about: Pivot) -> None:
-        """Allow for `Chars.warp` with any p and q between those of `ends`."""
-        corners = self._corners(about)
-        points = np.concatenate([p * corners + q * corners.conj() for p, q in ends]) + self.rest.pivot(about)
-        self.table[:, LEFT], self.table[:, RIGHT] = points.real.min(axis=0), points.real.max(axis=0)
-        self.table[:, TOP], self.table[:, BOTTOM] = points.imag.min(axis=0), points.imag.max(axis=0)
-        self.table[:, RADIUS] = np.abs(points - self.rest.pivot("center")).max(axis=0)
+    def _deform(self, amount: Range, matrix: list[Range], pivot: Column) -> None:
+        corners = self._corners(pivot)
+        x, y, furthest = corners.real, corners.imag, []
+        for side, (own, middle) in enumerate(((x, pivot.real), (y, pivot.imag))):
+            a, b = product(matrix[2 * side], (x, x)), product(matrix[2 * side + 1], (y, y))
+            low, high = (middle + own + end for end in product(amount, (a[0] + b[0], a[1] + b[1])))
+            self.table[:, side], self.table[:, side + 2] = low.min(axis=0), high.max(axis=0)
+            center = self._center.imag if side else self._center.real
+            furthest.append(np.maximum(center - low, high - center))
+        self.table[:, RADIUS] = np.hypot(*furthest).max(axis=0)
 
-    def _corners(self, about: Pivot) -> Column:
+    def _measure_radius(self) -> None:
+        self.table[:, RADIUS] = np.abs(self._corners(self._center)).max(axis=0)
+
+    def _corners(self, pivot: Column) -> Column:
         """(4, N) points, measured from the pivot."""
         sides = self.table.T
-        return (
-            sides[[LEFT, RIGHT, RIGHT, LEFT]]
-            + 1j * sides[[TOP, TOP, BOTTOM, BOTTOM]]
-            - self.rest.pivot(about)
-        )
+        return sides[[LEFT, RIGHT, RIGHT, LEFT]] + 1j * sides[[TOP, TOP, BOTTOM, BOTTOM]] - pivot

@@ -1,53 +1,40 @@
-"""Characters in motion: what an effect is given, and what `Text.pose` returns."""
+"""Characters as arrays: what `Text.pose` returns, and what an effect that runs in NumPy is given."""
 
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from glyphfx.animation.rest_pose import Column, Pivot, RestPose, Rows, Values
+from glyphfx.animation import noise
+from glyphfx.animation.rest_pose import Column, RestPose, Rows, Values, read_only
+from glyphfx.animation.transforms import Matrix, Transforms, color_values, complex_pivot, random_group
 from glyphfx.lazy import lazy
-from glyphfx.style.color import rgba
+from glyphfx.style.tags import Pivot, Unit
 
 
-class Chars:
+class Chars(Transforms):
     """A row per character. Every argument of a method is one value, or an array of one per row.
 
     The rows may be any part of a text, or of several, so an effect treats each row on its own.
     """
 
+    points: Column
+    """The corners as (N, 4) complex numbers, x + iy."""
+    opacity: NDArray[np.float32]
+    """The opacity of all layers. It is 0 where a character is not shown."""
+    moved: Column | None = None
+    """The sum of the moves so far, which pivots follow."""
+
     def __init__(self, rest: RestPose, time: Column, revealed: Column, intensity: float, pixel: bool) -> None:
-        self.rest = rest
+        self.rest, self.intensity, self.pixel = rest, intensity, pixel
         self.time = time
         """Seconds on the text's clock."""
-        self.intensity = intensity
-        """`Style.intensity`. The methods, and direct edits of `corners`, are already scaled by it."""
-        self.pixel = pixel
         self._revealed = revealed
-        self._moved: Column | None = None
         self._unedited: Column | None = None
         """`points` as they were when `corners` was handed out, until the edits have been scaled."""
 
     def __len__(self) -> int:
         return len(self.time)
-
-    @property
-    def index(self) -> Column:
-        """The character's index in its text. Joined letters share that of the first."""
-        return self.rest.index
-
-    @property
-    def word(self) -> Column:
-        return self.rest.word
-
-    @property
-    def line(self) -> Column:
-        return self.rest.line
-
-    @property
-    def size(self) -> Column:
-        """Pixels per em."""
-        return self.rest.size
 
     @lazy
     def age(self) -> Column:
@@ -59,9 +46,19 @@ class Chars:
         """Eased from 0 to 1 in an appearance and back in an exit; 1 in a running effect."""
         return np.ones(len(self))
 
-    def random(self, *keys: Values, per: Literal["char", "word", "line", "text"] = "char") -> Column:
+    def random(self, *keys: Values, per: Unit = "char") -> Column:
         """Numbers in [0, 1), which the text's seed, the character (or its word...) and `keys` decide."""
-        return self.rest.random(keys, per)
+        cache = self.rest.cache
+        recurs = all(type(key) is int and 0 <= key < 8 for key in keys)
+        if recurs and (keys, per) in cache:
+            return cache[keys, per]
+        if (bits := cache.get((per,))) is None:
+            bits = cache[per,] = noise.start_hash(self.rest.seed, random_group(self.rest, per))
+        for key in keys:
+            bits = noise.add_key(bits, key)
+        return (
+            cache.setdefault((keys, per), read_only(noise.uniform(bits))) if recurs else noise.uniform(bits)
+        )
 
     @property
     def corners(self) -> NDArray[np.float64]:
@@ -75,21 +72,9 @@ class Chars:
         self.corners[...] = corners
 
     @lazy
-    def points(self) -> Column:
-        """The corners as (N, 4) complex numbers."""
-        return self.rest.corners.copy()
-
-    @lazy
     def colors(self) -> NDArray[np.float32]:
         """(N, 4, 4): each corner's RGBA in 0..1, which multiplies the face."""
         return np.ones((len(self), 4, 4), np.float32)
-
-    @lazy
-    def opacity(self) -> NDArray[np.float32]:
-        """The opacity of all layers. It is 0 where a character is not shown."""
-        opacity = np.empty(len(self.time), np.float32)
-        opacity.fill(1)
-        return opacity
 
     @lazy
     def repainted(self) -> NDArray[np.bool_]:
@@ -100,27 +85,6 @@ class Chars:
     def flight(self) -> NDArray[np.float32]:
         """How far from rest a character is in a moving appearance or exit, as a share of its time; or 0."""
         return np.zeros(len(self.time), np.float32)
-
-    def move(self, x: Values = 0, y: Values = 0) -> None:
-        """Move by pixels, with y down."""
-        shift = np.empty(len(self.time), complex)
-        shift.real, shift.imag = x, y
-        self.shift(shift if self.intensity == 1 else shift * self.intensity)
-
-    def rotate(self, degrees: Values, about: Pivot = "center") -> None:
-        """Rotate clockwise."""
-        self.warp(np.exp(degrees * (self.intensity * np.pi / 180 * 1j)), None, about)
-
-    def scale(self, x: Values, y: Values | None = None, about: Pivot = "center") -> None:
-        if y is None:
-            self.warp(damped_scale(x, self.intensity), None, about)
-        else:
-            x, y = damped_scale(x, self.intensity), damped_scale(y, self.intensity)
-            self.warp((x + y) / 2, (x - y) / 2, about)
-
-    def shear(self, slope: Values, about: Pivot = "center") -> None:
-        """Lean to the right, by `slope` pixels for each pixel above the pivot."""
-        self.warp(*shearing(slope * self.intensity), about)
 
     def fade(self, opacity: Values) -> None:
         """Multiply the opacity."""
@@ -135,24 +99,28 @@ class Chars:
         self.colors = _per_corner(color, len(self))
         self.repainted[:] = True
 
-    def shift(self, by: Column) -> None:
-        """Move by complex pixels, whatever the intensity."""
-        if self._unedited is not None:
-            self._scale_edits()
+    def shift(self, x: Values, y: Values) -> None:
+        self._scale_edits()
+        by = np.empty(len(self.time), complex)
+        by.real, by.imag = x, y
         if self.pixel:
             by = np.rint(by.view(float)).view(complex)
         self.points += by.repeat(4).reshape(-1, 4)
-        self._moved = by if self._moved is None else self._moved + by
+        self.moved = by if self.moved is None else self.moved + by
 
-    def warp(self, p: Any, q: Any, about: Pivot) -> None:
-        """Take each point z, measured from the pivot, to p z + q conj(z), whatever the intensity.
+    def turn(self, radians: Values, about: Pivot) -> None:
+        self._warp(np.exp(radians * 1j), None, about)
 
-        The pivot follows moves but not rotations, so a move and a rotation give the same in either order.
-        """
-        if self._unedited is not None:
-            self._scale_edits()
-        pivot, points = self.rest.pivot(about), self.points
-        pivot = (pivot if self._moved is None else pivot + self._moved)[:, None]
+    def deform(self, amount: Values, matrix: Matrix, about: Pivot) -> None:
+        xx, xy, yx, yy = matrix
+        mirrored = None if xx is yy and xy == yx == 0 else amount * ((xx - yy + 1j * (yx + xy)) / 2)
+        self._warp(1 + amount * ((xx + yy + 1j * (yx - xy)) / 2), mirrored, about)
+
+    def _warp(self, p: Any, q: Any, about: Pivot) -> None:
+        """Take each point z, measured from the pivot, to p z + q conj(z)."""
+        self._scale_edits()
+        pivot, points = complex_pivot(self.rest, about), self.points
+        pivot = (pivot if self.moved is None else pivot + self.moved)[:, None]
         points -= pivot
         mirrored = None if q is None else points.conj() * np.asarray(q)[..., None]
         points *= np.asarray(p)[..., None]
@@ -170,20 +138,8 @@ def as_pairs(points: Column) -> NDArray[np.float64]:
     return pairs
 
 
-def damped_scale(scale: Values, intensity: float) -> Values:
-    """A scale's distance from 1 times the intensity, which never turns shrinking into mirroring."""
-    return scale if intensity == 1 else np.maximum(1 + (scale - 1) * intensity, np.minimum(scale, 0))
-
-
-def shearing(slope: Values) -> tuple[Any, Any]:
-    """A shear as `warp`'s p and q."""
-    return 1 + 0.5j * slope, -0.5j * slope
-
-
 def _per_corner(color: Any, count: int) -> NDArray[np.float32]:
-    values = np.asarray(color)
-    if values.dtype.kind != "f" and values.ndim < 2:
-        values = np.divide(rgba(color), 255)
+    values = color_values(color)
     colors = np.ones((count, 4, 4) if values.ndim == 3 else (count, 1, 4), np.float32)
     colors[..., : values.shape[-1]] = values[:, None] if values.ndim == 2 else values
     return colors if values.ndim == 3 else colors.repeat(4, axis=1)
@@ -192,10 +148,10 @@ def _per_corner(color: Any, count: int) -> NDArray[np.float32]:
 class CharsSubset(Chars):
     """The rows that one effect applies to. A column is read from the whole only if the effect touches it."""
 
-    def __init__(self, whole: Chars, rows: Rows, rest: RestPose) -> None:
-        super().__init__(rest, whole.time[rows].copy(), whole._revealed[rows], whole.intensity, whole.pixel)
+    def __init__(self, whole: Chars, rows: Rows, rest: RestPose, revealed: Column) -> None:
+        super().__init__(rest, whole.time[rows].copy(), revealed, whole.intensity, whole.pixel)
         self._whole, self._rows = whole, rows
-        self._moved = self._moved_before = None if whole._moved is None else whole._moved[rows]
+        self.moved = self._moved_before = None if whole.moved is None else whole.moved[rows]
 
     @lazy
     def points(self) -> Column:
@@ -206,7 +162,7 @@ class CharsSubset(Chars):
         return self._whole.colors[self._rows]
 
     @lazy
-    def opacity(self) -> NDArray[np.float32]:
+    def opacity(self) -> NDArray[np.float32]:  # type: ignore[override]
         return self._whole.opacity[self._rows]
 
     @lazy
@@ -226,7 +182,5 @@ class CharsSubset(Chars):
         for name in ("points", "colors", "opacity", "repainted"):
             if name in touched:
                 getattr(whole, name)[self._rows] = touched[name]
-        if self._moved is not self._moved_before:
-            if whole._moved is None:
-                whole._moved = np.zeros(len(whole), complex)
-            whole._moved[self._rows] = self._moved
+        if whole.moved is not None and self.moved is not self._moved_before:
+            whole.moved[self._rows] = self.moved

@@ -45,6 +45,8 @@ class Pace(NamedTuple):
     typing: Typing
     due: Column
     passages: list[Passage]
+    order: Column | None = None
+    """The characters in the order that they are due, where that may not be their own."""
 
 
 def typing_pace(document: Document, layout: Layout, typing: Typing) -> Pace:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from glyphfx.animation.rest_pose import Column, read_only
+from glyphfx.errors import did_you_mean
 from glyphfx.style.easing import easing_name
 from glyphfx.style.units import read_quantity
 
@@ -35,14 +36,18 @@ class EffectLength(NamedTuple):
 
     def pixels(self, size: Column, least: float) -> Column:
         """The length at each font size. Unless it is 0, it is no shorter than `least`."""
-        pixels = size * self.amount if self.em else np.full(len(size), self.amount)
-        return read_only(np.sign(pixels) * np.maximum(np.abs(pixels), least) if least else pixels)
+        length = size * abs(self.amount) if self.em else np.full_like(size, abs(self.amount))
+        length = np.maximum(length, least) if least and self.amount else length
+        pixels = -length if self.amount < 0 else length
+        return read_only(pixels) if isinstance(pixels, np.ndarray) else pixels
 
 
 class Parameter(NamedTuple):
     name: str
     default: str | float | bool
     """As the effect declares it, and as a tag could write it."""
+    choices: tuple[str, ...] = ()
+    """For a word, all that it may be; empty for any."""
 
     @property
     def unit(self) -> str | None:
@@ -78,6 +83,11 @@ class Parameter(NamedTuple):
     def _read_word(self, operator: str, written: str) -> str | bool:
         if operator == "*":
             raise ValueError("it is not a number, so it cannot be multiplied")
+        if self.choices and written.lower() not in self.choices:
+            hint = did_you_mean(written.lower(), self.choices)
+            raise ValueError(f"{written!r} is not one of {', '.join(self.choices)}{hint}")
+        if self.choices:
+            return written.lower()
         if not isinstance(self.default, bool):
             return easing_name(written) if self.name == "ease" else written
         if written.lower() not in _ON + _OFF:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.batch import AnimationBatch, TextRange
-from glyphfx.animation.chars import Chars, as_pairs
+from glyphfx.animation.chars import Chars
 from glyphfx.animation.program import Program
 from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
@@ -44,29 +44,14 @@ class Poses(NamedTuple):
 
 
 def pose(sample: TimeSample) -> Chars:
-    animation, time, schedule, first, stop = sample
-    if time is None:
-        time, schedule = 0.0, animation.still_schedule
-    elif not _BEFORE <= time <= _LAST:
-        time = _LAST if time > 0 else _BEFORE
-    batch = _single_batch(animation, schedule, first, stop)
-    times = np.empty(batch.size)
-    times.fill(time)
-    return batch.pose(times, time, time)
+    batch, time = _batch_and_time(*sample)
+    return batch.chars(np.full(batch.size, time, float), batch.pose(time))
 
 
 def pose_all(samples: Sequence[TimeSample]) -> Poses:
     if len(samples) == 1:
-        chars = pose(samples[0])
-        touched = chars.__dict__.get
-        return Poses(
-            as_pairs(chars.points),
-            chars.opacity,
-            touched("colors"),
-            touched("repainted"),
-            touched("flight"),
-            _ONE_START,
-        )
+        batch, time = _batch_and_time(*samples[0])
+        return Poses(*batch.pose(time), _ONE_START)
     if not samples:
         return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, np.zeros(0, np.intp))
     animations, times, schedules, firsts, stops = zip(*samples, strict=True)
@@ -75,14 +60,28 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         times = tuple([time or 0.0 for time in times])
     clocks = np.fmin(np.fmax(np.array(times, float), _BEFORE), _LAST)
     batches, starts = _group(animations, schedules, firsts, stops)
-    posed = []
-    for batch, indices in batches:
-        own = clocks[indices]
-        posed.append(batch.pose(own.repeat(batch.counts), own.min(), own.max()))
-    corners = as_pairs(_gather(posed, "points", always=True))
-    opacity = _gather(posed, "opacity", always=True)
-    colors, repainted, flights = (_gather(posed, name) for name in ("colors", "repainted", "flight"))
-    return Poses(corners, opacity, colors, repainted, flights, starts.copy())
+    posed = [batch.pose(clocks[indices]) for batch, indices in batches]
+    if len(posed) == 1:
+        return Poses(*posed[0], starts.copy())
+    corners, opacities, colors, repainted, flights = zip(*posed, strict=True)
+    return Poses(
+        np.concatenate(corners),
+        np.concatenate(opacities),
+        _gather(colors, opacities, np.ones((4, 4), np.float32)),
+        _gather(repainted, opacities, np.zeros((), bool)),
+        _gather(flights, opacities, np.zeros((), np.float32)),
+        starts.copy(),
+    )
+
+
+def _batch_and_time(
+    animation: TextAnimation, time: float | None, schedule: Schedule | None, first: int, stop: int | None
+) -> tuple[AnimationBatch, float]:
+    if time is None:
+        time, schedule = 0.0, animation.still_schedule
+    elif not _BEFORE <= time <= _LAST:
+        time = _LAST if time > 0 else _BEFORE
+    return _single_batch(animation, schedule, first, stop), time
 
 
 def _single_batch(
@@ -115,7 +114,13 @@ def _group(*columns: tuple[Any, ...]) -> tuple[list[tuple[AnimationBatch, Column
     return batches, starts
 
 
-def _gather(posed: list[Chars], name: str, always: bool = False) -> Any:
-    if not always and not any(name in chars.__dict__ for chars in posed):
+def _gather(parts: Sequence[Column | None], opacities: Sequence[Column], usual: Column) -> Column | None:
+    """The parts joined, with the usual value for each character of those that are None."""
+    if all(part is None for part in parts):
         return None
-    return getattr(posed[0], name) if len(posed) == 1 else np.concatenate([getattr(c, name) for c in posed])
+    return np.concatenate(
+        [
+            np.full((len(opacity), *usual.shape), usual) if part is None else part
+            for part, opacity in zip(parts, opacities, strict=True)
+        ]
+    )

@@ -9,11 +9,13 @@ import numpy as np
 from glyphfx.animation.bound_effect import BoundEffect, bind_tag
 from glyphfx.animation.registry import known_effects
 from glyphfx.animation.rest_pose import Column
+from glyphfx.animation.transforms import UNITS
 from glyphfx.errors import MarkupError, StyleError
 from glyphfx.layout.layout import Layout
 from glyphfx.limits import EFFECT_COVER
 from glyphfx.markup.document import Document, EffectKind, EffectTag
 from glyphfx.markup.parser import parse_effects
+from glyphfx.style.style import Style
 
 _ORDER: dict[EffectKind, int] = {"running": 0, "appear": 1, "hide": 2}
 
@@ -24,6 +26,8 @@ class Step(NamedTuple):
     bound: BoundEffect
     rows: Column | None
     """The characters that the tags cover, sorted; None for the whole text."""
+    opens: tuple[int, ...] = ()
+    """The first character of each tag."""
 
 
 class Program:
@@ -45,10 +49,11 @@ class Span(NamedTuple):
     default: bool = False
 
 
-def find_spans(document: Document, layout: Layout) -> list[Span]:
+def find_spans(document: Document, layout: Layout, style: Style) -> list[Span]:
     """The tags of the markup and of its styles, as ranges of characters. A bad argument raises."""
-    tags = [(bind_tag(tag, document.markup), tag.start, tag.stop, False) for tag in document.effects]
-    tags += _defaults(document)
+    effects = known_effects(style)
+    tags = [(bind_tag(tag, document.markup, effects), tag.start, tag.stop, False) for tag in document.effects]
+    tags += _defaults(document, style)
     if not tags or not (count := len(layout.chars)):
         return []
     edges = layout.chars["offset"].searchsorted([(start, stop) for _, start, stop, _ in tags])
@@ -70,7 +75,10 @@ def find_spans(document: Document, layout: Layout) -> list[Span]:
 
 
 def order_steps(spans: list[Span], count: int) -> list[Step]:
-    """Running effects come first, then appearances, then exits; within a kind, as their tags open."""
+    """Smaller units come first, so that a word carries its letters' motion with it.
+
+    For each, running effects come first, then appearances, then exits; within a kind, as their tags open.
+    """
     ranges: dict[tuple[int, int, bool, BoundEffect], list[tuple[int, int]]] = {}
     open_spans: dict[tuple[int, bool], list[tuple[int, int]]] = {}
     for bound, first, stop, default in spans:
@@ -94,25 +102,30 @@ def order_steps(spans: list[Span], count: int) -> list[Step]:
         elif order in tagged:
             rows = rows[~tagged[order][rows]]
         if len(rows):
-            steps.append(Step(bound, None if len(rows) == count else rows))
-    return sorted(steps, key=lambda step: _ORDER[step.bound.effect.kind])
+            steps.append(
+                Step(bound, None if len(rows) == count else rows, tuple([first for first, _ in parts]))
+            )
+    return sorted(steps, key=lambda step: (UNITS.index(step.bound.per), _ORDER[step.bound.effect.kind]))
 
 
-def _defaults(document: Document) -> Iterator[tuple[BoundEffect, int, int, bool]]:
-    """`Style.effects`, over each sequence of runs that agree on them."""
-    runs: list[tuple[str, int]] = []
+def _defaults(document: Document, style: Style) -> Iterator[tuple[BoundEffect, int, int, bool]]:
+    """`Style.effects`, over each sequence of runs that agree on them. A look's own `tags` come first."""
+    runs: list[tuple[Style, int]] = []
     for start, form in zip(document.starts, document.formats, strict=True):
-        if not runs or runs[-1][0] != form.look.effects:
-            runs.append((form.look.effects, start))
+        if not runs or (runs[-1][0].effects, runs[-1][0].tags) != (form.look.effects, form.look.tags):
+            runs.append((form.look, start))
     stops = [start for _, start in runs[1:]] + [len(document.text)]
-    for (effects, start), stop in zip(runs, stops, strict=True):
+    for (look, start), stop in zip(runs, stops, strict=True):
         try:
-            for tag in _default_tags(effects) if effects else ():
-                yield bind_tag(tag, effects), start, stop, True
+            for tag in _default_tags(look.effects, (*look.tags, *style.tags)) if look.effects else ():
+                yield bind_tag(tag, look.effects, known_effects(look, style)), start, stop, True
         except MarkupError as error:
             raise StyleError(f"Style.effects: {error.reason}") from None
 
 
 @lru_cache(maxsize=256)
-def _default_tags(effects: str) -> tuple[EffectTag, ...]:
-    return parse_effects(effects, known_effects())
+def _default_tags(effects: str, own: tuple[str, ...]) -> tuple[EffectTag, ...]:
+    """`own` has the names of the styles' tags."""
+    return parse_effects(
+        effects, {kind: {*names, *map(str.lower, own)} for kind, names in known_effects().items()}
+    )

@@ -4,6 +4,7 @@ import numpy as np
 
 from glyphfx.animation.pace import group_starts
 from glyphfx.animation.rest_pose import Column
+from glyphfx.animation.units import over_groups
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.style.typing import Typing
@@ -52,9 +53,12 @@ class Schedule:
 class Timeline:
     """Builds a `Schedule`. At first it reveals nothing."""
 
-    def __init__(self, layout: Layout, entries: Column, exits: Column) -> None:
-        """`entries` and `exits` are how long each character's longest appearance and exit last."""
-        self._layout, self._entries, self._exits = layout, entries, exits
+    def __init__(self, layout: Layout, entries: Column, exits: Column, together: Column | None) -> None:
+        """`entries` and `exits` are how long all of each character's appearances and exits take.
+
+        `together` is True where a character starts to leave with the one before.
+        """
+        self._layout, self._entries, self._exits, self._together = layout, entries, exits, together
         self._times = np.empty((len(entries), 5))
         self._times[:] = np.inf, np.inf, np.inf, 1, 1
         self.reveals = self._times[:, REVEAL]
@@ -66,8 +70,8 @@ class Timeline:
         """To what it was when it gave a schedule with these times."""
         self._times[:] = times
 
-    def reveal(self, first: int, stop: int, at: float | Column) -> None:
-        self.reveals[first:stop] = snap_all(at)
+    def reveal(self, rows: slice | Column, at: float | Column) -> None:
+        self.reveals[rows] = snap_all(at)
 
     def finish(self, first: int, stop: int, at: float) -> None:
         """Complete these characters' appearances by a time, and every exit that has been started."""
@@ -81,6 +85,8 @@ class Timeline:
         times = self._times
         arrived = times[rows, REVEAL] + self._entries[rows] * times[rows, ENTRY_SCALE]
         leaves = np.where(self._exits[rows] > 0, np.maximum(at + delays, arrived), at + delays)
+        if self._together is not None and len(leaves):
+            leaves = over_groups(np.maximum, leaves, self._leads(rows, self._together))
         times[rows, LEAVE] = snap_all(leaves)
         times[rows, GONE] = snap_all(leaves + self._exits[rows] * times[rows, EXIT_SCALE])
         return float(times[rows, GONE].max(initial=snap(at)))
@@ -104,11 +110,18 @@ class Timeline:
         ends = self.reveals[rows] + self._entries[rows] * self._times[rows, ENTRY_SCALE]
         return float(ends.max(initial=0, where=np.isfinite(ends)))
 
+    @staticmethod
+    def _leads(rows: slice | Column, together: Column) -> Column:
+        """True for the first of these characters in each group that leaves together."""
+        return np.diff((~together).cumsum()[rows], prepend=-1) != 0
+
     def _wipe(self, rows: Column, typing: Typing) -> float | Column:
         """The delay before each of these characters starts its exit."""
         if typing.hide == "together" or typing.by == "all" or not len(rows):
             return 0
         starts = group_starts(self._layout, typing.by)[rows]
+        if self._together is not None:
+            starts &= self._leads(rows, self._together)
         if backward := typing.hide == "backward":
             starts = np.roll(starts[::-1], 1)
         places = np.maximum.accumulate(np.where(starts, np.arange(len(rows)), 0))

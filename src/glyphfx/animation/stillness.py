@@ -14,11 +14,9 @@ class Stillness:
     def __init__(
         self, animation: TextAnimation, schedule: Schedule, other: Sequence[tuple[float, float]] = ()
     ) -> None:
-        effects = [step.bound for step in animation.steps]
-        self._never_still = any(bound.effect.kind == "running" for bound in effects)
-        entry = max((bound.duration for bound in effects if bound.effect.kind == "appear"), default=0)
+        self._never_still = any(step.bound.effect.kind == "running" for step in animation.steps)
         changes = set(other)
-        for row in schedule.times.tolist():
+        for row, entry in zip(schedule.times.tolist(), animation.entries.tolist(), strict=True):
             changes |= {(row[REVEAL], row[REVEAL] + entry * row[ENTRY_SCALE]), (row[LEAVE], row[GONE])}
         self._begins, self._ends = (sorted(change[side] for change in changes) for side in (0, 1))
 

@@ -7,10 +7,12 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.bounds import MotionBounds
 from glyphfx.animation.pace import Pace, typing_pace
+from glyphfx.animation.passages import Passages, regrouped
 from glyphfx.animation.playback import REST, Playback, hold, seamless
 from glyphfx.animation.program import Program, Span, Step, find_spans, order_steps, shared_program
-from glyphfx.animation.rest_pose import Column, RestPose, rest_table
+from glyphfx.animation.rest_pose import Column, RestPose, Rows, rest_corners, rest_table
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, snap
+from glyphfx.animation.units import Units, find_units
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.markup.document import Document, EffectKind
@@ -38,7 +40,7 @@ class TextAnimation:
         for form in document.formats:
             tagged = tagged or form.look.effects != ""
         if tagged:
-            self._spans = find_spans(document, layout)
+            self._spans = find_spans(document, layout, style)
         self.still = not (
             (tagged and any(style.intensity or span.bound.effect.always_on for span in self._spans))
             or self._typing
@@ -62,9 +64,24 @@ class TextAnimation:
         return rest_table(self.layout.chars, self.seed, curves)
 
     @lazy
+    def corners(self) -> Column:
+        return rest_corners(self.layout.chars, self.table)
+
+    def units(self, number: int) -> Units:
+        """How one of `steps` groups its characters."""
+        if number not in self._units:
+            self._units[number] = find_units(self.steps[number], self.document, self.layout, self.table)
+        return self._units[number]
+
+    def offsets(self, number: int) -> Column:
+        """The seconds from the reveal of each of a step's characters, or its leaving, to its transition."""
+        units, appears = self.units(number), self.steps[number].bound.effect.kind == "appear"
+        return units.offsets - self._leads[units.rows] if appears else units.offsets
+
+    @lazy
     def pace(self) -> Pace:
         """When a `Typewriter` types each character."""
-        return typing_pace(self.document, self.layout, self._typing or Typing())
+        return self._pace(self._typing or Typing())
 
     @lazy
     def schedule(self) -> Schedule:
@@ -86,11 +103,11 @@ class TextAnimation:
         """Seconds until the last reveal or timed exit has finished."""
         if self.still:
             return 0.0
-        ends = np.concatenate([self.schedule.times[:, REVEAL] + self._entries, self._ends(self.schedule)])
+        ends = np.concatenate([self.schedule.times[:, REVEAL] + self.entries, self._ends(self.schedule)])
         return snap(float(ends.max(initial=0, where=np.isfinite(ends))))
 
     def timeline(self) -> Timeline:
-        return Timeline(self.layout, self._entries, self._exits)
+        return Timeline(self.layout, self.entries, self._exits, self._together("hide"))
 
     def playback(self) -> Playback:
         """Play to the end and hold; then leave, if there are exits, or else let the loops come round."""
@@ -131,63 +148,95 @@ class TextAnimation:
 
         A row is left, top, right and bottom, or NaN for no ink.
         """
-        running = MotionBounds.at_rest(RestPose(self.table), boxes, self.style.intensity, self.style.pixel)
-        running = self._extend(running, "running")
+        chars = self.layout.chars
+        at_rest = MotionBounds.at_rest(RestPose(self.table), boxes, chars["angle"][chars["unit"]])
         # A character never appears and leaves at once, so those two do not add up.
-        return np.concatenate(
-            [
-                each.boxes()
-                for each in {running, self._extend(running, "appear"), self._extend(running, "hide")}
-            ]
-        )
-
-    def _extend(self, bounds: MotionBounds, kind: EffectKind) -> MotionBounds:
-        if not (steps := [s for s in self.steps if s.bound.effect.kind == kind and s.bound.effect.reach]):
-            return bounds
-        bounds = bounds.subset(None)
-        for bound, rows in steps:
-            bound.extend(subset := bounds if rows is None else bounds.subset(rows))
-            if rows is not None:
-                bounds.table[rows] = subset.table
-        return bounds
+        blocks: dict[EffectKind, MotionBounds] = {"running": at_rest}
+        per = "char"
+        for number, (bound, rows, _) in enumerate(self.steps):
+            if not bound.moves(self.style.intensity, self.style.pixel) and not bound.effect.by_user:
+                continue
+            for bounds in blocks.values() if bound.per != per else ():
+                bounds.settle()
+            kind, per = bound.effect.kind, bound.per
+            if kind not in blocks:
+                blocks[kind] = at_rest.subset(None)
+            for bounds in blocks.values() if kind == "running" else [blocks[kind]]:
+                subset = bounds if rows is None else bounds.subset(rows)
+                units = subset.rest if per == "char" else RestPose(self.units(number).table)
+                bound.extend(subset, units, self.style.intensity, self.style.pixel)
+                if rows is not None:
+                    bounds.table[rows] = subset.table
+        return np.concatenate([bounds.boxes() for bounds in blocks.values()])
 
     @lazy
-    def _entries(self) -> Column:
+    def entries(self) -> Column:
+        """The seconds from each character's reveal until its appearances are over."""
         return self._longest("appear")
 
     @lazy
     def _exits(self) -> Column:
         return self._longest("hide")
 
+    @lazy
+    def _units(self) -> dict[int, Units]:
+        return {}
+
+    @lazy
+    def _leads(self) -> Column:
+        """The seconds from when each character is due until its first appearance reveals it."""
+        seconds = np.full(len(self.layout.chars), np.inf)
+        for number, step, where in self._steps_of("appear"):
+            seconds[where] = np.minimum(
+                seconds[where], self.units(number).offsets if step.bound.grouped else 0
+            )
+        return np.where(np.isinf(seconds), 0, seconds)
+
+    def _steps_of(self, kind: EffectKind) -> list[tuple[int, Step, Rows]]:
+        return [
+            (number, step, slice(None) if step.rows is None else step.rows)
+            for number, step in enumerate(self.steps)
+            if step.bound.effect.kind == kind
+        ]
+
     def _longest(self, kind: EffectKind) -> Column:
         seconds = np.zeros(len(self.layout.chars))
-        for bound, rows in self.steps:
-            if bound.effect.kind == kind:
-                where = slice(None) if rows is None else rows
-                seconds[where] = np.maximum(seconds[where], bound.duration)
+        for number, (bound, _, _), where in self._steps_of(kind):
+            ends = bound.duration + self.offsets(number) if bound.grouped else bound.duration
+            seconds[where] = np.maximum(seconds[where], ends)
         return seconds
+
+    def _together(self, kind: EffectKind) -> Column | None:
+        """As in `Units`, for all the steps of a kind. None if none has units, a delay or a stagger."""
+        together = None
+        for number, (bound, _, _) in enumerate(self.steps):
+            if bound.grouped and bound.effect.kind == kind:
+                together = np.zeros(len(self.layout.chars), bool) if together is None else together
+                together[self.units(number).rows] |= self.units(number).together
+        return together
+
+    def _pace(self, typing: Typing) -> Pace:
+        pace, together = typing_pace(self.document, self.layout, typing), self._together("appear")
+        return pace if together is None else regrouped(pace, together, self._leads)
 
     def _ends(self, schedule: Schedule) -> Column:
         """When each character is last seen."""
         ends = schedule.times[:, GONE].copy()
-        for bound, rows in self.steps:
+        for number, (bound, _, _), where in self._steps_of("running"):
             if bound.effect.lifetime:
-                where = slice(None) if rows is None else rows
-                faded = schedule.times[where, REVEAL] + bound.effect.lifetime(**bound.values)
-                ends[where] = np.minimum(ends[where], faded)
+                reveals = schedule.times[where, REVEAL]
+                reveals = self.units(number).earliest(reveals) if bound.grouped else reveals
+                ends[where] = np.minimum(ends[where], reveals + bound.effect.lifetime(**bound.values))
         return ends
 
     def _entrance(self) -> Timeline:
         """A timeline that reveals the whole text, with a fixed pause for each wait."""
         timeline = self.timeline()
-        if not (self._typing or self.layout.lines[-1].page):
+        if not (self._typing or self.layout.lines[-1].page or self._together("appear") is not None):
             timeline.reveals[:] = 0
             return timeline
-        pace = self.pace if self._typing else typing_pace(self.document, self.layout, _AT_ONCE)
-        now, page = pace.typing.start, 0
-        for first, stop, opens, closes, _, turns in pace.passages:
-            timeline.reveal(first, stop, now + (pace.due[first:stop] - opens))
-            now += closes - opens + (pace.typing.input_pause if self._typing else hold(stop - first, 0))
-            if turns:
-                now, page = timeline.leave(slice(page, stop), now), stop
+        passages = Passages(self.pace if self._typing else self._pace(_AT_ONCE), timeline)
+        while not passages.last:
+            count = passages.passage.stop - passages.passage.first
+            passages.resume(passages.end + (self._typing.input_pause if self._typing else hold(count, 0)))
         return timeline

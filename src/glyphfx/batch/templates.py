@@ -78,7 +78,9 @@ class TextTemplate(Template):
         if self.from_column:
             return {self.markup: True}
         names = Placeholders()
-        parse(self.markup, self.style, values=names, effects=known_effects(), on_fault=lambda _: None)
+        parse(
+            self.markup, self.style, values=names, effects=known_effects(self.style), on_fault=lambda _: None
+        )
         return {name: True for name in names if name not in self.values}
 
     def subject(self, cells: Cells) -> Text:

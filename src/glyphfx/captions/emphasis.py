@@ -66,9 +66,8 @@ class Emphasis:
 
     def step(self) -> Step:
         """The words' scale and opacity as an effect, to run after all those of the page's animation."""
-        return Step(
-            BoundEffect(Effect("emphasis", "running", "", {}, self._apply, (), always_on=True), {}), None
-        )
+        effect = Effect("emphasis", "running", "", {}, self._apply, (), "arrays", always_on=True)
+        return Step(BoundEffect(effect, {}), None)
 
     def _apply(self, chars: Chars) -> None:
         time = float(chars.time[0])

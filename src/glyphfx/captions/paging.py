@@ -53,7 +53,7 @@ def paginate(
         raise StyleError("captions cannot have keys in a style's weight, axes or letter spacing")
     try:
         markup = f"<uppercase>{subtitle.markup}" if rules.uppercase else subtitle.markup
-        document = parse(markup, style, effects=known_effects())
+        document = parse(markup, style, effects=known_effects(style))
         CUE_LENGTH.check(len(document.text))
         if not (words := timed_words(document, subtitle.start, subtitle.end)):
             return []
@@ -92,7 +92,7 @@ class _WordWrapper:
     def __init__(self, document: Document, words: list[Word], style: Style, rules: Captions, width: float):
         part, firsts = excerpt(document, [w._replace(gap=w.gap and " ") for w in words], rules.word_spacing)
         layout = lay_out(part, style)
-        find_spans(part, layout)  # so that a bad effect is reported before any frame is written
+        find_spans(part, layout, style)  # so that a bad effect is reported before any frame is written
         edges = np.concatenate([[0], np.cumsum(layout.chars["w"])])
         stops = [first + len(word.text) for first, word in zip(firsts, words, strict=True)]
         self._lefts, self._rights = edges[layout.chars["offset"].searchsorted([firsts, stops])].tolist()

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from glyphfx.native.memory import Array
 from glyphfx.native.record import F32
+from glyphfx.native.records.animation import PoseBatch
 from glyphfx.native.records.atlas import Pen
 from glyphfx.native.records.cpu import Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import Bounds, DrawList
@@ -14,6 +15,12 @@ from glyphfx.native.records.gl import GLTable
 # fmt: off
 class Kernels(Protocol):
     """Each is described where it is written, in the folder of `kernels/` named above it."""
+
+    # animation
+    def pose_chars(
+        self, batch: PoseBatch, first: int, stop: int, memory: Array,
+        corners: Array, opacities: Array, colors: Array, repainted: Array, flights: Array,
+    ) -> bool: ...
 
     # atlas
     def flatten(

@@ -18,6 +18,7 @@ from glyphfx.style.easing import EASINGS
 from glyphfx.style.presets import PRESET_NAMES, preset
 from glyphfx.style.saving import to_table
 from glyphfx.style.schema import style_schema
+from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _ENCLOSING = {*FORMATTING, "speed", "notype", "noparse"}
@@ -61,6 +62,11 @@ def catalog() -> dict[str, Any]:
     }
 
 
+def own_effects(style: Style) -> list[dict[str, Any]]:
+    """A style's `tags`, which the page adds to the catalog's effects."""
+    return [_effect(each) for each in catalogue(style) if each.origin == "tag"]
+
+
 @cache
 def thumbnail(name: str) -> bytes:
     pixels = np.zeros(_THUMBNAIL, np.uint8)
@@ -78,7 +84,7 @@ def _effect(effect: Effect) -> dict[str, Any]:
         "open": effect.tag,
         "close": spell(effect.kind, effect.name, closing=True),
         "parameters": [
-            {"name": each.name, "default": each.default, "unit": each.unit}
+            {"name": each.name, "default": each.default, "unit": each.unit, "choices": each.choices}
             for each in effect.parameters.values()
         ],
     }

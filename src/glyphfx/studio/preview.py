@@ -61,7 +61,7 @@ class PreviewRequest:
     def scripts(self) -> list[str]:
         """The Python files that declare the user's own effects in the text."""
         effects = [step.bound.effect for step in self.text().animation.steps]
-        files = [inspect.getfile(effect.function) for effect in effects if not effect.built_in]
+        files = [inspect.getfile(effect.function) for effect in effects if effect.by_user]
         return list(dict.fromkeys(files))
 
 

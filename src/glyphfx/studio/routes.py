@@ -78,7 +78,7 @@ class Studio:
 
     def file(self, body: bytes, query: _Query) -> Response:
         (style_file := self._style_file).reload()
-        names = "name", "exists", "version", "look", "fault"
+        names = "name", "exists", "version", "look", "effects", "fault"
         state = {name: getattr(style_file, name) for name in names}
         return _json({**state, "revision": style_file.folder.revision(), **style_file.folder.listing()})
 

@@ -10,6 +10,7 @@ from typing import Any
 from glyphfx.errors import GlyphfxError, StyleError
 from glyphfx.files import PathLike, cause, decode, toml_encoding, whole_file
 from glyphfx.limits import TEXT_FILE
+from glyphfx.studio.catalog import own_effects
 from glyphfx.studio.folder import Folder
 from glyphfx.studio.rewriting import rewrite
 from glyphfx.style.files import parse_toml
@@ -84,9 +85,10 @@ class StyleFile:
 
     def _accept(self, text: str) -> None:
         table = parse_toml(text)
-        look = to_table(self.folder.style(table), self.folder.path)
+        style = self.folder.style(table)
+        look, effects = to_table(style, self.folder.path), own_effects(style)
         base = self.folder.style({"base": table["base"]} if "base" in table else {})
-        self.text, self.table, self.look = text, table, look
+        self.text, self.table, self.look, self.effects = text, table, look, effects
         self._inherited = to_table(base, self.folder.path)
 
     def _changed(self, changes: Changes) -> Table:

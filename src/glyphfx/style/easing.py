@@ -18,15 +18,16 @@ def smoothstep(x: Column) -> Column:
     return x * x * (3 - 2 * x)
 
 
-_LANDINGS = np.array([1, 2, 2.5]) / 2.75
-_APEXES = np.array([0, 1.5, 2.25, 2.625]) / 2.75
-_HEIGHTS = np.array([0, 0.75, 0.9375, 0.984375])
+_REBOUNDS = (1, 1.5, 0.75), (2, 2.25, 0.9375), (2.5, 2.625, 0.984375)
+"""When each starts and peaks, out of 2.75, and how near it stays."""
 
 
 def bounce_out(x: Column) -> Column:
     """Robert Penner's: a fall and three rebounds."""
-    hop = _LANDINGS.searchsorted(x)
-    return 7.5625 * (x - _APEXES[hop]) ** 2 + _HEIGHTS[hop]
+    value = 7.5625 * x**2
+    for landing, apex, height in _REBOUNDS:
+        value = np.where(x > landing / 2.75, 7.5625 * (x - apex / 2.75) ** 2 + height, value)
+    return value
 
 
 def _expo(x: Column) -> Column:

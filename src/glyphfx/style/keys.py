@@ -97,7 +97,7 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
     def extremes(self) -> list[Any]:
         """Values that all its others lie between: its keys', and the furthest that its easings overshoot."""
         found = self.values
-        for (before, after), name in zip(pairwise(self.values), self._easings, strict=True):
+        for (before, after), name in zip(pairwise(self.values), self.easings, strict=True):
             found += [mix(before, after, share) for share in extremes(name) if not 0 <= share <= 1]
         return found
 
@@ -130,12 +130,13 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
         return [at for at, _ in self.keys[: self._forward]] or [0]
 
     @lazy
-    def _easings(self) -> tuple[str, ...]:
+    def easings(self) -> tuple[str, ...]:
+        """One for each gap."""
         return self.ease if isinstance(self.ease, tuple) else (self.ease,) * (len(self.keys) - 1)
 
     @lazy
     def _curves(self) -> list[Callable[[Any], Any]]:
-        return [easing(name) for name in self._easings]
+        return [easing(name) for name in self.easings]
 
 
 def keyed(check: Check) -> Check:

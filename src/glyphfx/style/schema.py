@@ -11,6 +11,7 @@ from glyphfx.style.color import Color
 from glyphfx.style.files import value_classes
 from glyphfx.style.presets import PRESET_NAMES
 from glyphfx.style.style import Style
+from glyphfx.style.tags import Tag
 from glyphfx.style.typing import Typing
 from glyphfx.style.units import Length
 from glyphfx.style.value import Value
@@ -63,7 +64,7 @@ def style_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Style, schema_hook=lambda _: {"type": "string", "format": "image"})
     definitions = schema["$defs"]
     kinds: list[type[Value]] = [Style, *value_classes(layers.Layer), *value_classes(paints.Paint)]
-    kinds += [Typing, WordLook]
+    kinds += [Tag, Typing, WordLook]
     for kind in kinds:
         for field in fields(kind):
             setting = definitions[kind.__name__]["properties"][field.name]

@@ -13,6 +13,7 @@ from glyphfx.style.keys import keyed
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint, paint
 from glyphfx.style.presets import PRESET_NAMES, preset
+from glyphfx.style.tags import Tag, named_tags
 from glyphfx.style.tracks import map_keys
 from glyphfx.style.typing import Typing
 from glyphfx.style.units import Length, length
@@ -54,6 +55,7 @@ class Style(Value, frozen=True, kw_only=True):
     direction: Direction = "auto"
 
     effects: str = ""
+    tags: Mapping[str, Tag] = {}
     intensity: float = 1
     typing: Typing | None = None
     captions: Captions | None = None
@@ -81,6 +83,7 @@ class Style(Value, frozen=True, kw_only=True):
             language=optional(instance(str)),
             direction=one_of(Direction),
             effects=instance(str),
+            tags=named_tags,
             intensity=number(0),
             typing=optional(instance(Typing)),
             captions=optional(instance(Captions)),

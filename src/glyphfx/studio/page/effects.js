@@ -16,6 +16,7 @@ import {
 } from "./controls.js";
 import { h, words } from "./dom.js";
 import { KINDS, TAG } from "./markup.js";
+import { effects } from "./store.js";
 
 const ARGUMENT = /\s([\w-]+)\s*([=*])\s*("[^"]*"|'[^']*'|\S*)/g;
 const LABELS = { a: "Amount", f: "Frequency", w: "Ripple", d: "Duration" };
@@ -24,7 +25,7 @@ const SPANS = { "%": 100, deg: 180, rad: 3.2, turn: 0.5, hz: 4, s: 1.5, em: 0.5 
 /** A tag as its effect and its arguments, each with its sign: { a: "=0.2em", f: "*2" }. */
 function read(written) {
   const head = written.match(/^.#?[\w-]*/)[0].toLowerCase();
-  const effect = catalog.effects.find(({ open }) => open.slice(0, -1) === head);
+  const effect = effects().find(({ open }) => open.slice(0, -1) === head);
   const found = [...written.slice(0, -1).matchAll(ARGUMENT)];
   const given = Object.fromEntries(found.map(([, name, sign, value]) => [name.toLowerCase(), sign + value]));
   return { written, effect, given };
@@ -35,7 +36,8 @@ function write({ effect, given }) {
   return effect.open.slice(0, -1) + listed.join("") + effect.open.at(-1);
 }
 
-function parameterControl(field, { name, default: usual, unit }) {
+function parameterControl(field, { name, default: usual, unit, choices }) {
+  if (choices?.length) return choice(field, choices, String);
   if (typeof usual === "boolean") return toggle({ ...field, value: /^(true|yes|on|1)$/i.test(field.value) });
   if (unit === null) return name === "ease" ? choice(field, catalog.easings, String) : textBox(field);
   const amount = parseFloat(usual);
@@ -81,7 +83,7 @@ export function effectsEditor(field) {
     return { label: effect.name, hint: effect.doc, add };
   };
   const adders = Object.entries(KINDS).map(([kind, title]) => {
-    const items = catalog.effects.filter((effect) => effect.kind === kind).map(item);
+    const items = effects().filter((effect) => effect.kind === kind).map(item);
     return adder(`${field.id}:add-${kind}`, `Add ${title.toLowerCase()}`, items);
   });
   return [tags.map(card), h("div", { class: "adders" }, adders)];

@@ -17,7 +17,7 @@ const OPEN = {
 };
 const PARAGRAPH = ["align", "line_height", "direction", "language"];
 const IMPLIED = ["synthetic_bold"]; // a preset turns it off, and the weight's slider on
-const NOT_SHOWN = ["base", "styles", "captions"]; // they stay in the file as they are
+const NOT_SHOWN = ["base", "styles", "tags", "captions"]; // they stay in the file as they are
 const KEPT = ["font", "size", "features"]; // a preset that says nothing of these leaves them alone
 
 export function buildInspector() {

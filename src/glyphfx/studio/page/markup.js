@@ -2,7 +2,7 @@
 
 import { catalog } from "./api.js";
 import { $, h, toolbar } from "./dom.js";
-import { announce, store } from "./store.js";
+import { announce, effects, store } from "./store.js";
 
 export const TAG = /<[^<>\n]+>|\{[^{}<>\n]+\}/g;
 export const KINDS = { running: "Motion", appear: "Entrance", hide: "Exit" };
@@ -66,18 +66,18 @@ function insert({ open, close }) {
 }
 
 function buildPalette() {
-  const ofKind = (kind) => catalog.effects.filter((effect) => effect.kind === kind);
+  const ofKind = (kind) => () => effects().filter((effect) => effect.kind === kind);
   const groups = {
     ...Object.fromEntries(Object.entries(KINDS).map(([kind, title]) => [title, ofKind(kind)])),
-    Format: catalog.tags.filter((tag) => tag.close),
-    Insert: catalog.tags.filter((tag) => !tag.close),
+    Format: () => catalog.tags.filter((tag) => tag.close),
+    Insert: () => catalog.tags.filter((tag) => !tag.close),
   };
   const chip = (tag) => {
     const title = `${tag.open} ${tag.doc ?? ""}`;
     return h("button", { class: "chip", title, onclick: () => insert(tag) }, tag.name);
   };
   for (const [title, tags] of Object.entries(groups)) {
-    const onchange = () => toolbar($("tags"), tags.map(chip));
+    const onchange = () => toolbar($("tags"), tags().map(chip));
     $("kinds").append(h("label", {}, h("input", { type: "radio", name: "kind", onchange }), title));
   }
   $("kinds").querySelector("input").click();

@@ -24,6 +24,12 @@ const sorted = (_, value) =>
   value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
 export const same = (a, b) => JSON.stringify(a ?? null, sorted) === JSON.stringify(b ?? null, sorted);
 
+/** The style file's own tags, and the other effects that those do not hide. */
+export function effects() {
+  const own = store.file.effects;
+  return [...own, ...catalog.effects.filter(({ open }) => !own.some((tag) => tag.open === open))];
+}
+
 export const get = (path) => path.reduce((value, key) => value?.[key], store.look);
 
 function withValue(holder, [key, ...rest], value) {

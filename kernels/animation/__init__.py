@@ -1,0 +1,1 @@
+"""Runs the bytecode of effects over blocks of characters."""

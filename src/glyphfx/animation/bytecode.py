@@ -1,0 +1,72 @@
+"""A trace becomes instructions for the kernel."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from glyphfx.animation.graph import Node
+from glyphfx.animation.tracing import Trace
+from glyphfx.native.memory import Block
+from glyphfx.native.record import packer
+from glyphfx.native.records.animation import Bytecode, Instruction, Op
+
+_pack_header, _pack_instruction = packer(Bytecode), packer(Instruction)
+
+
+class Code(NamedTuple):
+    block: Block
+    """A `Bytecode` record, and its tables."""
+    registers: int
+    outputs: set[Op]
+
+
+def assemble(trace: Trace) -> Code:
+    outputs = trace.outputs()
+    order: dict[Node, None] = {}
+    steps = [Node(op, operands, None) for op, operands in outputs]
+    for step in steps:
+        _add_after_operands(step, order)
+    constants = [each for each in order if each.op == Op.CONSTANT]
+    registers = {each: place for place, each in enumerate(constants)}
+    rows = [_pack_instruction(op=Op.CONSTANT, out=registers[each], value=each.data) for each in constants]
+
+    readers = Counter([operand for each in order for operand in each.operands])
+    tables, count = bytearray(), len(constants)
+    free: list[int] = []
+    for each in order:
+        if each.op == Op.CONSTANT:
+            continue
+        # An instruction never writes over its own operand, since LLVM makes vectors only of loops that don't.
+        registers[each], count = (free.pop(), count) if free else (count, count + 1)
+        fields = dict(zip("abcdef", [registers[operand] for operand in each.operands], strict=False))
+        if each.op == Op.COLUMN:
+            fields["at"] = each.data
+        elif each.data:
+            fields["at"], fields["length"] = len(tables) // 8, len(each.table)
+            tables += each.data
+        rows.append(_pack_instruction(op=each.op, out=registers[each], **fields))
+        for operand in each.operands:
+            readers[operand] -= 1
+            if not readers[operand] and operand.op != Op.CONSTANT:
+                free.append(registers[operand])
+
+    start, instructions, ops = Bytecode.dtype.itemsize, b"".join(rows), {op for op, _ in outputs}
+    header = _pack_header(
+        instructions=start,
+        constant_count=len(constants),
+        count=len(rows),
+        tables=start + len(instructions),
+        shifts=Op.SHIFT in ops,
+        warps=Op.WARP in ops,
+        flies=Op.FLY in ops,
+    )
+    return Code(Block(bytearray(header + instructions + tables)), count, ops)
+
+
+def _add_after_operands(node: Node, order: dict[Node, None]) -> None:
+    if node not in order:
+        for operand in node.operands:
+            _add_after_operands(operand, order)
+        order[node] = None
+
+
+NO_CODE = assemble(Trace([], {}))

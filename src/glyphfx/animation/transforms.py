@@ -1,0 +1,116 @@
+"""What an effect can ask of characters, in terms of the few things that arrays and symbols each provide."""
+
+from abc import abstractmethod
+from typing import Any, get_args
+
+import numpy as np
+
+from glyphfx.animation.rest_pose import Column, RestPose, Values
+from glyphfx.errors import StyleError
+from glyphfx.style.color import rgba
+from glyphfx.style.tags import Pivot, Unit
+
+Matrix = tuple[Any, Any, Any, Any]
+"""xx, xy, yx and yy."""
+
+UNITS: tuple[Unit, ...] = get_args(Unit)
+_SIDES = {
+    name: (("right" in name) - ("left" in name), ("bottom" in name) - ("top" in name))
+    for name in get_args(Pivot)
+}
+
+
+class Transforms:
+    """A pivot follows moves but not rotations, so a move and a rotation give the same in either order."""
+
+    __slots__ = ()
+
+    rest: RestPose
+    intensity: float
+    """`Style.intensity`. The methods, and direct edits of `corners`, are already scaled by it."""
+    pixel: bool
+
+    @property
+    def index(self) -> Column:
+        """The character's index in its text. Joined letters share that of the first.
+
+        Under `per`, it is the number of the word or the line, or 0.
+        """
+        return self.rest.index
+
+    @property
+    def word(self) -> Column:
+        return self.rest.word
+
+    @property
+    def line(self) -> Column:
+        return self.rest.line
+
+    @property
+    def size(self) -> Column:
+        """Pixels per em."""
+        return self.rest.size
+
+    def move(self, x: Values = 0, y: Values = 0) -> None:
+        """Move by pixels, with y down."""
+        if self.intensity != 1:
+            x, y = np.multiply(x, self.intensity), np.multiply(y, self.intensity)
+        self.shift(x, y)
+
+    def rotate(self, degrees: Values, about: Pivot = "center") -> None:
+        """Rotate clockwise."""
+        self.turn(degrees * (self.intensity * np.pi / 180), about)
+
+    def scale(self, x: Values, y: Values | None = None, about: Pivot = "center") -> None:
+        if y is None:
+            self.deform(self.growth(x), (1, 0, 0, 1), about)
+        else:
+            self.deform(1, (self.growth(x), 0, 0, self.growth(y)), about)
+
+    def shear(self, slope: Values, about: Pivot = "center") -> None:
+        """Lean to the right, by `slope` pixels for each pixel above the pivot."""
+        self.deform(slope, (0, -self.intensity, 0, 0), about)
+
+    def growth(self, scale: Values) -> Values:
+        """A scale's distance from 1 times the intensity, which never turns shrinking into mirroring."""
+        if self.intensity == 1:
+            return scale - 1
+        return np.maximum((scale - 1) * self.intensity, np.minimum(scale, 0) - 1)
+
+    @abstractmethod
+    def shift(self, x: Values, y: Values) -> None:
+        """Move by pixels, whatever the intensity."""
+
+    @abstractmethod
+    def turn(self, radians: Values, about: Pivot) -> None:
+        """Rotate, whatever the intensity."""
+
+    @abstractmethod
+    def deform(self, amount: Values, matrix: Matrix, about: Pivot) -> None:
+        """Add to each point `amount` times `matrix` times its offset from the pivot."""
+
+
+def pivot(rest: RestPose, about: Pivot) -> tuple[Column, Column]:
+    if (sides := _SIDES.get(about)) is None:
+        raise StyleError(f"{about!r} is not a pivot; use one of {', '.join(_SIDES)}")
+    return rest.x + sides[0] * rest.half_w, rest.y + sides[1] * rest.half_h
+
+
+def complex_pivot(rest: RestPose, about: Pivot) -> Column:
+    if about not in rest.cache:
+        x, y = pivot(rest, about)
+        rest.cache[about] = x + 1j * y
+    return rest.cache[about]
+
+
+def random_group(rest: RestPose, per: Unit) -> Values:
+    """A number that differs for each character, word, line and text."""
+    if per not in UNITS:
+        raise StyleError(f"per={per!r} is not one of {', '.join(UNITS)}")
+    return 4 * (0 if per == "text" else getattr(rest, "index" if per == "char" else per)) + UNITS.index(per)
+
+
+def color_values(color: Any) -> Column:
+    """A colour, or RGB(A) floats, as an array of numbers in 0..1."""
+    values = np.asarray(color)
+    return np.divide(rgba(color), 255) if values.dtype.kind != "f" and values.ndim < 2 else values
