@@ -1,13 +1,11 @@
 """Rows are aligned in the box, and the characters of each are put in visual order."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
-import numpy as np
-
 from glyphfx.layout.bidi import visual_order
-from glyphfx.layout.columns import Floats, is_zero, round_px, spread
+from glyphfx.layout.columns import Floats, round_px
 from glyphfx.layout.fitting import Fit
 from glyphfx.layout.measuring import Advances, running_sum
 from glyphfx.layout.prepared import Prepared
@@ -71,18 +69,11 @@ class _LevelRun(NamedTuple):
     width: float
 
 
-def left_edges(text: Prepared, rows: Sequence[Row], edges: Floats) -> Floats:
-    """The x of each character, with each row in visual order."""
-    placed: list[_PlacedRun] = []
-    for row in rows:
-        if text.directions is None and not row.gaps:
-            placed.append((row.first, row.stop - row.first, False, row.x - edges.item(row.first)))
-        else:
-            placed += sorted(_reordered(text, row, edges))
-    _, lengths, backward, origins = zip(*placed, strict=True)
-    origin, rtl = spread(origins, lengths), spread(backward, lengths)
-    x: Floats = origin + (edges[:-1] if is_zero(rtl) else np.where(rtl, -edges[1:], edges[:-1]))
-    return x
+def visual_runs(text: Prepared, row: Row, edges: Floats) -> list[_PlacedRun]:
+    """The runs of a row in reading order, each at its place in visual order."""
+    if text.directions is None and not row.gaps:
+        return [(row.first, row.stop - row.first, False, row.x - edges.item(row.first))]
+    return sorted(_reordered(text, row, edges))
 
 
 def _reordered(text: Prepared, row: Row, edges: Floats) -> Iterator[_PlacedRun]:

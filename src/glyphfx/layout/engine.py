@@ -3,11 +3,10 @@
 from typing import Any
 
 from glyphfx.errors import StyleError
-from glyphfx.layout.aligning import align, left_edges
-from glyphfx.layout.columns import round_px
+from glyphfx.layout.aligning import align
 from glyphfx.layout.fitting import Fit, Overflow, fit, refit
 from glyphfx.layout.layout import Layout
-from glyphfx.layout.placing import baselines, finish_rows, line_of, place_chars, place_glyphs
+from glyphfx.layout.placing import finish_rows, line_of, place
 from glyphfx.layout.prepared import Prepared
 from glyphfx.layout.rules import place_rules
 from glyphfx.limits import BOX_SIDE
@@ -39,14 +38,10 @@ def lay_out(
     size = fitted.width, max(fitted.heights) if height is None else height
     advances, rows = align(text, fitted, size[1]), fitted.rows
 
-    x, y = left_edges(text, rows, advances.edges), baselines(text, rows, advances.scale)
-    if style.pixel:
-        x = round_px(x)
-    chars = place_chars(text, rows, advances, x, y)
-    glyphs = place_glyphs(text, advances.scale, x, y)
+    chars, glyphs, baselines = place(text, rows, advances)
     if unfinished := [row for row in rows if row.cut or row.suffix]:
         glyphs = finish_rows(text, unfinished, chars, glyphs)
-    rules = place_rules(text, rows, advances, chars, y)
+    rules = place_rules(text, rows, advances, chars, baselines)
     placed = tuple([line_of(text, row) for row in rows])
     return Layout(size, chars, glyphs, rules, placed, tuple(text.shaped.sources), advances.scale)
 

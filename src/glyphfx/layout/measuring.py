@@ -8,8 +8,7 @@ import numpy as np
 
 from glyphfx.layout.columns import EPSILON, Column, Floats, is_zero, round_px, spread
 from glyphfx.layout.prepared import Prepared
-from glyphfx.layout.segmentation import TAB
-from glyphfx.layout.shaping import WIDTHLESS
+from glyphfx.layout.segmentation import TAB, WIDTHLESS
 from glyphfx.markup.document import LengthPercentage
 
 TAB_WIDTH = 2  # em

@@ -5,65 +5,81 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.layout.columns import EPSILON, Column, Floats, is_zero, pick, round_px, spread
+from glyphfx.layout.aligning import visual_runs
+from glyphfx.layout.columns import EPSILON, round_px
 from glyphfx.layout.layout import CHAR, GLYPH, Line
 from glyphfx.layout.measuring import Advances
 from glyphfx.layout.prepared import Prepared
 from glyphfx.layout.row import Row
-from glyphfx.layout.segmentation import BLANK, HANGING, INK, word_numbers
-from glyphfx.layout.shaping import NO_INK, glyph_rows
+from glyphfx.layout.segmentation import HANGING
+from glyphfx.layout.shaping import glyph_rows
+from glyphfx.native.library import kernels
+from glyphfx.native.record import packer
+from glyphfx.native.records.layout import NO_INK, FormatRun, LineRun, Placing, SizeRun
+
+_pack_line_run, _pack_size_run, _pack_format_run = packer(LineRun), packer(SizeRun), packer(FormatRun)
 
 
-def baselines(text: Prepared, rows: Sequence[Row], scale: float) -> Column:
-    """Each character's baseline: its line's, raised by `<voffset>`, `<sup>` and `<sub>`."""
-    raised = [round_px((item.attrs.rise + item.attrs.lift) * scale) for item in text.items]
-    lines = spread([row.baseline for row in rows], [row.stop - row.first for row in rows])
-    return lines - spread(raised, text.item_lengths)
+def place(
+    text: Prepared, rows: Sequence[Row], advances: Advances
+) -> tuple[NDArray[np.void], NDArray[np.void], memoryview]:
+    """The characters, the glyphs, and each character's baseline."""
+    count, shaped = text.count, text.shaped
+    chars, baselines = memoryview(bytearray(count * CHAR.itemsize)), memoryview(bytearray(count * 8))
+    placing = Placing(
+        count=count,
+        line_runs=_line_runs(text, rows, advances),
+        size_runs=_size_runs(text, advances.scale),
+        format_runs=_format_runs(text),
+        flags=text.flags,
+        offsets=text.graphemes.offset_table,
+        units=text.units,
+        edges=advances.edges,
+        widths=advances.widths,
+        chars=chars,
+        baselines=baselines,
+        glyphs=shaped.glyphs,
+        anchors=shaped.anchors,
+        glyph_count=len(shaped.glyphs) // GLYPH.itemsize,
+        scale=advances.scale,
+        pixel=text.style.pixel,
+    )
+    kernels.place_text(placing)
+    return np.frombuffer(chars, CHAR), np.frombuffer(shaped.glyphs, GLYPH), baselines
 
 
-def place_chars(
-    text: Prepared, rows: Sequence[Row], advances: Advances, x: Floats, y: Column
-) -> NDArray[np.void]:
-    graphemes, lengths, own = text.graphemes, text.item_lengths, np.arange(text.count)
-    boxes = []
+def _line_runs(text: Prepared, rows: Sequence[Row], advances: Advances) -> memoryview:
+    table = bytearray()
+    for line, row in enumerate(rows):
+        for first, count, rtl, origin in visual_runs(text, row, advances.edges):
+            table += _pack_line_run(
+                stop=first + count,
+                origin=origin,
+                rtl=rtl,
+                line=line,
+                line_first=row.first,
+                baseline=row.baseline,
+            )
+    return memoryview(table)
+
+
+def _size_runs(text: Prepared, scale: float) -> memoryview:
+    table = bytearray()
     for item in text.items:
-        size, metrics = item.attrs.size * advances.scale, item.metrics
-        boxes.append((size, metrics.ascent * size, max((metrics.ascent + metrics.descent) * size, EPSILON)))
-    sizes, ascents, heights = zip(*boxes, strict=True)
-
-    chars = np.zeros(text.count, CHAR)
-    chars["x"], chars["y"] = x, y - spread(ascents, lengths)
-    chars["w"], chars["h"] = advances.widths, spread(heights, lengths)
-    chars["size"] = spread(sizes, lengths)
-    chars["offset"] = own if graphemes.plain else graphemes.offsets[:-1]
-    chars["unit"] = own if text.units is None else text.units
-    if graphemes.kinds.count(INK) < text.count or not graphemes.heads.isascii():
-        chars["blank"] = graphemes.of_kinds(BLANK)
-        chars["word"] = word_numbers(graphemes)
-    formats = text.document.formats
-    if len(formats) > 1:
-        chars["run"] = spread(range(len(formats)), text.run_lengths)
-    if not is_zero(angles := spread([run.angle for run in formats], text.run_lengths)):
-        chars["angle"] = angles
-    if len(rows) > 1:
-        counts = [row.stop - row.first for row in rows]
-        chars["line"] = spread(range(len(rows)), counts)
-        if text.units is not None:  # a word that was split moves as one only within each line
-            chars["unit"] = np.maximum(text.units, spread([row.first for row in rows], counts))
-    return chars
+        attrs, metrics, size = item.attrs, item.metrics, item.attrs.size * scale
+        height = max((metrics.ascent + metrics.descent) * size, EPSILON)
+        rise = round_px((attrs.rise + attrs.lift) * scale)  # by <voffset>, <sup> and <sub>
+        table += _pack_size_run(
+            stop=item.stop, size=size, ascent=metrics.ascent * size, height=height, rise=rise
+        )
+    return memoryview(table)
 
 
-def place_glyphs(text: Prepared, scale: float, x: Floats, y: Column) -> NDArray[np.void]:
-    glyphs, anchors = text.shaped.glyphs, text.shaped.anchors
-    across, down = glyphs["x"], glyphs["y"]
-    if scale != 1:
-        for column in across, down, glyphs["size"]:
-            column *= scale
-    if text.style.pixel:
-        across[:], down[:] = round_px(across), round_px(down)
-    across += x[anchors]
-    down += pick(y, anchors)
-    return glyphs
+def _format_runs(text: Prepared) -> memoryview:
+    table, stop = bytearray(), 0
+    for run, length in zip(text.document.formats, text.run_lengths, strict=True):
+        table += _pack_format_run(stop=(stop := stop + length), angle=run.angle)
+    return memoryview(table)
 
 
 def finish_rows(

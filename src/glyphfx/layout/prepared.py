@@ -6,7 +6,7 @@ from itertools import pairwise
 from glyphfx.layout.bidi import directions
 from glyphfx.layout.itemizing import Item, itemize, shaping_attrs
 from glyphfx.layout.language import language_of
-from glyphfx.layout.segmentation import joined_units, split_graphemes
+from glyphfx.layout.segmentation import char_flags, joined_units, split_graphemes
 from glyphfx.layout.shaping import shape
 from glyphfx.markup.document import Document, Format
 from glyphfx.style.style import Style
@@ -27,7 +27,8 @@ class Prepared:
         self.item_starts = [item.first for item in self.items]
         self.item_lengths = [item.stop - item.first for item in self.items]
 
-        self.shaped = shape(self.items, graphemes, self.language)
+        self.flags = char_flags(graphemes)
+        self.shaped = shape(self.items, graphemes, self.flags, self.language)
         self.units = joined_units(graphemes, self.shaped.clusters)
         self.pages = set(map(graphemes.at, document.pages))
 

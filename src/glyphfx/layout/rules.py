@@ -16,7 +16,7 @@ _NONE = np.zeros(0, RULE)
 
 
 def place_rules(
-    text: Prepared, rows: Sequence[Row], advances: Advances, chars: NDArray[np.void], baselines: Column
+    text: Prepared, rows: Sequence[Row], advances: Advances, chars: NDArray[np.void], baselines: memoryview
 ) -> NDArray[np.void]:
     formats = text.document.formats
     if not any([run.underline or run.strike or run.mark for run in formats]):  # noqa: C419 (quicker for so few)
@@ -78,7 +78,7 @@ def _bridged(
 
 
 def _band(
-    kind: str, text: Prepared, chars: NDArray[np.void], baselines: Column, scale: float, at: Indices
+    kind: str, text: Prepared, chars: NDArray[np.void], baselines: memoryview, scale: float, at: Indices
 ) -> tuple[Column, Column]:
     """The top and height of one kind of rule, for the characters `at`."""
 
@@ -89,7 +89,7 @@ def _band(
         em = [getattr(item.attrs.stack.primary.metrics, name) for item in text.items]
         return per_char(em) * chars["size"][at]
 
-    baseline, lines = pick(baselines, at), chars["line"][at]
+    baseline, lines = np.frombuffer(baselines)[at], chars["line"][at]
     if kind == "mark":
         top = round_px(-_greatest(-chars["y"][at], at, lines))
         return top, np.maximum(round_px(_greatest((chars["y"] + chars["h"])[at], at, lines)) - top, 1)

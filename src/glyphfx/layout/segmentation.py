@@ -1,6 +1,7 @@
 """Segmenting a text: into graphemes, and into the words and joined letters that can move as one."""
 
 import re
+from array import array
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import cache
@@ -12,6 +13,7 @@ from icu4py.breakers import CharacterBreaker, WordBreaker
 from numpy.typing import NDArray
 
 from glyphfx.layout.columns import Indices
+from glyphfx.native.records.layout import HAS_INK, IS_BLANK, NO_WIDTH, PARTS_WORDS, STARTS_WORD
 
 # The kinds of character, each a letter so that string methods and patterns can search a text's kinds.
 INK, SPACE, TAB, NEWLINE = "x", " ", "t", "n"
@@ -19,6 +21,7 @@ ZERO_SPACE, NO_BREAK, SOFT_HYPHEN, INVISIBLE = "z", "_", "-", "0"
 HANGING = SPACE + TAB + NEWLINE + ZERO_SPACE + SOFT_HYPHEN + INVISIBLE
 """At the end of a line, these take no room."""
 BLANK = HANGING + NO_BREAK
+WIDTHLESS = NEWLINE + TAB + INVISIBLE + ZERO_SPACE + SOFT_HYPHEN
 
 _KIND = re.compile(
     "(?P<n>[\n\v\f\r\x85\u2028\u2029])|(?P<t>\t)|(?P<z>\u200b)|(?P<_>[\xa0\u2007\u202f])|(?P<h>\xad)"
@@ -35,6 +38,8 @@ _MAY_COMBINE = re.compile(
 _DOTTED_CIRCLE = "\u25cc"  # stands in for a space that carries an accent
 
 _BETWEEN_WORDS = SPACE + TAB + NEWLINE + ZERO_SPACE + NO_BREAK
+_FLAGGED = {HAS_INK: INK, NO_WIDTH: WIDTHLESS, IS_BLANK: BLANK, PARTS_WORDS: _BETWEEN_WORDS}
+_FLAGS = bytes(sum(flag for flag, kinds in _FLAGGED.items() if chr(code) in kinds) for code in range(256))
 # Thai, Lao, Myanmar, Khmer, Chinese and Japanese put no spaces between words.
 _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f\U00020000-\U0003ffff]{2,}"
@@ -85,6 +90,11 @@ class Graphemes(NamedTuple):
         """Whether every character is one code point."""
         return len(self.heads) == len(self.text)
 
+    @property
+    def offset_table(self) -> memoryview | None:
+        """For a kernel; None where each character is one code point."""
+        return None if len(self.heads) == len(self.text) else memoryview(array("q", self.offsets))
+
     def at(self, offset: int) -> int:
         """The first character that starts at or after an offset."""
         return offset if len(self.heads) == len(self.text) else bisect_left(self.offsets, offset)
@@ -123,17 +133,14 @@ def _mask(kinds: str) -> bytes:
     return bytes(chr(code) in kinds for code in range(256))
 
 
-def word_numbers(graphemes: Graphemes) -> Indices:
-    """Each character's word. A space counts with the word before it."""
-    between = graphemes.of_kinds(_BETWEEN_WORDS)
-    begins = np.zeros(len(between), np.intp)
-    begins[1:] = between[:-1] > between[1:]
+def char_flags(graphemes: Graphemes) -> memoryview:
+    """What the kernels need to know of each character."""
+    flags = bytearray(graphemes.kinds, "ascii").translate(_FLAGS)
     if not graphemes.heads.isascii():
         for match in _UNSPACED.finditer(graphemes.heads):
-            begins[_dictionary_words(graphemes, *match.span())] = 1
-    if not graphemes.kinds.startswith(INK):
-        begins[: graphemes.kinds.find(INK) + 1] = 0
-    return np.add.accumulate(begins)
+            for start in _dictionary_words(graphemes, *match.span()):
+                flags[start] |= STARTS_WORD
+    return memoryview(flags)
 
 
 def joined_units(graphemes: Graphemes, clusters: Indices | None) -> Indices | None:

@@ -1,41 +1,31 @@
 """Items go through HarfBuzz and become glyphs, and every character gets a width."""
 
 import re
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import uharfbuzz as hb
-from numpy.typing import NDArray
 
 from glyphfx.errors import StyleError
 from glyphfx.fonts.face import Face
 from glyphfx.fonts.installed import BUNDLED
 from glyphfx.fonts.sprite import Sprite
-from glyphfx.layout.columns import Column, Floats, Indices, is_zero, spread
+from glyphfx.layout.columns import Floats, Indices
 from glyphfx.layout.itemizing import Features, Item
 from glyphfx.layout.language import subtags
 from glyphfx.layout.layout import GLYPH
 from glyphfx.layout.segmentation import (
-    INK,
-    INVISIBLE,
-    NEWLINE,
-    SOFT_HYPHEN,
-    SPACE,
-    TAB,
-    ZERO_SPACE,
     Graphemes,
 )
 from glyphfx.markup import casing
+from glyphfx.native.library import kernels
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import Glyph
+from glyphfx.native.records.layout import NO_INK, ShapedItem, Shaping
 from glyphfx.style.image_cache import image_cache
-
-WIDTHLESS = NEWLINE + TAB + INVISIBLE + ZERO_SPACE + SOFT_HYPHEN
-
-NO_INK = -1
-"""Marks a glyph with nothing to draw in the `colored` column, until such glyphs are dropped."""
 
 _INVISIBLE_GLYPH = 0xFFFF  # no font has this glyph; without one, HarfBuzz may delete invisible characters
 _CONTEXT = 5  # code points on each side, from which letters know whether they join
@@ -48,110 +38,41 @@ class Shaped(NamedTuple):
     """Each character's width. Characters that a ligature joins share its width evenly."""
     clusters: Indices | None
     """The first character of the ligature that each is in; None where each stands alone."""
-    glyphs: NDArray[np.void]
-    """The glyphs that have ink. `x` and `y` are from the left end of their anchor's baseline."""
-    anchors: Indices
+    glyphs: memoryview
+    """`Glyph` rows of those that have ink. `x` and `y` are from the left end of their anchor's baseline."""
+    anchors: memoryview
     """For each glyph, the leftmost character of its cluster."""
     sources: dict[Face | Sprite, int]
 
 
-class _GlyphStream(NamedTuple):
-    """Every glyph, in reading order and in pixels."""
-
-    rows: NDArray[np.void]
-    firsts: Indices
-    """The first character of each glyph's cluster."""
-    advances: Floats
-    xs: Column
-    rtl: Column
+_pack_item = packer(ShapedItem)
 
 
-def shape(items: Sequence[Item], graphemes: Graphemes, language: str | None) -> Shaped:
+def shape(items: Sequence[Item], graphemes: Graphemes, flags: memoryview, language: str | None) -> Shaped:
     sources: dict[Face | Sprite, int] = {}
-    rows, firsts, advances, xs, rtl = stream = _shape_items(items, graphemes, language, sources)
-    count = len(graphemes.heads)
-    if graphemes.kinds.strip(INK + SPACE):  # fonts give line breaks and the like their missing glyph
-        advances[graphemes.of_kinds(WIDTHLESS)[firsts]] = 0
-
-    widths, clusters, anchors, lasts = advances, None, firsts, firsts
-    if firsts.tobytes() != np.arange(count).tobytes():
-        widths, clusters, lasts, within = _clusters(stream, count)
-        anchors, xs = np.where(rtl, lasts, firsts), xs + within
-    if any([item.attrs.pitch for item in items]):  # noqa: C419 (a list is quicker for so few)
-        widths, slack = _monospace(widths, items, graphemes)
-        xs = xs + slack[firsts] * (lasts - firsts + 1) / 2
-
-    rows["char"] = lasts
-    if not is_zero(xs):
-        rows["x"] = xs
-    inked = rows["colored"] != NO_INK
-    if graphemes.kinds.strip(INK):
-        inked &= graphemes.of_kinds(INK)[firsts]
-    if len(kept := inked.nonzero()[0]) < len(rows):
-        rows, anchors = rows.take(kept), anchors[kept]
-    return Shaped(widths, clusters, rows, anchors, sources)
-
-
-def _shape_items(
-    items: Sequence[Item], graphemes: Graphemes, language: str | None, sources: dict[Face | Sprite, int]
-) -> _GlyphStream:
-    data = bytearray()
-    clusters: list[int] = []
-    advances: list[float] = []
-    xs: list[float] = []
-    ys: list[float] = []
-    per_item = []
+    shaped_items, rows, numbers = bytearray(), bytearray(), array("d")
     for item in items:
-        glyphs = shape_item(item, graphemes, language)
-        data += b"".join(map(glyph_rows(item.source).__getitem__, glyphs.ids))
-        clusters += glyphs.clusters
-        advances += glyphs.advances
-        xs += glyphs.xs
-        ys += glyphs.ys
-        size = item.attrs.size * item.scale
-        source = sources.setdefault(item.source, len(sources))
-        per_item.append((len(glyphs.ids), glyphs.base, size, size * glyphs.unit, source, item.rtl))
-    counts, bases, sizes, units, numbers, rtl = zip(*per_item, strict=True)
-
-    rows, unit = np.frombuffer(data, GLYPH), spread(units, counts)
-    rows["size"] = spread(sizes, counts)
-    if len(sources) > 1:
-        rows["source"] = spread(numbers, counts)
-    if any(ys):
-        rows["y"] = np.array(ys) * -unit
-    firsts = np.array(clusters, np.intp)
-    if len(items) > 1:
-        firsts += spread(bases, counts)
-    if not graphemes.plain:
-        firsts = np.searchsorted(graphemes.offsets, firsts, "right") - 1
-    offsets = np.array(xs) * unit if any(xs) else 0.0
-    return _GlyphStream(
-        rows, firsts, np.fromiter(advances, float, len(advances)) * unit, offsets, spread(rtl, counts)
-    )
-
-
-def _clusters(stream: _GlyphStream, count: int) -> tuple[Floats, Indices | None, Indices, Floats]:
-    """Match glyphs to characters where they are not one to one.
-
-    Gives each character's width and cluster, and each glyph's last character and pen within its cluster.
-    """
-    firsts, advances = stream.firsts, stream.advances
-    totals = np.bincount(firsts, advances, count)
-    begins = np.zeros(count, np.intp)
-    begins[firsts] = firsts
-    clusters = np.maximum.accumulate(begins)
-    sizes = np.bincount(clusters, minlength=count)
-    passed = advances.cumsum() - (totals.cumsum() - totals)[firsts]
-    within = np.where(stream.rtl, totals[firsts] - passed, passed - advances)
-    widths = totals[clusters] / sizes[clusters]
-    return widths, None if sizes.all() else clusters, firsts + sizes[firsts] - 1, within
-
-
-def _monospace(widths: Floats, items: Sequence[Item], graphemes: Graphemes) -> tuple[Floats, Floats]:
-    """The widths under `<mspace>`, and how much each has grown."""
-    pitch = spread([item.attrs.pitch for item in items], [item.stop - item.first for item in items])
-    fixed = np.where((pitch > 0) & ~graphemes.of_kinds(WIDTHLESS), pitch, widths)
-    return fixed, fixed - widths
+        glyphs, size = shape_item(item, graphemes, language), item.attrs.size * item.scale
+        has_offsets = any(glyphs.xs) or any(glyphs.ys)
+        rows += b"".join(map(glyph_rows(item.source).__getitem__, glyphs.ids))
+        numbers.fromlist(glyphs.clusters + glyphs.advances)
+        if has_offsets:
+            numbers.fromlist(glyphs.xs + glyphs.ys)
+        shaped_items += _pack_item(
+            stop=item.stop, glyph_count=len(glyphs.ids), base=glyphs.base, size=size, unit=size * glyphs.unit,
+            pitch=item.attrs.pitch, source=sources.setdefault(item.source, len(sources)), rtl=item.rtl,
+            has_offsets=has_offsets,
+        )  # fmt: skip
+    count, anchors = len(flags), memoryview(bytearray(len(rows) // GLYPH.itemsize * 8))
+    widths, clusters = np.zeros(count), memoryview(bytearray(count * 8))
+    text = Shaping(
+        items=memoryview(shaped_items), item_count=len(items), numbers=memoryview(numbers), flags=flags,
+        offsets=graphemes.offset_table, glyphs=memoryview(rows),
+        anchors=anchors, widths=widths, clusters=clusters,
+    )  # fmt: skip
+    kernels.match_glyphs(text)
+    ligatures = np.frombuffer(clusters, np.int64) if text.has_ligatures else None
+    return Shaped(widths, ligatures, memoryview(rows)[: text.kept * GLYPH.itemsize], anchors, sources)
 
 
 class Glyphs(NamedTuple):

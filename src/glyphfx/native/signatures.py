@@ -10,6 +10,7 @@ from glyphfx.native.records.cpu import Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.gl import GLTable
+from glyphfx.native.records.layout import Placing, Shaping
 
 
 # fmt: off
@@ -63,6 +64,10 @@ class Kernels(Protocol):
 
     # gl
     def pack_table(self, draw_list: DrawList, table: GLTable) -> bool: ...
+
+    # layout
+    def match_glyphs(self, text: Shaping) -> None: ...
+    def place_text(self, text: Placing) -> None: ...
 
     # video
     def blend_plane(

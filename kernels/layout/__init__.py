@@ -1,0 +1,1 @@
+"""Shaped glyphs and broken lines become the tables of a layout."""
