@@ -36,16 +36,16 @@ class TextAnimation:
         self._typing = style.typing
         if document.cues and self._typing is None and any(cue.kind != "event" for cue in document.cues):
             self._typing = Typing()
-        tagged = bool(document.effects)
+        tagged, turned = bool(document.effects), False
         for form in document.formats:
-            tagged = tagged or form.look.effects != ""
+            tagged, turned = tagged or form.look.effects != "", turned or form.angle != 0
         if tagged:
             self._spans = find_spans(document, layout, style)
         self.still = not (
             (tagged and any(style.intensity or span.bound.effect.always_on for span in self._spans))
             or self._typing
             or layout.lines[-1].page
-            or np.count_nonzero(layout.chars["angle"])
+            or turned
         )
 
     @lazy

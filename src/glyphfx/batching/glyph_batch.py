@@ -46,9 +46,7 @@ class GlyphBatch:
         """Whether it is worth finding which of its characters are in view."""
         styles: dict[RunStyle, int] = {}
         run_styles = array("q", [styles.setdefault(style, len(styles)) for style in runs])
-        self.plan = plan = plan_layers(
-            tuple(styles), pixel, len(layout.rules) > 0, _has_joined_letters(layout)
-        )
+        self.plan = plan = plan_layers(tuple(styles), pixel, len(layout.rules) > 0, layout.joined)
         self.keys = plan.scrolls
         """All that changes in its layers and paints over time."""
         self.plain = not (self.long or self.keys)
@@ -156,12 +154,6 @@ class GlyphBatch:
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, edges[:, 1])
             np.maximum.at(bottoms, plates["char"], edges[:, 3])
         return np.minimum.accumulate(tops[::-1])[::-1].copy(), np.maximum.accumulate(bottoms)
-
-
-def _has_joined_letters(layout: Layout) -> bool:
-    """Whether any character moves with an earlier one. Bytes compare faster than short arrays."""
-    units = layout.chars["unit"].tobytes()
-    return units != np.arange(len(layout.chars), dtype=np.int32).tobytes()
 
 
 def _attach_corners(inks: NDArray[np.float64], chars: NDArray[np.void], plates: NDArray[np.void]) -> None:

@@ -43,7 +43,8 @@ def lay_out(
         glyphs = finish_rows(text, unfinished, chars, glyphs)
     rules = place_rules(text, rows, advances, chars, baselines)
     placed = tuple([line_of(text, row) for row in rows])
-    return Layout(size, chars, glyphs, rules, placed, tuple(text.shaped.sources), advances.scale)
+    sources = tuple(text.shaped.sources)
+    return Layout(size, chars, glyphs, rules, placed, sources, advances.scale, text.units is not None)
 
 
 def break_lines(

@@ -40,6 +40,8 @@ class Layout(NamedTuple):
     sources: tuple[Source, ...]
     scale: float = 1.0
     """What `overflow="shrink"` multiplied every size by."""
+    joined: bool = False
+    """Whether any character moves with an earlier one."""
 
     def anchors(self) -> Anchors:
         return shared_anchors(self.size, (self.lines[0].box[0], self.lines[0].baseline))
