@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from glyphfx.native.record import F32, U8, Pointer
-from glyphfx.native.records.frame import PosedCorners
+from glyphfx.native.records.frame import CHANNELS, PosedCorners
 from kernels.animation.arithmetic import Register
 from kernels.animation.corners import move_corners, warp_corners
 from kernels.language.functions import inline, routine
 from kernels.language.records import address_of, struct
+
+_CHANNEL_COUNT = len(CHANNELS)
 
 
 @struct
@@ -20,6 +22,7 @@ class Outputs(NamedTuple):
     colors: Pointer[F32]
     repainted: Pointer[U8]
     flights: Pointer[F32]
+    channels: Pointer[F32]
 
 
 @routine
@@ -55,6 +58,16 @@ def fade(opacities: Pointer[F32], rows: Pointer[int], opacity: Register, count: 
 def fly(flights: Pointer[F32], rows: Pointer[int], flight: Register, count: int) -> None:
     for k in range(count):
         flights[rows[k]] = max(flights[rows[k]], flight[k])
+
+
+@routine
+def write_channel(
+    channels: Pointer[F32], rows: Pointer[int], channel: int, values: Register, replaces: bool, count: int
+) -> None:
+    for k in range(count):
+        at = _CHANNEL_COUNT * rows[k] + channel
+        if replaces or values[k] > channels[at]:
+            channels[at] = values[k]
 
 
 @routine

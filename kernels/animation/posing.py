@@ -7,7 +7,7 @@ from glyphfx.native.record import F32, U8, Pointer
 from glyphfx.native.records.animation import BLOCK, Bytecode, Instruction, Op, PoseBatch, PoseStep
 from glyphfx.native.records.frame import PosedCorners
 from kernels.animation.arithmetic import Register, binary, interpolate, look_up, random, unary, where
-from kernels.animation.outputs import Outputs, add_moves, color, fade, fly, shift, warp
+from kernels.animation.outputs import Outputs, add_moves, color, fade, fly, shift, warp, write_channel
 from kernels.language.functions import inline, kernel, routine
 from kernels.language.memory import Address, copy, fill
 from kernels.language.records import as_int, pointer_to, struct
@@ -33,23 +33,24 @@ class Work(NamedTuple):
 def pose_chars(
     batch: PoseBatch, first: int, stop: int, memory: Pointer[float],
     corners: Pointer[PosedCorners], opacities: Pointer[F32], colors: Pointer[F32], repainted: Pointer[U8],
-    flights: Pointer[F32],
-) -> bool:  # fmt: skip
+    flights: Pointer[F32], channels: Pointer[F32],
+) -> int:  # fmt: skip
     """Runs the steps from `first` up to `stop`. From step 0 it starts at rest, and else it goes on.
 
     `memory` starts with each text's time. It has room after those for each character's time, for each
-    character's move, for two blocks, and for the registers. It says whether any character may be in flight.
+    character's move, for two blocks, and for the registers. `channels` start as zeros.
+    It returns the `writes` of all the steps that ran.
     """
     size, times = batch.size, _from(memory, batch.text_count)
     moves, places = _from(times, size), times.address + 24 * size
     work = Work(times, as_int(places), as_int(places + 8 * BLOCK), places + 16 * BLOCK)
-    out = Outputs(corners, moves, opacities, colors, repainted, flights)
+    out = Outputs(corners, moves, opacities, colors, repainted, flights, channels)
     earliest, latest = math.inf, -math.inf
     for text in range(batch.text_count):
         earliest, latest = min(earliest, memory[text]), max(latest, memory[text])
 
     # The corners are not copied, nor the moves cleared, until an effect needs them.
-    source, moved, flew = batch.corners, False, False
+    source, moved, written = batch.corners, False, 0
     if first:
         source, moved = corners, True
         add_moves(out, source, -1.0, size)
@@ -69,7 +70,7 @@ def pose_chars(
             fill(moves.address, 16 * size, 0)
             moved = True
         _run_step(batch, step, code, work, out)
-        flew |= code.flies != 0
+        written |= code.writes
 
     if moved:
         add_moves(out, source, 1.0, size)
@@ -77,7 +78,7 @@ def pose_chars(
         copy(corners.address, source.address, size * _CORNERS_SIZE)
     if batch.interrupted and not moved:
         fill(moves.address, 16 * size, 0)
-    return flew
+    return written
 
 
 @routine
@@ -191,6 +192,8 @@ def _write(instruction: Instruction, work: Work, out: Outputs, count: int) -> No
         fade(out.opacities, work.rows, a, count)
     elif op == Op.FLY:
         fly(out.flights, work.rows, a, count)
+    elif op <= Op.RAISE:
+        write_channel(out.channels, work.rows, instruction.at, a, op == Op.SET, count)
     else:
         color(out, work.rows, a, b, c, d, op == Op.PAINT, count)
 

@@ -15,12 +15,13 @@ from glyphfx.lazy import lazy
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList
 from glyphfx.native.record import packer
-from glyphfx.native.records.animation import BLOCK, Op, PoseBatch, PoseStep
+from glyphfx.native.records.animation import BLOCK, CHANNELS_WRITTEN, FLIGHTS_WRITTEN, Op, PoseBatch, PoseStep
+from glyphfx.native.records.frame import CHANNELS
 from glyphfx.times import SLACK
 
 TextRange = tuple[TextAnimation, Schedule | None, int, int | None]
 """An animation, its schedule, and the first and stop of its characters."""
-Posed = tuple[Column, Column, Column | None, Column | None, Column | None]
+Posed = tuple[Column, Column, Column | None, Column | None, Column | None, Column | None]
 """The columns of `Poses`."""
 
 _ALL = slice(None)
@@ -66,6 +67,7 @@ class _Plan(NamedTuple):
     """The numbers in the kernel's working memory."""
     colored: bool
     flies: bool
+    has_channels: bool
     numpy_steps: list[_NumPyStep]
     watched: list[BoundEffect]
     """Users' effects, whose traces hold only while the outside names that they read do."""
@@ -102,20 +104,25 @@ class AnimationBatch:
         colors = np.empty((size, 4, 4), np.float32) if plan.colored else _NOTHING
         repainted = np.empty(size, bool) if plan.colored else _NOTHING
         flights = np.empty(size, np.float32) if plan.flies else _NOTHING
+        channels = np.zeros((size, len(CHANNELS)), np.float32) if plan.has_channels else _NOTHING
+        arrays = corners, opacity, colors, repainted, flights, channels
         if plan.numpy_steps:
-            return self._pose_with_numpy(plan, memory, (corners, opacity, colors, repainted, flights))
-        flew = kernels.pose_chars(
-            plan.record, 0, plan.stop, memory, corners, opacity, colors, repainted, flights
+            return self._pose_with_numpy(plan, memory, arrays)
+        written = kernels.pose_chars(plan.record, 0, plan.stop, memory, *arrays)
+        return (
+            corners,
+            opacity,
+            colors if plan.colored else None,
+            repainted if plan.colored else None,
+            flights if written & FLIGHTS_WRITTEN else None,
+            channels if written & CHANNELS_WRITTEN else None,
         )
-        if plan.colored:
-            return corners, opacity, colors, repainted, flights if flew else None
-        return corners, opacity, None, None, flights if flew else None
 
     def chars(self, times: Column, posed: Posed) -> Chars:
         """A pose as an object. `times` has each character's."""
         chars = Chars(self._rest, times, self._revealed, self._program.intensity, self._program.pixel)
         chars.points, chars.opacity = posed[0].reshape(-1, 8).view(complex), posed[1]
-        for name, column in zip(("colors", "repainted", "flight"), posed[2:], strict=True):
+        for name, column in zip(("colors", "repainted", "flight", "channels"), posed[2:], strict=True):
             if column is not None and column is not _NOTHING:
                 setattr(chars, name, column)
         return chars
@@ -138,7 +145,7 @@ class AnimationBatch:
             kernels.pose_chars(plan.record, first, plan.stop, memory, *columns)
         touched = chars.__dict__.get
         flights = chars.flight if "flight" in chars.__dict__ and chars.flight.any() else None
-        return arrays[0], arrays[1], touched("colors"), touched("repainted"), flights
+        return arrays[0], arrays[1], touched("colors"), touched("repainted"), flights, touched("channels")
 
     def _make_plan(self) -> _Plan:
         program, numbers, rows = self._program, _Packed(float), _Packed(np.int64)
@@ -177,7 +184,8 @@ class AnimationBatch:
             interrupted=bool(numpy_steps),
         )
         room = len(self.counts) + 3 * self.size + (2 + registers) * BLOCK
-        return _Plan(record, len(records), room, colored, flies, numpy_steps, watched)
+        has_channels = any(Op.SET in code.outputs or Op.RAISE in code.outputs for code in codes)
+        return _Plan(record, len(records), room, colored, flies, has_channels, numpy_steps, watched)
 
     def _step(self, number: int) -> _BatchStep | None:
         """None where it has nothing to do."""

@@ -7,7 +7,8 @@ from glyphfx.animation.graph import Node
 from glyphfx.animation.tracing import Trace
 from glyphfx.native.memory import Block
 from glyphfx.native.record import packer
-from glyphfx.native.records.animation import Bytecode, Instruction, Op
+from glyphfx.native.records.animation import CHANNELS_WRITTEN, FLIGHTS_WRITTEN, Bytecode, Instruction, Op
+from glyphfx.native.records.frame import CHANNELS
 
 _pack_header, _pack_instruction = packer(Bytecode), packer(Instruction)
 
@@ -23,6 +24,7 @@ def assemble(trace: Trace) -> Code:
     outputs = trace.outputs()
     order: dict[Node, None] = {}
     steps = [Node(op, operands, None) for op, operands in outputs]
+    steps += [Node(op, (value,), CHANNELS[name]) for op, name, value in trace.writes]
     for step in steps:
         _add_after_operands(step, order)
     constants = [each for each in order if each.op == Op.CONSTANT]
@@ -38,7 +40,7 @@ def assemble(trace: Trace) -> Code:
         # An instruction never writes over its own operand, since LLVM makes vectors only of loops that don't.
         registers[each], count = (free.pop(), count) if free else (count, count + 1)
         fields = dict(zip("abcdef", [registers[operand] for operand in each.operands], strict=False))
-        if each.op == Op.COLUMN:
+        if each.op in (Op.COLUMN, Op.SET, Op.RAISE):
             fields["at"] = each.data
         elif each.data:
             fields["at"], fields["length"] = len(tables) // 8, len(each.table)
@@ -49,7 +51,7 @@ def assemble(trace: Trace) -> Code:
             if not readers[operand] and operand.op != Op.CONSTANT:
                 free.append(registers[operand])
 
-    start, instructions, ops = Bytecode.dtype.itemsize, b"".join(rows), {op for op, _ in outputs}
+    start, instructions, ops = Bytecode.dtype.itemsize, b"".join(rows), {step.op for step in steps}
     header = _pack_header(
         instructions=start,
         constant_count=len(constants),
@@ -57,7 +59,7 @@ def assemble(trace: Trace) -> Code:
         tables=start + len(instructions),
         shifts=Op.SHIFT in ops,
         warps=Op.WARP in ops,
-        flies=Op.FLY in ops,
+        writes=FLIGHTS_WRITTEN * (Op.FLY in ops) | CHANNELS_WRITTEN * bool(trace.writes),
     )
     return Code(Block(bytearray(header + instructions + tables)), count, ops)
 
@@ -69,4 +71,4 @@ def _add_after_operands(node: Node, order: dict[Node, None]) -> None:
         order[node] = None
 
 
-NO_CODE = assemble(Trace([], {}))
+NO_CODE = assemble(Trace([], {}, []))

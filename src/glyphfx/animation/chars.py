@@ -9,6 +9,7 @@ from glyphfx.animation import noise
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, Values, read_only
 from glyphfx.animation.transforms import Matrix, Transforms, color_values, complex_pivot, random_group
 from glyphfx.lazy import lazy
+from glyphfx.native.records.frame import CHANNELS
 from glyphfx.style.tags import Pivot, Unit
 
 
@@ -85,6 +86,17 @@ class Chars(Transforms):
     def flight(self) -> NDArray[np.float32]:
         """How far from rest a character is in a moving appearance or exit, as a share of its time; or 0."""
         return np.zeros(len(self.time), np.float32)
+
+    @lazy
+    def channels(self) -> NDArray[np.float32]:
+        """A column for each field of `PoseChannels`."""
+        return np.zeros((len(self.time), len(CHANNELS)), np.float32)
+
+    def set_channel(self, name: str, values: Values) -> None:
+        self.channels[:, CHANNELS[name]] = values
+
+    def raise_channel(self, name: str, values: Values) -> None:
+        self.set_channel(name, np.fmax(self.channels[:, CHANNELS[name]], values))
 
     def fade(self, opacity: Values) -> None:
         """Multiply the opacity."""
@@ -169,6 +181,10 @@ class CharsSubset(Chars):
     def repainted(self) -> NDArray[np.bool_]:
         return self._whole.repainted[self._rows]
 
+    @lazy
+    def channels(self) -> NDArray[np.float32]:
+        return self._whole.channels[self._rows]
+
     def clamp(self, shown: Column) -> None:
         """Whatever an effect wrote, keep values in 0..1, and hidden characters hidden."""
         self.opacity = np.fmin(np.fmax(self.opacity, 0), shown)
@@ -179,7 +195,7 @@ class CharsSubset(Chars):
         """Store the touched columns in the whole."""
         self._scale_edits()
         whole, touched = self._whole, self.__dict__
-        for name in ("points", "colors", "opacity", "repainted"):
+        for name in ("points", "colors", "opacity", "repainted", "channels"):
             if name in touched:
                 getattr(whole, name)[self._rows] = touched[name]
         if whole.moved is not None and self.moved is not self._moved_before:

@@ -13,6 +13,7 @@ from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.limits import LAST_TIME
+from glyphfx.native.records.frame import CHANNELS
 from glyphfx.style.image_cache import image_cache
 
 _BEFORE, _LAST = -1.0, LAST_TIME
@@ -39,6 +40,7 @@ class Poses(NamedTuple):
     """None where all are white."""
     repainted: NDArray[np.bool_] | None
     flights: NDArray[np.float32] | None
+    channels: NDArray[np.float32] | None
     starts: NDArray[np.intp]
     """The row of each sample's first character."""
 
@@ -53,7 +55,9 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         batch, time = _batch_and_time(*samples[0])
         return Poses(*batch.pose(time), _ONE_START)
     if not samples:
-        return Poses(np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, np.zeros(0, np.intp))
+        return Poses(
+            np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, None, np.zeros(0, np.intp)
+        )
     animations, times, schedules, firsts, stops = zip(*samples, strict=True)
     if None in times:
         schedules = tuple([s.animation.still_schedule if s.time is None else s.schedule for s in samples])
@@ -63,13 +67,14 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
     posed = [batch.pose(clocks[indices]) for batch, indices in batches]
     if len(posed) == 1:
         return Poses(*posed[0], starts.copy())
-    corners, opacities, colors, repainted, flights = zip(*posed, strict=True)
+    corners, opacities, colors, repainted, flights, channels = zip(*posed, strict=True)
     return Poses(
         np.concatenate(corners),
         np.concatenate(opacities),
         _gather(colors, opacities, np.ones((4, 4), np.float32)),
         _gather(repainted, opacities, np.zeros((), bool)),
         _gather(flights, opacities, np.zeros((), np.float32)),
+        _gather(channels, opacities, np.zeros(len(CHANNELS), np.float32)),
         starts.copy(),
     )
 

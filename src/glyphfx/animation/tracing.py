@@ -34,14 +34,23 @@ class Deform(NamedTuple):
 Motion = Shift | Turn | Deform
 
 
+class Write(NamedTuple):
+    op: Op
+    """`SET` or `RAISE`."""
+    channel: str
+    value: Node
+
+
 class Trace(NamedTuple):
     motions: list[Motion]
     """In order."""
     channels: dict[Op, tuple[Node, ...]]
     """The operands of each other output that it sets, such as `Op.FADE`."""
+    writes: list[Write]
+    """To `PoseChannels`, in order."""
 
     def outputs(self) -> list[tuple[Op, tuple[Node, ...]]]:
-        """All that it does, as operations in order."""
+        """All that it does but its writes, as operations in order."""
         return [*map(_as_output, self.motions), *self.channels.items()]
 
 
@@ -61,7 +70,7 @@ class TracedChars(Transforms):
         self.time: Column = Symbol(node(Op.TIME))
         self.age: Column = Symbol(node(Op.AGE))
         self.progress: Column = Symbol(symbol(progress).node)
-        self.trace = Trace([], {})
+        self.trace = Trace([], {}, [])
 
     def random(self, *keys: Values, per: Unit = "char") -> Column:
         bits = node(Op.HASH, *_nodes(self.rest.seed, random_group(self.rest, per)))
@@ -88,6 +97,12 @@ class TracedChars(Transforms):
 
     def deform(self, amount: Values, matrix: Matrix, about: Pivot) -> None:
         self.trace.motions.append(Deform(symbol(amount).node, _nodes(*matrix), about))
+
+    def set_channel(self, name: str, values: Values) -> None:
+        self.trace.writes.append(Write(Op.SET, name, symbol(values).node))
+
+    def raise_channel(self, name: str, values: Values) -> None:
+        self.trace.writes.append(Write(Op.RAISE, name, symbol(values).node))
 
     def _multiply(self, output: Op, factors: tuple[Node, ...]) -> None:
         if before := self.trace.channels.get(output):

@@ -89,6 +89,14 @@ class Transforms:
     def deform(self, amount: Values, matrix: Matrix, about: Pivot) -> None:
         """Add to each point `amount` times `matrix` times its offset from the pivot."""
 
+    @abstractmethod
+    def set_channel(self, name: str, values: Values) -> None:
+        """Set one of `PoseChannels`."""
+
+    @abstractmethod
+    def raise_channel(self, name: str, values: Values) -> None:
+        """The same, where that makes it greater."""
+
 
 def pivot(rest: RestPose, about: Pivot) -> tuple[Column, Column]:
     if (sides := _SIDES.get(about)) is None:

@@ -47,6 +47,7 @@ def pack_frame(recording: Recording) -> Frame:
         colors=poses and poses.colors,
         repainted=poses and poses.repainted,
         flights=poses and poses.flights,
+        channels=poses and poses.channels,
     )
 
 

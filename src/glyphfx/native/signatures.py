@@ -20,8 +20,8 @@ class Kernels(Protocol):
     # animation
     def pose_chars(
         self, batch: PoseBatch, first: int, stop: int, memory: Array,
-        corners: Array, opacities: Array, colors: Array, repainted: Array, flights: Array,
-    ) -> bool: ...
+        corners: Array, opacities: Array, colors: Array, repainted: Array, flights: Array, channels: Array,
+    ) -> int: ...
 
     # atlas
     def flatten(

@@ -7,6 +7,7 @@ from glyphfx.native.records.frame import PosedCorners
 
 BLOCK = 128
 """The characters that a register holds a number for."""
+FLIGHTS_WRITTEN, CHANNELS_WRITTEN = 1, 2
 
 
 class Op(IntEnum):
@@ -65,6 +66,10 @@ class Op(IntEnum):
     FADE = auto()
     FLY = auto()
     """Raises how far from rest a character is in a transition that moves it."""
+    SET = auto()
+    """Sets one of `PoseChannels`."""
+    RAISE = auto()
+    """The same, where that makes it greater."""
     TINT = auto()
     """Red, green, blue and alpha."""
     PAINT = auto()
@@ -82,7 +87,7 @@ class Instruction(Record):
     e: I32 = 0
     f: I32 = 0
     at: I32 = 0
-    """Which column, or where its table starts."""
+    """Which column or channel, or where its table starts."""
     length: I32 = 0
     """Of its table."""
     value: float = 0
@@ -99,7 +104,8 @@ class Bytecode(Record):
     tables: Offset[float]
     shifts: int
     warps: int
-    flies: int
+    writes: int
+    """`FLIGHTS_WRITTEN` and `CHANNELS_WRITTEN`, for the columns that it does."""
 
 
 @record

@@ -71,6 +71,20 @@ class PosedCorners(Record):
 
 
 @record
+class PoseChannels(Record):
+    """What else effects say of a character. Every field is an `F32`, and does nothing at 0.
+
+    An effect writes one by its name, with `Transforms.set_channel` or `raise_channel`.
+    """
+
+    blur: F32 = 0
+    """Pixels, as a shadow's blur is."""
+
+
+CHANNELS = {name: place for place, name in enumerate(PoseChannels.dtype.names or ())}
+
+
+@record
 class ViewTransform(Record):
     """Where canvas units are not pixels: a point shows at (x / w, y / w) pixels from the viewport's centre.
 
@@ -106,7 +120,7 @@ class Frame(Record):
     view_transform: Pointer[ViewTransform]
     """None where units are pixels."""
     pose_starts: Pointer[int]
-    """Each posed text's first row in the next five."""
+    """Each posed text's first row in the next six."""
     corners: Pointer[PosedCorners]
     opacities: Pointer[F32]
     colors: Pointer[F32]
@@ -114,3 +128,5 @@ class Frame(Record):
     repainted: Pointer[U8]
     flights: Pointer[F32]
     """How far from rest each is in a moving appearance or exit, as a share of its time; or None for all 0."""
+    channels: Pointer[PoseChannels]
+    """None where all are 0."""
