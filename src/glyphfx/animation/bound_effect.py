@@ -116,9 +116,11 @@ class BoundEffect:
                 bounds.table[:] = traced.table
 
     def _check_reach(self, chars: CharsSubset, moved: Any, reach: EffectLength) -> None:
-        allowed = chars.rest.spread * (reach.amount * chars.intensity * (chars.size if reach.em else 1))
-        allowed = np.maximum(allowed, 1) + 0.5 if chars.pixel else allowed + 1e-6
-        within = moved <= allowed[:, None]
+        if (allowed := chars.rest.cache.get(self)) is None:
+            allowed = chars.rest.spread * (reach.amount * chars.intensity * (chars.size if reach.em else 1))
+            allowed = np.maximum(allowed, 1) + 0.5 if chars.pixel else allowed + 1e-6
+            allowed = chars.rest.cache[self] = allowed[:, None]
+        within = moved <= allowed
         if within.all() or not (over := ~within.all(axis=1) & (chars.opacity > 0)).any():
             return
         for effects in known_effects().values():  # one warning serves <name>, {name} and {#name}
