@@ -36,12 +36,12 @@ def look_up(atlas: AtlasTables, key: int) -> int:
 
 @routine
 def add_miss(
-    atlas: AtlasTables, key: int, draw: int, shape: int, wanted: int, zoom: float, grow: float
+    atlas: AtlasTables, key: int, draw: int, shape: int, wanted: int, zoom: float, grow: float, current: int
 ) -> None:
     if atlas.miss_count < atlas.miss_room:
         miss = atlas.misses[atlas.miss_count]
         miss.key, miss.draw, miss.shape, miss.wanted, miss.zoom = key, draw, shape, wanted, zoom
-        miss.grow = grow
+        miss.grow, miss.current = grow, current
     atlas.miss_count += 1
 
 

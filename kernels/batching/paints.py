@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from glyphfx.native.records.atlas import AtlasTables
 from glyphfx.native.records.draw_list import (
     BILINEAR,
     IMAGE,
@@ -34,7 +35,10 @@ from kernels.batching.quads import LayeredShape, QuadSpace, pull_back, zoom_for
 from kernels.colors import tinted
 from kernels.geometry import Linear
 from kernels.language.functions import inline, routine
-from kernels.language.records import struct
+from kernels.language.records import as_u32, struct
+
+_COLOR_STEP = 5  # levels: an effect's colours are rounded to these for `currentcolor`, so that they recur
+_UNBAKED = -1
 
 
 @struct
@@ -50,6 +54,8 @@ class Coloring(NamedTuple):
     bottomright: int
     bottomleft: int
     translucent: bool
+    ramp: int
+    """Its row of the atlas where `currentcolor` has changed it; else -1."""
 
 
 @struct
@@ -63,22 +69,72 @@ class _PaintBox(NamedTuple):
 
 
 @inline
-def coloring_of(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> Coloring:
+def coloring_of(frame: Frame, draw: PlacedDraw, item: LayeredShape, atlas: AtlasTables) -> Coloring:
     face, paint, row = item.flags & FACE != 0, item.layer.paint, draw.pose_row + item.shape.char
-    if face and draw.options.fill >= 0 and not item.shape.colored:
-        paint = frame.fills[draw.options.fill]
-    kind, color, translucent = paint.kind, paint.color, paint.translucent
-    if face and (item.shape.colored or (draw.posed and frame.repainted and frame.repainted[row])):
-        kind, color = SOLID, WHITE
-    a = b = c = d = WHITE
-    if face and draw.posed and frame.colors:
-        a, b = _corner_color(frame, row, 0), _corner_color(frame, row, 1)
-        c, d = _corner_color(frame, row, 2), _corner_color(frame, row, 3)
-        translucent |= (a & b & c & d) >> 24 != 255
-        if a == b and b == c and c == d:
-            color = tinted(color, a)
-            a = b = c = d = WHITE
-    return Coloring(paint, kind, color, a, b, c, d, translucent)
+    filled, takes_fill = draw.options.fill >= 0, item.layer.takes_fill
+    if face and filled and not item.shape.colored:
+        fill = frame.fills[draw.options.fill]
+        if takes_fill or fill.kind != SOLID or fill.translucent:
+            paint, takes_fill = fill, True
+    repainted = face and draw.posed and bool(frame.repainted) and frame.repainted[row] != 0
+    if face and (item.shape.colored or (repainted and takes_fill)):
+        coloring = Coloring(paint, SOLID, WHITE, WHITE, WHITE, WHITE, WHITE, paint.translucent, -1)
+    elif paint.relative_key and (filled or (draw.posed and frame.colors)):
+        current = frame.fills[draw.options.fill].current if filled else paint.current
+        if draw.posed and frame.colors and (repainted or not face):
+            current = _under_effects(frame, draw.pose_row + max(item.shape.char, draw.options.first), current)
+        coloring = _recolored(draw, paint, current, atlas)
+    else:
+        a, b, c, d = paint.topleft, paint.topright, paint.bottomright, paint.bottomleft
+        coloring = Coloring(paint, paint.kind, paint.color, a, b, c, d, paint.translucent, -1)
+    if face and draw.posed and frame.colors and (takes_fill or item.shape.colored or not repainted):
+        return _tinted_by_effects(frame, row, coloring)
+    return coloring
+
+
+@inline
+def _tinted_by_effects(frame: Frame, row: int, coloring: Coloring) -> Coloring:
+    paint, kind, color, topleft, topright, bottomright, bottomleft, translucent, ramp = coloring
+    a, b = _corner_color(frame, row, 0), _corner_color(frame, row, 1)
+    c, d = _corner_color(frame, row, 2), _corner_color(frame, row, 3)
+    translucent |= (a & b & c & d) >> 24 != 255
+    if a == b and b == c and c == d:
+        color = tinted(color, a)
+        a = b = c = d = WHITE
+    if kind == CORNERS:
+        a, b, c, d = tinted(a, topleft), tinted(b, topright), tinted(c, bottomright), tinted(d, bottomleft)
+    return Coloring(paint, kind, color, a, b, c, d, translucent, ramp)
+
+
+@routine
+def _under_effects(frame: Frame, row: int, color: int) -> int:
+    """The opaque colour that effects make of a character's own."""
+    repainted, result, tints = bool(frame.repainted) and frame.repainted[row] != 0, 255 << 24, False
+    for channel in range(3):
+        share = 0.0
+        for corner in range(4):
+            value = frame.colors[16 * row + 4 * corner + channel]
+            share += min(value, 1.0) / 4 if value > 0 else 0.0
+        level = share * (255 if repainted else (color >> (8 * channel)) & 255)
+        result |= (int(level / _COLOR_STEP + 0.5) * _COLOR_STEP) << (8 * channel)
+        tints |= share != 1
+    return result if repainted or tints else color
+
+
+@routine
+def _recolored(draw: PlacedDraw, paint: PackedPaint, current: int, atlas: AtlasTables) -> Coloring:
+    """A paint with another `currentcolor`. The atlas holds its ramp, or a row of its colours."""
+    key, kind, translucent = mix(paint.relative_key, current), paint.kind, paint.translucent
+    row = look_up(atlas, key)
+    if row < 0:
+        add_miss(atlas, key, draw.number, -1, paint.relative_key, 1.0, 0.0, current)
+        return Coloring(paint, _UNBAKED, WHITE, WHITE, WHITE, WHITE, WHITE, translucent, -1)
+    if kind in (LINEAR, RADIAL):
+        return Coloring(paint, kind, WHITE, WHITE, WHITE, WHITE, WHITE, translucent, row)
+    colors = as_u32(atlas.texels.address + atlas.fields[row].offset)
+    if kind == CORNERS:
+        return Coloring(paint, kind, WHITE, colors[0], colors[1], colors[2], colors[3], translucent, -1)
+    return Coloring(paint, kind, colors[0], WHITE, WHITE, WHITE, WHITE, translucent, -1)
 
 
 @routine
@@ -103,6 +159,8 @@ def paint_quad(
     corners = coloring.topleft & coloring.topright & coloring.bottomright & coloring.bottomleft
     if coloring.kind == SOLID and corners == WHITE:
         return True
+    if coloring.kind == _UNBAKED:
+        return False
 
     instance, paint = out.paints[out.paint_count], coloring.paint
     box = _paint_box(draw.batch, item, paint.span)
@@ -113,9 +171,9 @@ def paint_quad(
     if instance.kind != SOLID:
         zoom = _map_paint(draw, space, paint, box, instance)
         key = mix(paint.key, int(zoom * 65536))
-        instance.field = look_up(out.atlas, key)
+        instance.field = coloring.ramp if coloring.ramp >= 0 else look_up(out.atlas, key)
         if instance.field < 0:
-            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom, 0.0)
+            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom, 0.0, 0)
             return False
     quad.paint = out.paint_count
     out.paint_count += 1
@@ -151,11 +209,8 @@ def _paint_box(batch: PackedBatch, item: LayeredShape, span: int) -> _PaintBox:
 def _map_corners(space: QuadSpace, coloring: Coloring, box: _PaintBox, instance: PaintInstance) -> None:
     instance.p, instance.p_x, instance.p_y = pull_back(space, Linear(-box.x / box.width, 1 / box.width, 0))
     instance.q, instance.q_x, instance.q_y = pull_back(space, Linear(-box.y / box.height, 0, 1 / box.height))
-    paint, _, _, a, b, c, d, _ = coloring
-    if coloring.kind == CORNERS:
-        a, b = tinted(a, paint.topleft), tinted(b, paint.topright)
-        c, d = tinted(c, paint.bottomright), tinted(d, paint.bottomleft)
-    instance.topleft, instance.topright, instance.bottomright, instance.bottomleft = a, b, c, d
+    instance.topleft, instance.topright = coloring.topleft, coloring.topright
+    instance.bottomright, instance.bottomleft = coloring.bottomright, coloring.bottomleft
 
 
 @routine

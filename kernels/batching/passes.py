@@ -69,7 +69,7 @@ def _add_quads(
             if space.shows and rare and chars.lift:
                 out.quad_count += _reserve(quad, placed.opacity * chars.lift)
             elif space.shows:
-                coloring = coloring_of(frame, draw, item)
+                coloring = coloring_of(frame, draw, item, out.atlas)
                 translucent |= coloring.translucent
                 quad.unites = planned.flags & UNITES != 0
                 out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)

@@ -112,7 +112,7 @@ def make_quad(
     row = look_up(atlas, key)
     if row < 0:
         if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):
-            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow)
+            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow, 0)
         return hidden()
 
     field = atlas.fields[row]

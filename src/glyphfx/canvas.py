@@ -16,7 +16,7 @@ from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchor, Pair, PixelEdges, Scale, checked_anchor
 from glyphfx.motion import Motion
 from glyphfx.style.color import Color
-from glyphfx.style.paints import Paint, paint
+from glyphfx.style.paints import Paint, own_paint
 from glyphfx.style.value import is_list
 
 _NUMBER = float, int
@@ -85,7 +85,7 @@ class BaseCanvas:
             if not (t is None or t >= 0):
                 return
         if fill is not None:
-            placement.fill = paint(fill)
+            placement.fill = own_paint(fill)
         try:
             if self._direct:
                 thing.record(self._recording, placement, t)

@@ -134,6 +134,17 @@ def test_overlapping_letters_and_ribbons(canvas, markup, fill):
     assert_parity(canvas, drawing(text, t=0.08))
 
 
+@pytest.mark.parametrize(
+    "paint", [Gradient(["currentcolor", "#fff8"]), Corners(*["currentcolor", "red"] * 2)]
+)
+def test_current_color(canvas, paint):
+    text = Text("<color=lime>Wavy</color> <rainb>jig", "neon", size=40)
+    faced = Text("<color=lime>Wavy</color> <rainb>jig", LOOK, layers=[Outline(3, paint), Face(fill=paint)])
+    for t in (0.2, 0.7):
+        assert_parity(canvas, drawing(text, t=t))
+        assert_parity(canvas, drawing(faced, t=t))
+
+
 THINGS = {
     "text": Text("<wave>Wavy <mark>jig</mark> <s>fix", LOOK),
     "picture": Picture(ICON, layers=[Shadow(blur=4), Outline(3, "white")]),

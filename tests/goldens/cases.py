@@ -127,6 +127,10 @@ PAINTS = {
     "texture-tiled": Texture(TILE, tile=True, size=11.3),
     "texture-tinted": Texture(TILE, tint="#80ffff"),
 }
+FOLLOWING = [
+    Outline(3, "color-mix(in srgb, currentcolor 50%, black)"),
+    Face(fill=Gradient(["white", "currentcolor"])),
+]
 SCROLLING = {
     "linear-scrolling": Gradient([*STOPS, RED], 90, scroll=1),
     "texture-scrolling": Texture(TILE, tile=True, size=23.3, scroll=(1, 0.5)),
@@ -252,6 +256,8 @@ GROUPS = {
     "paint": {
         **{name: still(WORDS, HEAVY, size=26, fill=paint) for name, paint in PAINTS.items()},
         **{name: strip("Ag", (0, 0.31), HEAVY, fill=paint) for name, paint in SCROLLING.items()},
+        "current-color": still("a <color=lime>b</color> <gradient=fire>c", "neon", size=36),
+        "current-color-rainbow": strip("<rainb>Flag", (0.13, 0.57), layers=FOLLOWING),
         "on-outline": still("Ag", HEAVY, layers=[Outline(4, Gradient([RED, AMBER], 90))]),
     },
     "running": {name: strip(f"<{name}>Flag", times) for name, times in RUNNING.items()},

@@ -1,15 +1,36 @@
 """Gradients and textures as straight RGBA pixels."""
 
+from typing import Any
+
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from glyphfx.native.records.atlas import RAMP_LENGTH
-from glyphfx.style.paints import Gradient, Texture
+from glyphfx.style.color import ANY_CURRENT, RGBA, rgba
+from glyphfx.style.paints import Corners, Gradient, Paint, Texture
 
 
-def ramp(gradient: Gradient) -> NDArray[np.uint8]:
+def colors_of(paint: Paint) -> tuple[Any, ...]:
+    """A gradient's stops, four corners, a texture's tint or a plain colour."""
+    match paint:
+        case Gradient():
+            return tuple(paint.stops)
+        case Corners():
+            return astuple(paint)
+    return (paint.tint if isinstance(paint, Texture) else paint,)
+
+
+def recolored(paint: Paint, current: RGBA) -> NDArray[np.uint8]:
+    """The ramp of a paint that uses `currentcolor`, or else a row of its colours."""
+    if isinstance(paint, Gradient):
+        return ramp(paint, current)
+    return np.array([[rgba(color, current) for color in colors_of(paint)]], np.uint8)
+
+
+def ramp(gradient: Gradient, current: RGBA = ANY_CURRENT) -> NDArray[np.uint8]:
     """One row, from the first stop to the last. As in CSS, colours are weighted by their alpha."""
-    stops = gradient.placed_stops()
+    stops = gradient.placed_stops(current)
     placed = {0: 0.0, len(stops) - 1: 1.0} | {k: at for k, (at, _) in enumerate(stops) if at is not None}
     known = sorted(placed)
     positions = np.interp(range(len(stops)), known, np.maximum.accumulate([placed[k] for k in known]))

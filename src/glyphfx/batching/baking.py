@@ -7,11 +7,12 @@ from glyphfx.atlas import paints
 from glyphfx.atlas.bake import bake_all, cost
 from glyphfx.atlas.shape import ShapeSampler
 from glyphfx.atlas.store import Atlas
-from glyphfx.batching.paints import resolve_paint
+from glyphfx.batching.paints import ResolvedPaint, resolve_paint
 from glyphfx.batching.recording import Recording
 from glyphfx.limits import FRAME_BAKING
 from glyphfx.native.records.atlas import Miss
-from glyphfx.style.paints import Gradient, Paint, Texture
+from glyphfx.style.color import ANY_CURRENT, rounded
+from glyphfx.style.paints import Gradient, Texture
 
 _SAME_SHAPE = attrgetter("draw", "shape", "zoom")
 
@@ -37,15 +38,18 @@ def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: 
     return spent
 
 
-def _fills(recording: Recording) -> dict[int, Paint]:
+def _fills(recording: Recording) -> dict[int, ResolvedPaint]:
     """The paints that draws put in place of a face's, by key."""
     fills = {item.placement.fill: item.batch.font_size for item in recording.items if item.placement.fill}
-    return {resolve_paint(fill, size).row.key: fill for fill, size in fills.items()}
+    resolved = [resolve_paint(fill, size) for fill, size in fills.items()]
+    return {paint.row.key: paint for paint in resolved}
 
 
-def _add_paint(atlas: Atlas, miss: Miss, paint: Paint) -> None:
-    match paint:
-        case Gradient():
-            atlas.add_paint(miss.key, paints.ramp(paint))
-        case Texture():
-            atlas.add_paint(miss.key, paints.texture(paint, miss.zoom))
+def _add_paint(atlas: Atlas, miss: Miss, resolved: ResolvedPaint) -> None:
+    paint = resolved.paint
+    if miss.current:
+        atlas.add_paint(miss.key, paints.recolored(paint, rounded(miss.current.to_bytes(4, "little"))))
+    elif isinstance(paint, Gradient):
+        atlas.add_paint(miss.key, paints.ramp(paint, resolved.current or ANY_CURRENT))
+    elif isinstance(paint, Texture):
+        atlas.add_paint(miss.key, paints.texture(paint, miss.zoom))

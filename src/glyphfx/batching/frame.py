@@ -3,7 +3,7 @@
 import msgspec
 
 from glyphfx.animation.pose import TimeSample, pose_all
-from glyphfx.batching.paints import resolve_paint
+from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, Recording
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.memory import BlockList
@@ -78,4 +78,4 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
     if sample is not None:
         options.samples.append(sample if stop - first == count else sample._replace(first=first, stop=stop))
     if placement.fill is not None:
-        options.fills.append(bytes(resolve_paint(placement.fill, batch.font_size).row))
+        options.fills.append(fill_row(placement.fill, batch.font_size, batch.plan.follows_current))

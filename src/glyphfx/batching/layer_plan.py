@@ -81,7 +81,9 @@ class LayerPlan:
 
         layers = [layer for each in passes for layer in each.layers.values()]
         self.bake_keys = {_digest(layer.bake_key): layer.bake_key for layer in layers}
-        self.paints = {layer.paint.row.key: layer.paint.paint for layer in layers}
+        paints = [layer.paint for layer in layers]
+        self.paints = {key: each for each in paints for key in (each.row.key, each.row.relative_key)}
+        self.follows_current = any(each.current for each in paints)
         self.has_marks = any(style.mark for style in styles)
         self.has_inner_layers = any(layer.bake_key.inner for layer in layers)
         rows = [layer.paint.row for layer in layers]
@@ -177,6 +179,7 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
         reach=reach,
         alpha=1 if layer.own_alpha else style.alpha,
         paint=layer.paint.row,
+        takes_fill=layer.takes_fill,
         dilate=layer.dilate,
         strength=layer.strength,
         adjustment=digest(layer.dilate, layer.strength) >> 2 if layer.dilate or layer.strength != 1 else 0,

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from glyphfx.atlas.bake_key import BakeKey, Inner, Part
 from glyphfx.batching.copies import copy_shifts
-from glyphfx.batching.paints import ResolvedPaint, resolve_paint
+from glyphfx.batching.paints import ResolvedPaint, resolve_layer_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
 from glyphfx.native.records.glyph_batch import CONTINUES, EDGE_SLACK, FACE, SHADOW, SILHOUETTE
@@ -44,6 +44,7 @@ class ResolvedLayer(NamedTuple):
     dilate: float = 0
     """This and `strength` apply to the baked field as it is drawn, so that keys can change them freely."""
     strength: float = 1
+    takes_fill: bool = False
 
 
 @image_cache(512)
@@ -114,9 +115,11 @@ class _Stack:
     """One list of layers, front to back, around its face."""
 
     def __init__(self, layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool) -> None:
-        self.size, self.pixel = size, pixel
-        self.fill = resolve_paint(fill, size)
+        self.size, self.pixel, self.text_fill = size, pixel, fill
         self.face = next((layer for layer in layers[::-1] if isinstance(layer, Face)), Face())
+        # A face's own paint gives way to a fill that says more than `currentcolor` can.
+        own = self.face.fill if isinstance(fill, str) and not self.paint(fill).row.translucent else None
+        self.fill, self.takes_fill = self.paint(own or fill), own is None
         self.dilate = self.length(self.face.dilate)
 
         # Inner layers lie on the face wherever they are listed.
@@ -125,6 +128,9 @@ class _Stack:
         face_at = order.index(self.face) if self.face in order else 0
         behind = [layer for layer in order[face_at:] if not isinstance(layer, Face)]
         self.order: list[Layer] = [*order[:face_at], *inner, self.face, *behind]
+
+    def paint(self, paint: Paint) -> ResolvedPaint:
+        return resolve_layer_paint(paint, self.size, self.text_fill)
 
     def length(self, value: Length) -> float:
         return self.whole(pixels(value, self.size))
@@ -140,7 +146,7 @@ class _Stack:
     def layer(
         self, fill: Paint, key: BakeKey, flags: int = 0, offset: tuple[float, float] = (0, 0)
     ) -> ResolvedLayer:
-        return ResolvedLayer(key._replace(pixel=self.pixel), resolve_paint(fill, self.size), flags, offset)
+        return ResolvedLayer(key._replace(pixel=self.pixel), self.paint(fill), flags, offset)
 
     def resolve(self, layer: Layer, in_front: list[Layer]) -> Iterator[ResolvedLayer]:
         face = (Part(self.dilate),)
@@ -149,7 +155,8 @@ class _Stack:
             case Face():
                 key = BakeKey(face, sigma=pixels(layer.softness, self.size) / 2, colors=True)
                 nested = any(isinstance(other, _INNER) for other in in_front)
-                yield self.layer(self.fill.paint, key, FACE | (NESTED if nested else 0))
+                resolved = self.layer(self.fill.paint, key, FACE | (NESTED if nested else 0))
+                yield resolved._replace(takes_fill=self.takes_fill)
             case Outline():
                 ring = BakeKey((Part(self.grown(layer)),), None if outside else self.dilate)
                 yield self.layer(layer.fill if self.length(layer.width) else "transparent", ring, outside)
@@ -187,7 +194,7 @@ class _Stack:
         return max(map(self.grown, outlines), default=self.dilate)
 
     def shows(self, fill: Paint) -> bool:
-        return not resolve_paint(fill, self.size).invisible
+        return not self.paint(fill).invisible
 
     def copies(self, layer: Copies, in_front: list[Layer]) -> tuple[Part, ...]:
         shifts = copy_shifts(layer, *self.pair(layer.distance), spacing=1 if self.pixel else 0.5)

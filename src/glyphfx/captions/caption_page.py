@@ -102,7 +102,10 @@ class CaptionPage(Drawable):
         """Back to front: the style's plates, unbroken by looks; each word's own plates; the glyphs."""
         layout, formats, pixel = self._layout, self._document.formats, self._animation.style.pixel
         no_glyphs = layout._replace(glyphs=layout.glyphs[:0], rules=layout.rules[:0])
-        plates = [RunStyle(_plates(form.layers), "white", form.size, form.alpha) for form in formats]
+        plates = [
+            RunStyle(_plates(form.layers), form.fill or form.look.fill, form.size, form.alpha)
+            for form in formats
+        ]
         if any(style.layers for style in plates):
             yield self._batch(no_glyphs, plates, pixel, self._sweep)
 
@@ -113,7 +116,9 @@ class CaptionPage(Drawable):
                 size = float(chars["size"][self._word_of == word].max(initial=1))
                 chars["run"], chars["word"] = self._word_of == word, self._word_of
                 word_plates = self._narrowed(word_plates, word, size)
-                styles = RunStyle((), "white", size), RunStyle(word_plates, "white", size)
+                first = formats[layout.chars["run"][np.argmax(chars["run"])]]
+                fill = _glyph_style(first, look, state == ACTIVE).fill
+                styles = RunStyle((), fill, size), RunStyle(word_plates, fill, size)
                 yield self._batch(no_glyphs._replace(chars=chars), styles, pixel, self._sweep)
 
         chars = layout.chars.copy()

@@ -5,7 +5,7 @@ from typing import get_args
 
 from glyphfx.limits import LAYERS
 from glyphfx.style.layers import Layer, Plate
-from glyphfx.style.paints import Paint, paint
+from glyphfx.style.paints import Paint, own_paint
 from glyphfx.style.units import Length, coordinate, extent
 from glyphfx.style.value import Value, each, flag, instance, number, optional, whole
 
@@ -27,7 +27,7 @@ class WordLook(Value, frozen=True, kw_only=True):
 
     def __post_init__(self) -> None:
         self._check(
-            fill=optional(paint),
+            fill=optional(own_paint),
             layers=each(instance(*get_args(Layer))),
             plate=optional(instance(Plate)),
             opacity=number(0, 1),

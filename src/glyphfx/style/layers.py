@@ -15,13 +15,17 @@ _OFFSET, _ONE_OR_PAIR = keyed(each(_LENGTH, 2)), keyed(one_or_pair(_LENGTH))
 
 
 class Face(Value, frozen=True, tag="face"):
-    """The letters themselves, in the style's `fill`: grown by `dilate` and blurred by `softness`."""
+    """The letters themselves, in the style's `fill`: grown by `dilate` and blurred by `softness`.
+
+    Its own `fill` takes the place of any opaque colour, which then only sets `currentcolor`.
+    """
 
     dilate: Length = 0
     softness: Length = 0
+    fill: Paint | None = None
 
     def __post_init__(self) -> None:
-        self._check(dilate=_LENGTH, softness=_EXTENT)
+        self._check(dilate=_LENGTH, softness=_EXTENT, fill=optional(paint))
 
 
 class Outline(Value, frozen=True, tag="outline"):

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from glyphfx.errors import StyleError
-from glyphfx.style.color import RGBA, color, split_stop
+from glyphfx.style.color import ANY_CURRENT, blend, color, rgba, rounded, split_position, uses_current
 from glyphfx.style.units import read_quantity
 from glyphfx.style.value import is_list, number
 
@@ -18,7 +18,7 @@ class _Stop(NamedTuple):
     """A colour, with its position where it is a gradient's stop that gives one."""
 
     position: float | None
-    color: RGBA
+    color: str
 
 
 def mixable(value: Any) -> Any:
@@ -44,7 +44,7 @@ def mix(start: Any, stop: Any, share: float | None) -> Any:
         ):  # a scale is one or a pair
             return tuple([mix(a, b, share) for a, b in zip(starts, stops, strict=True)])
         if isinstance(start, str) or isinstance(stop, str):  # a colour may be given as its channels
-            return mix(color(start), color(stop), share)
+            return mix(color(start, ANY_CURRENT), color(stop, ANY_CURRENT), share)
     else:
         match _read(start), _read(stop):
             case _Quantity() as a, _Quantity() as b:
@@ -61,7 +61,8 @@ def _read(value: str | float) -> _Quantity | _Stop:
     if quantity := read_quantity(value, ("px", "em", "%"), 12):
         return _Quantity(quantity[0], quantity[1].removesuffix("px"))
     try:
-        return _Stop(*split_stop(value))
+        position, written = split_position(value)
+        return _Stop(position, color(written, ANY_CURRENT))
     except StyleError as error:
         raise StyleError(
             str(error).replace("is not a colour", "is not a number, a length or a colour")
@@ -77,12 +78,11 @@ def _mix_quantities(start: _Quantity, stop: _Quantity, share: float) -> str | fl
 
 
 def _mix_stops(start: _Stop, stop: _Stop, share: float) -> str:
-    """As in CSS, colours are weighted by their alpha, so that fading from "transparent" does not darken."""
-    weights = start.color[3] * (1 - share), stop.color[3] * share
-    alpha = sum(weights)
-    part = weights[1] / alpha if alpha > 0 else share
-    channels = [a + (b - a) * part for a, b in zip(start.color[:3], stop.color[:3], strict=True)]
-    written = "#" + bytes([min(max(round(each), 0), 255) for each in (*channels, alpha)]).hex()
+    if uses_current(start.color) or uses_current(stop.color):
+        percent = round(200 * min(max(share, 0), 1)) / 2
+        written = f"color-mix(in srgb, {start.color}, {stop.color} {percent:g}%)"
+    else:
+        written = "#" + bytes(rounded(blend([rgba(start.color), rgba(stop.color)], [1 - share, share]))).hex()
     if start.position is None or stop.position is None:
         return written
     return f"{written} {100 * (start.position + (stop.position - start.position) * share):.2f}%"

@@ -1,19 +1,24 @@
 """What a layer is filled with."""
 
 from collections.abc import Sequence
+from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
+from msgspec.structs import astuple
+
 from glyphfx.errors import StyleError
-from glyphfx.style.color import RGBA, Color, color, split_stop
+from glyphfx.lazy import lazy
+from glyphfx.style.color import ANY_CURRENT, RGBA, Color, color, split_stop, uses_current
 from glyphfx.style.image import ImageLike, image
-from glyphfx.style.keys import keyed
+from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.units import Length, extent
 from glyphfx.style.value import Value, each, flag, number, one_of, optional
 
 Span = Literal["text", "line", "word", "char"]
 GradientKind = Literal["linear", "radial"]
-_COLOR = keyed(color)
+_color = partial(color, current=ANY_CURRENT)
+_COLOR = keyed(_color)
 
 if TYPE_CHECKING:
     Stop = Color | tuple[Color, float] | tuple[float, Color]
@@ -21,7 +26,13 @@ else:
     Stop = Color
 
 
-class Gradient(Value, frozen=True, tag="gradient"):
+class _Colored(Value, frozen=True):
+    @lazy
+    def follows_current(self) -> bool:
+        return follows_current(astuple(self))
+
+
+class Gradient(_Colored, frozen=True, tag="gradient"):
     """Colours blended over the ink of each `span`.
 
     A stop is a colour, "gold 30%" or ("gold", 0.3). `angle` follows CSS: 180 runs top to bottom.
@@ -46,12 +57,12 @@ class Gradient(Value, frozen=True, tag="gradient"):
             shift=keyed(number()),
         )
 
-    def placed_stops(self) -> list[tuple[float | None, RGBA]]:
+    def placed_stops(self, current: RGBA = ANY_CURRENT) -> list[tuple[float | None, RGBA]]:
         """Each stop's position in 0..1, where it gives one, and its colour."""
-        return [split_stop(str(stop)) for stop in self.stops]
+        return [split_stop(str(stop), current) for stop in self.stops]
 
 
-class Corners(Value, frozen=True, tag="corners"):
+class Corners(_Colored, frozen=True, tag="corners"):
     """Four colours, blended across each character."""
 
     topleft: Color
@@ -63,7 +74,7 @@ class Corners(Value, frozen=True, tag="corners"):
         self._check(topleft=_COLOR, topright=_COLOR, bottomright=_COLOR, bottomleft=_COLOR)
 
 
-class Texture(Value, frozen=True, tag="texture"):
+class Texture(_Colored, frozen=True, tag="texture"):
     """An image stretched over the ink of each `span`, or with `tile` repeated from its top left.
 
     `size` is a tile's width, by default the image's own. `scroll` is in images a second, as (x, y).
@@ -94,6 +105,23 @@ def paint(value: Any) -> Paint:
     return value if isinstance(value, Gradient | Corners | Texture) else _COLOR(value)
 
 
+def own_paint(value: Any) -> Paint:
+    """The paint that `currentcolor` comes from, and so cannot use."""
+    if follows_current(checked := paint(value)):
+        raise StyleError("currentcolor is taken from this fill, so it cannot use it; give it to Face(fill=)")
+    return checked
+
+
+def follows_current(value: Any) -> bool:
+    """Whether any colour in a paint uses `currentcolor`."""
+    if isinstance(value, str):
+        return uses_current(value)
+    if isinstance(value, _Colored):
+        return value.follows_current
+    parts = value.values if isinstance(value, Keys) else value if isinstance(value, tuple) else ()
+    return any(map(follows_current, parts))
+
+
 def _stops(values: Any) -> tuple[str, ...]:
     stops: tuple[str, ...] = each(keyed(_stop))(values)
     if not stops:
@@ -107,5 +135,5 @@ def _stop(value: Any) -> str:
         return value
     if isinstance(value, list | tuple) and len(value) == 2:
         position, written = value if isinstance(value[0], Real) else value[::-1]
-        return f"{color(written)} {number(0, 1)(position) * 100:.4f}".rstrip("0").rstrip(".") + "%"
+        return f"{_color(written)} {number(0, 1)(position) * 100:.4f}".rstrip("0").rstrip(".") + "%"
     return color(value)

@@ -11,7 +11,7 @@ from glyphfx.style.captions import Captions
 from glyphfx.style.image import ImageLike, image
 from glyphfx.style.keys import keyed
 from glyphfx.style.layers import Layer
-from glyphfx.style.paints import Paint, paint
+from glyphfx.style.paints import Paint, own_paint
 from glyphfx.style.presets import PRESET_NAMES, preset
 from glyphfx.style.tags import Tag, named_tags
 from glyphfx.style.tracks import map_keys
@@ -73,7 +73,7 @@ class Style(Value, frozen=True, kw_only=True):
             features=table(lambda value: int(value if isinstance(value, bool) else whole()(value))),
             axes=table(keyed(number())),
             system_fonts=flag,
-            fill=paint,
+            fill=own_paint,
             layers=each(instance(*get_args(Layer))),
             pixel=flag,
             align=one_of(Align),

@@ -75,6 +75,8 @@ class Miss(Record):
     zoom: float
     grow: float
     """Pixels to add to the edge that the bake key gives."""
+    current: int
+    """The packed `currentcolor` to work a paint out for, or 0."""
 
 
 @record

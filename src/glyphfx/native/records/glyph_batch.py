@@ -109,6 +109,10 @@ class InkBounds(Record):
 class PackedPaint(Record):
     key: int = 0
     """Of its ramp or image in the atlas."""
+    relative_key: int = 0
+    """Not 0 if it uses `currentcolor`. With a colour, it finds the ramp or the colours for that one."""
+    current: U32 = WHITE
+    """The `currentcolor` that it was resolved with; or for a fill, the one that it gives."""
     kind: I32
     span: I32 = OVER_TEXT
     color: U32 = WHITE
@@ -142,6 +146,8 @@ class PackedLayer(Record):
     """How far any of it does, before it is moved."""
     alpha: float
     paint: PackedPaint
+    takes_fill: bool
+    """It is a face in the text's fill, which a draw or an effect can replace."""
     adjustment: int
     """A digest of the next two, or 0 where the field is drawn as it was baked."""
     dilate: float
