@@ -86,7 +86,7 @@ def _place(
     if rare and draw.posed and item.flags & PLATE:
         return place_plate(frame, draw, item.layer, item.shape)
     if rare and draw.posed and item.flags & BOXES and bends(frame, draw, item.shape, item.row):
-        return place_rule(frame, draw, item.layer, item.shape, item.row, triangle)
+        return place_rule(frame, draw, item, triangle)
     return place_shape(frame, draw, item.layer, item.shape, triangle)
 
 

@@ -8,14 +8,17 @@ import math
 from typing import NamedTuple
 
 from glyphfx.native.records.frame import Frame
-from glyphfx.native.records.glyph_batch import RULES, Glyph, PackedLayer
+from glyphfx.native.records.glyph_batch import RULES, UNITES, Glyph, PackedLayer
 from kernels.batching.placing import PlacedDraw, PlacedShape, fit_corners, placed, with_offset
 from kernels.batching.poses import at_rest, parting, point_of, pose_of, scale_of, smoothstep, visibility
+from kernels.batching.quads import LayeredShape
 from kernels.geometry import Box, Corners, Transform, determinant
 from kernels.language.functions import inline, routine
 from kernels.language.records import struct
 
 _TAUT, _TORN = 0.45, 0.75  # em between two characters' ends, at which their ribbon starts to part, and has
+_FAN = 0.3  # em; further from a tight curve, its pieces would cross
+_SQUEEZED, _FOLDED = 0.45, 0.75  # shares of its length lost at a joint; rather than fold, its parts overlap
 
 
 @struct
@@ -43,13 +46,17 @@ def bends(frame: Frame, draw: PlacedDraw, shape: Glyph, row: int) -> bool:
 
 
 @routine
-def place_rule(
-    frame: Frame, draw: PlacedDraw, layer: PackedLayer, shape: Glyph, row: int, triangle: int
-) -> PlacedShape:
+def place_rule(frame: Frame, draw: PlacedDraw, item: LayeredShape, triangle: int) -> PlacedShape:
+    row, shape, layer = item.row, item.shape, item.layer
     stretch = draw.batch.stretches[row - draw.batch.set_starts[RULES]]
     own = _Joint(int(shape.char), pose_of(frame, draw, shape.char), stretch.right - stretch.left, 0.0, 0.0)
     start, end = shape.x + shape.left * shape.size, shape.x + shape.right * shape.size
-    box = Box(start, shape.y, end - start, shape.bottom * shape.size)
+    beyond = 0.0
+    if not item.flags & UNITES:
+        # A blur's pieces are added, so they must meet where its ink is, which is past the outline.
+        beyond = min(layer.grow / 2, _FAN * draw.batch.chars[shape.char].size)
+        start, end = shape.x + beyond, end + beyond
+    box = Box(start, shape.y - beyond, end - start, shape.bottom * shape.size + 2 * beyond)
     left = _joint(
         frame, draw, own, stretch.left_char, stretch.left_width, stretch.left, box.y + box.height / 2
     )
@@ -79,6 +86,10 @@ def _joint(
     em = max(draw.batch.chars[own.char].size, draw.batch.chars[neighbour].size)
     gap = math.sqrt(dx * dx / 4 + dy * dy)  # a ribbon stretches along itself more readily than across
     hold = smoothstep(_TORN, _TAUT, gap / (em * max(1.0, (scale_of(own.pose) + scale_of(pose)) / 2)))
+    onward = math.copysign(1, draw.batch.chars[neighbour].x - draw.batch.chars[own.char].x)
+    xx, yx = own.pose.xx + pose.xx, own.pose.yx + pose.yx
+    squeeze = -onward * 4 * (dx * xx + dy * yx) / ((xx * xx + yx * yx) * (own.width + width) + 1e-9)
+    hold *= smoothstep(_FOLDED, _SQUEEZED, squeeze)
     return _Joint(neighbour, pose, width, theirs / (theirs + ours), hold) if hold > 0 and theirs > 0 else own
 
 
@@ -86,7 +97,7 @@ def _joint(
 def _pull(joint: _Joint, inside: float, width: float) -> float:
     """A neighbour's weight at a distance from the joint, which is negative where a piece overlaps it."""
     if inside < 0:
-        return joint.hold * (1 - (1 - joint.weight) * (1 + inside / joint.width) ** 2)
+        return joint.hold * (1 - (1 - joint.weight) * max(0.0, 1 + inside / joint.width) ** 2)
     return joint.hold * joint.weight * max(0.0, 1 - inside / width) ** 2
 
 

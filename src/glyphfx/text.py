@@ -204,7 +204,7 @@ def _batch_of(animation: TextAnimation) -> GlyphBatch:
         for run in formats
     ]
     paint_spans = find_paint_spans(formats, style) if len(runs) > 1 else ()
-    return make_batch(layout, runs, style.pixel, None if animation.still else animation.sweep, paint_spans)
+    return make_batch(layout, runs, style.pixel, None if animation.still else animation, paint_spans)
 
 
 def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, Any], plain: str) -> Text:

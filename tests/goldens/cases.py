@@ -269,6 +269,9 @@ GROUPS = {
         "ribbon-typed": strip("{drop}<u>Go on", (0.17, 0.37), typing=Typing(cps=10)),
         "plate-sliding": strip("{offset}Name", (0.03, 0.09), "label", size=22),
         "plate-calm": strip("<wave>Name", (0.13, 0.57), "label", size=22),
+        "plate-swinging": strip("<swing per=text>Name", (0.13, 0.57), "label", size=22),
+        "plate-arc": strip("<arc>Arched name", [0], "label", size=22),
+        "overlap-words": strip("{size a=-1 per=word stagger=0.05s}GO ON", (0.07, 0.13)),
         "overlap": strip("{size a=-1}OVER", (0.03, 0.09, 0.19)),
     },
     "unit": {

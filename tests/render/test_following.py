@@ -52,6 +52,35 @@ def test_a_plate_is_calm_behind_characters_that_move_each_their_own_way(tag, wor
     assert np.mean([np.array_equal(first, other) for other in others]) == 1
 
 
+@pytest.mark.parametrize("tag", ["<wave a=0.6em>", "<arc>", "<bounce a=1em>", "<rot>", "<swing per=word>"])
+def test_a_plate_holds_characters_that_sway(tag):
+    text = Text(tag + "Ago we go", PLATED)
+    for t in np.arange(0, 2, 0.17):
+        assert (
+            alpha(text.replace(fill="transparent"), t)[alpha(text.replace(layers=[]), t) > 0] == 255
+        ).all()
+
+
+@pytest.mark.parametrize(("tag", "span"), [("<swing per=text>", "text"), ("<swing a=9deg per=word>", "word")])
+def test_a_plate_swings_with_its_unit_and_keeps_its_size(tag, span):
+    style = plain(layers=[Plate("blue", (0, 4), 6, span)], fill="transparent")
+    still, swung = alpha(Text("Hit    me", style)), alpha(Text(tag + "Hit    me", style), 0.4)
+    assert swung.sum() == pytest.approx(still.sum(), rel=0.005)
+    assert (still != swung).sum() > 300
+
+
+def test_words_that_overlap_in_flight_are_set_off_from_each_other_and_not_within():
+    def white(words, layers):
+        markup = "{size a=-1 d=1s per=word}" + words
+        return faces(drawn(Text(markup, EDGED, layers=layers), FRAME, AT, t=0.1))
+
+    last, thick = ndimage.binary_erosion(white("<alpha=0%>HOH </alpha>HOH", [])), [Outline(7, "red")]
+    assert white("HOH HOH", thick)[last].all()
+    around = ndimage.binary_dilation(last, iterations=7) & ~ndimage.binary_dilation(last, iterations=4)
+    assert white("HOH HOH", [])[around].any()
+    assert not white("HOH HOH", thick)[around].any()
+
+
 @pytest.mark.parametrize("tag", ["{offset}", "{pop}", "{drop}", "{rot}"])
 def test_a_plate_does_not_wander_while_its_text_is_typed(tag):
     text = Text(tag + "Hi all", PLATED, fill="transparent", typing=Typing(cps=10))
@@ -72,13 +101,25 @@ def test_a_plate_keeps_to_its_texts_motion_while_characters_fly_in(as_one):
 
 
 @pytest.mark.parametrize(
-    "tags", ["{offset a=2em}", "{drop}<wave>", "<swing w=0>", "{size a=-1}", "<arc>", "{rot}<incr>", "{rdir}"]
+    "tags",
+    [
+        "{pop per=text}",
+        "<swing per=text><wave>",
+        "{rot per=line}",
+        "{offset a=2em}",
+        "{drop}<wave>",
+        "<swing w=0>",
+        "{size a=-1}",
+        "<arc>",
+        "{rot}<incr>",
+        "{rdir}",
+    ],
 )
 @pytest.mark.parametrize("words", ["I", "<u>Hi you", "<mark>Go on,\nnow"])
 def test_the_ink_box_holds_plates_and_ribbons(tags, words):
     text = Text(tags + words, plain(layers=[Plate("blue", 14, 0), Outline(2)]))
     x, y, width, height = text.ink_box
-    for t in np.r_[0.02:0.3:0.04, 0.3:2:0.23]:
+    for t in np.r_[0.03:0.3:0.04, 0.3:2:0.23]:
         rows, columns = np.nonzero(drawn(text, (width + 40, height + 40), (20 - x, 20 - y), t=t)[..., 3])
         assert 20 <= columns.min() <= columns.max() < width + 20
         assert 20 <= rows.min() <= rows.max() < height + 20
@@ -127,6 +168,25 @@ def test_a_ribbon_parts_between_characters_that_fly_apart():
     apart = alpha(Text("<scatter>" + markup, plain()), 0)
     assert blobs(apart > 0) == 6
     assert apart.sum() < 1.2 * alpha(Text(markup, plain())).sum()
+
+
+def test_a_ribbon_does_not_fold_where_characters_are_pushed_back():
+    @effect("shove", kind="running")
+    def shove(chars):
+        chars.move(-30 * (chars.index > 2), 8 * (chars.index > 2))
+
+    markup = f"<u><mspace=24>{'<nbsp>' * 6}"
+    rows = alpha(Text(markup, plain())).any(axis=1)
+    assert np.array_equal(alpha(Text("<shove>" + markup, plain()), 0).any(axis=1), rows | np.roll(rows, 8))
+
+
+@pytest.mark.parametrize("tag", ["<swing>", "<incr>"])
+def test_a_ribbons_shadow_has_no_stripes(tag):
+    layers = [Shadow((0, 20), 3, "red"), Outline(3)]
+    text = Text(f"{tag}<u><mspace=14>{'<nbsp>' * 12}", plain(size=36, layers=layers, fill="black"))
+    for t in (0.1, 0.3, 0.6):
+        red = premultiplied(drawn(text, FRAME, AT, t=t))[:, 80:200, 0]
+        assert np.abs(np.diff(red, 2, axis=1)).max() < 16
 
 
 def faces(frame):

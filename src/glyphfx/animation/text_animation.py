@@ -1,5 +1,6 @@
 """Everything that a text does over time, worked out once and only when asked for."""
 
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
@@ -168,6 +169,27 @@ class TextAnimation:
                 if rows is not None:
                     bounds.table[rows] = subset.table
         return np.concatenate([bounds.boxes() for bounds in blocks.values()])
+
+    def sway(self, boxes: NDArray[np.float64], units: Container[str]) -> NDArray[np.float64]:
+        """As `sweep`, under only the running effects that have a trace and move one of these units."""
+        bounds = None
+        for number, (bound, rows, _) in enumerate(self.steps):
+            counts = bound.effect.kind == "running" and bound.per in units
+            if counts and (trace := bound.trace(self.style.intensity, self.style.pixel)) and trace.motions:
+                bounds = bounds or MotionBounds.at_rest(RestPose(self.table), boxes, np.zeros(len(boxes)))
+                subset = bounds if rows is None else bounds.subset(rows)
+                subset.follow(
+                    trace, subset.rest if bound.per == "char" else RestPose(self.units(number).table)
+                )
+                if rows is not None:
+                    bounds.table[rows] = subset.table
+        return bounds.boxes() if bounds else boxes
+
+    @lazy
+    def moves_chars(self) -> bool:
+        """Whether a character ever leaves its place, as none does under `{fade}` or plain typing."""
+        moving = (step.bound.moves(self.style.intensity, self.style.pixel) for step in self.steps)
+        return any(moving) or bool(np.count_nonzero(self.layout.chars["angle"]))
 
     @lazy
     def entries(self) -> Column:

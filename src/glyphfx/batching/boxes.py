@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.digest import digest
 from glyphfx.fonts.source import Contours, Joint, Source
 from glyphfx.layout.layout import GLYPH, Layout
+from glyphfx.lazy import lazy
 from glyphfx.native.record import packer
 from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE
 from glyphfx.native.records.glyph_batch import Glyph, Stretch
@@ -21,6 +23,8 @@ _EM = 128  # a box has no font size; at this one, its field has one texel a pixe
 _HANDLE = 0.4477  # how far from the corner a quarter circle's control points lie, in radii
 _PIECE = 1.3  # times the root of the font size; longer straight pieces would show as facets on a curve
 _MOST_PIECES = 32  # for one character
+_UNITS = "char", "word", "line"
+_WIDEST_SWAY = 8  # em; a plate does not grow to hold a character that strays further
 _OVERLAP = 0.08  # em
 _pack_glyph, _pack_stretch = packer(Glyph), packer(Stretch)
 
@@ -61,8 +65,9 @@ class RoundedBox(NamedTuple):
 class Boxes:
     """Makes tables of boxes, and collects their sources after the layout's own."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, animation: TextAnimation | None) -> None:
         self._layout = layout
+        self._moving = animation if animation and animation.moves_chars else None
         self._numbers: dict[RoundedBox, int] = {}
         self.stretches = bytearray()
         """A `Stretch` for each piece of a rule so far."""
@@ -71,7 +76,7 @@ class Boxes:
     def sources(self) -> tuple[Source, ...]:
         return *self._layout.sources, *self._numbers
 
-    def rules(self, marks: bool, bending: bool) -> NDArray[np.void]:
+    def rules(self, marks: bool) -> NDArray[np.void]:
         """Pieces of the underlines and strikes, or of the highlights. Each reaches under the one before."""
         rules = self._layout.rules[self._layout.rules["mark"] == marks]
         lines, sizes = (self._layout.chars[name][rules["char"]].tolist() for name in ("line", "size"))
@@ -87,7 +92,7 @@ class Boxes:
                 left_width=left_width, right_width=right_width,
             )  # fmt: skip
             overlap, context = max(1, round(_OVERLAP * size)), 0 if marks else size
-            for start, end in _pieces(w, size) if bending else [(0, w)]:
+            for start, end in _pieces(w, size) if self._moving else [(0, w)]:
                 box = RoundedBox(
                     width=end - start,
                     height=h,
@@ -107,18 +112,17 @@ class Boxes:
         indices = np.flatnonzero(behind & (chars["blank"] == 0))
         if not len(indices):
             return np.zeros(0, GLYPH)
-        chars, (lefts, rights) = chars[indices], self._sides()
+        chars = chars[indices]
         pages = np.array([line.page for line in self._layout.lines])
         apart = np.diff(pages[chars["line"]] if plate.span == "text" else chars["line"]) != 0
         apart |= np.diff(np.cumsum(~behind)[indices]) != 0
         if plate.span == "word":
             apart |= np.diff(chars["word"]) != 0
         firsts = np.flatnonzero(np.r_[True, apart])
+        held = self._held(indices, firsts)
         columns = (
-            np.minimum.reduceat(lefts[indices], firsts),
-            np.minimum.reduceat(chars["y"], firsts),
-            np.maximum.reduceat(rights[indices], firsts),
-            np.maximum.reduceat(chars["y"] + chars["h"], firsts),
+            *np.minimum.reduceat(held[:, :2], firsts).T,
+            *np.maximum.reduceat(held[:, 2:], firsts).T,
             np.maximum.reduceat(chars["size"], firsts),
             indices[firsts],
             np.maximum.reduceat(indices, firsts) + 1,
@@ -134,13 +138,39 @@ class Boxes:
                 rows.append(self._row(x, y, RoundedBox(width, height, radius), first, stop - first))
         return np.frombuffer(b"".join(rows), GLYPH)
 
-    def _sides(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Each character's left and right, with any ink beyond them, such as an ellipsis or a hyphen."""
-        chars, glyphs = self._layout.chars, self._layout.glyphs
-        lefts, rights = chars["x"].copy(), chars["x"] + chars["w"]
-        np.minimum.at(lefts, glyphs["char"], glyphs["x"] + glyphs["left"] * glyphs["size"])
-        np.maximum.at(rights, glyphs["char"], glyphs["x"] + glyphs["right"] * glyphs["size"])
-        return lefts, rights
+    def _held(self, indices: NDArray[np.intp], firsts: NDArray[np.intp]) -> NDArray[np.float64]:
+        """The edges that plates must hold of the characters `indices`. A plate starts at each of `firsts`.
+
+        A plate goes with a unit as large as itself, and makes room for smaller ones to sway within it.
+        """
+        chars, held = self._layout.chars[indices], self._edges[indices]
+        if not self._moving:
+            return held
+        lasts = np.r_[firsts[1:], len(indices)] - 1
+        levels = sum(chars[name][firsts] != chars[name][lasts] for name in ("unit", "word", "line"))
+        levels = np.repeat(levels, lasts + 1 - firsts)
+        for level in set(levels.tolist()) - {0}:
+            swayed = self._moving.sway(self._inks, _UNITS[:level])[indices]
+            grown = np.hstack([np.fmin(held[:, :2], swayed[:, :2]), np.fmax(held[:, 2:], swayed[:, 2:])])
+            near = np.abs(grown - held).max(axis=1) < _WIDEST_SWAY * chars["size"]
+            held = np.where((near & (levels == level))[:, None], grown, held)
+        return held
+
+    @lazy
+    def _inks(self) -> NDArray[np.float64]:
+        """The edges of each character's glyphs, or NaN."""
+        glyphs, inks = self._layout.glyphs, np.full((len(self._layout.chars), 4), np.nan)
+        edges = edges_of(glyphs)
+        np.fmin.at(inks[:, :2], glyphs["char"], edges[:, :2])
+        np.fmax.at(inks[:, 2:], glyphs["char"], edges[:, 2:])
+        return inks
+
+    @lazy
+    def _edges(self) -> NDArray[np.float64]:
+        """Of each character's box, with any ink beside it, such as an ellipsis or a hyphen."""
+        chars, inks = self._layout.chars, self._inks
+        lefts, rights = np.fmin(chars["x"], inks[:, 0]), np.fmax(chars["x"] + chars["w"], inks[:, 2])
+        return np.stack([lefts, chars["y"], rights, chars["y"] + chars["h"]], axis=1)
 
     def _row(self, x: float, y: float, box: RoundedBox, char: int, count: int) -> bytes:
         source = len(self._layout.sources) + self._numbers.setdefault(box, len(self._numbers))
@@ -155,3 +185,8 @@ def _pieces(width: float, size: float) -> Iterator[tuple[float, float]]:
     """The start and end of about equal pieces, on whole pixels."""
     count = min(math.ceil(width / (_PIECE * math.sqrt(size))), int(width), _MOST_PIECES)
     return pairwise(round(width * number / count) for number in range(count + 1))
+
+
+def edges_of(shapes: NDArray[np.void]) -> NDArray[np.float64]:
+    sides = zip("xyxy", ("left", "top", "right", "bottom"), strict=True)
+    return np.stack([shapes[pen] + shapes[side] * shapes["size"] for pen, side in sides], axis=1)

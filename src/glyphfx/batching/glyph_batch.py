@@ -2,13 +2,14 @@
 
 import math
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.batching.boxes import Boxes
+from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.batching.boxes import Boxes, edges_of
 from glyphfx.batching.joins import join_glyphs
 from glyphfx.batching.layer_plan import RunStyle, plan_layers
 from glyphfx.batching.paint_spans import spans_as_lines
@@ -19,9 +20,6 @@ from glyphfx.native.library import kernels
 from glyphfx.native.memory import Block
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import PLATES, RULES, Glyph, InkBounds, PackedBatch
-
-Sweep = Callable[[NDArray[np.float64]], NDArray[np.float64]]
-"""Takes the edges of each character's ink to those of all that it covers over time."""
 
 _LONG, _BLOCK = 1000, 64  # characters
 _SIDES = "left", "top", "right", "bottom"
@@ -37,10 +35,10 @@ class GlyphBatch:
         layout: Layout,
         runs: Sequence[RunStyle],
         pixel: bool,
-        sweep: Sweep | None = None,
+        animation: TextAnimation | None = None,
         paint_spans: Sequence[int] = (),
     ) -> None:
-        self.layout, self.pixel, self._sweep = layout, pixel, sweep
+        self.layout, self.pixel, self._animation = layout, pixel, animation
         self.font_size = runs[0].size
         self.long = len(layout.chars) > _LONG
         """Whether it is worth finding which of its characters are in view."""
@@ -55,8 +53,8 @@ class GlyphBatch:
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
         self.sources, self._shape_sets, stretches = layout.sources, [layout.glyphs], b""
         if len(layout.rules) or plan.plates or plan.has_marks:
-            boxes, char_styles = Boxes(layout), np.array(run_styles)[layout.chars["run"]]
-            self._shape_sets += [boxes.rules(marks, bending=sweep is not None) for marks in (False, True)]
+            boxes, char_styles = Boxes(layout, animation), np.array(run_styles)[layout.chars["run"]]
+            self._shape_sets += [boxes.rules(marks=False), boxes.rules(marks=True)]
             self._shape_sets += [
                 boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates
             ]
@@ -107,8 +105,8 @@ class GlyphBatch:
     @lazy
     def ink_box(self) -> PixelBox:
         """Whole pixels that hold all ink at all times."""
-        if self._sweep or len(self._shape_sets) > 1:
-            edges = np.concatenate([self._swept_edges, *map(_edges, self._shape_sets[PLATES:])])
+        if self._animation or len(self._shape_sets) > 1:
+            edges = np.concatenate([self._swept_edges, *map(edges_of, self._shape_sets[PLATES:])])
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
@@ -132,16 +130,16 @@ class GlyphBatch:
         rows = np.frombuffer(self.tables.data, InkBounds.dtype, count, start)
         inks = np.stack([rows[side] for side in _SIDES], axis=1)
         for shapes in self._shape_sets[RULES:PLATES]:
-            edges = _edges(shapes)
+            edges = edges_of(shapes)
             np.fmin.at(inks[:, :2], shapes["char"], edges[:, :2])
             np.fmax.at(inks[:, 2:], shapes["char"], edges[:, 2:])
         # A shadow's offset does not turn with its character, so under motion it may lie any way from it.
-        inks += np.multiply(self.plan.reach if self._sweep else self.plan.margins, (-1, -1, 1, 1))
-        if not self._sweep:
+        inks += np.multiply(self.plan.reach if self._animation else self.plan.margins, (-1, -1, 1, 1))
+        if not self._animation:
             return inks
         for plates in self._shape_sets[PLATES:]:
             _attach_corners(inks, self.layout.chars, plates)
-        return self._sweep(inks)
+        return self._animation.sweep(inks)
 
     @lazy
     def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -149,8 +147,10 @@ class GlyphBatch:
         swept = self._swept_edges.reshape(-1, len(self.layout.chars), 4)
         tops = np.fmin.reduce(swept[..., 1], initial=np.inf)
         bottoms = np.fmax.reduce(swept[..., 3], initial=-np.inf)
-        for plates in self._shape_sets[PLATES:] if self._sweep else ():  # a plate shows as its characters do
-            edges = _edges(plates)
+        for plates in (
+            self._shape_sets[PLATES:] if self._animation else ()
+        ):  # a plate shows as its characters do
+            edges = edges_of(plates)
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, edges[:, 1])
             np.maximum.at(bottoms, plates["char"], edges[:, 3])
         return np.minimum.accumulate(tops[::-1])[::-1].copy(), np.maximum.accumulate(bottoms)
@@ -161,7 +161,7 @@ def _attach_corners(inks: NDArray[np.float64], chars: NDArray[np.void], plates: 
     if not len(plates):
         return
     counts = plates["id"]
-    firsts, edges = counts.cumsum() - counts, _edges(plates).repeat(counts, axis=0)
+    firsts, edges = counts.cumsum() - counts, edges_of(plates).repeat(counts, axis=0)
     rows = np.arange(len(edges)) + (plates["char"] - firsts).repeat(counts)
     centres = np.c_[chars["x"] + chars["w"] / 2, chars["y"] + chars["h"] / 2][rows]
     for sides in (0, 1), (2, 1), (2, 3), (0, 3):
@@ -170,8 +170,3 @@ def _attach_corners(inks: NDArray[np.float64], chars: NDArray[np.void], plates: 
         nearest = far == np.minimum.reduceat(far, firsts).repeat(counts)
         np.fmin.at(inks[:, :2], rows[nearest], corners[nearest])
         np.fmax.at(inks[:, 2:], rows[nearest], corners[nearest])
-
-
-def _edges(shapes: NDArray[np.void]) -> NDArray[np.float64]:
-    sides = zip("xyxy", _SIDES, strict=True)
-    return np.stack([shapes[pen] + shapes[side] * shapes["size"] for pen, side in sides], axis=1)

@@ -54,7 +54,7 @@ class CaptionPage(Drawable):
 
         self._animation = animation = TextAnimation(document, layout, page.style)
         self._schedule = animation.schedule_ending_at(self._length)
-        self._sweep = None if animation.still else animation.sweep
+        self._moving = None if animation.still else animation
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
         self._cached_parts: dict[bytes, list[GlyphBatch]] = {}
         batches = [part for state in range(3) for part in self._parts_for(np.full(len(word_offsets), state))]
@@ -107,7 +107,7 @@ class CaptionPage(Drawable):
             for form in formats
         ]
         if any(style.layers for style in plates):
-            yield self._batch(no_glyphs, plates, pixel, self._sweep)
+            yield self._batch(no_glyphs, plates, pixel, self._moving)
 
         for word, state in enumerate(states.tolist()):
             look = self._looks[state]
@@ -119,14 +119,14 @@ class CaptionPage(Drawable):
                 first = formats[layout.chars["run"][np.argmax(chars["run"])]]
                 fill = _glyph_style(first, look, state == ACTIVE).fill
                 styles = RunStyle((), fill, size), RunStyle(word_plates, fill, size)
-                yield self._batch(no_glyphs._replace(chars=chars), styles, pixel, self._sweep)
+                yield self._batch(no_glyphs._replace(chars=chars), styles, pixel, self._moving)
 
         chars = layout.chars.copy()
         chars["run"] += states[self._word_of] * len(formats)
         used, chars["run"] = np.unique(chars["run"], return_inverse=True)
         runs = [divmod(run, len(formats)) for run in used.tolist()]
         run_styles = [_glyph_style(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
-        yield self._batch(layout._replace(chars=chars), run_styles, pixel, self._sweep)
+        yield self._batch(layout._replace(chars=chars), run_styles, pixel, self._moving)
 
     def _batch(self, layout: Layout, runs: Sequence[RunStyle], *rest: Any) -> GlyphBatch:
         """Keys count from the page's start, or back from its end."""
