@@ -51,5 +51,5 @@ def test_texts_are_the_same_alone_and_after_a_crowd(tags, changes):
         draws = [(text, (chance.uniform(-60, 200), chance.uniform(-30, 150))) for text in texts]
         after, alone = Tables([(crowd, (0, 0)), *draws], 0.3 * frame), Tables(draws, 0.3 * frame)
         assert 1000 < len(alone.quads) < CROWD
-        assert after.quads[CROWD:].tobytes() == alone.quads.tobytes()
+        assert np.array_equal(after.quads[CROWD:], alone.quads)
         assert after.paints == alone.paints

@@ -59,9 +59,11 @@ CASES = {
     "Plate": lambda: fx.Plate("red"),
     "Scene": lambda: fx.Scene((90, 50), [cue(), fx.Cue(typewriter())], background=noise()),
     "Shadow": lambda: fx.Shadow((2, 3), 2),
+    "Shape": lambda: fx.Shape.rect((fx.Keys({0: 9, 1: 60}), 20), 4, "gold", [fx.Outline(2)]),
     "SoftRect": lambda: fx.SoftRect((5, 5, 40, 30), 6),
     "Style": lambda: fx.Style.load("gold").replace(size=30, sprites={"a": noise()}),
     "StyleError": lambda: fx.StyleError("why"),
+    "Tag": lambda: fx.Tag(y=fx.Keys({0: 0, 1: 9})),
     "Text": lambda: fx.Text("<shake><var=n> <sprite=a>", values={"n": "Al"}, seed=4, sprites={"a": noise()}),
     "Texture": lambda: fx.Texture(noise()),
     "Typewriter": typewriter,
@@ -102,6 +104,8 @@ def _draw(canvas, value):
             canvas.draw(text, at, t=0.4, opacity=value)
         case fx.Style():
             canvas.draw(text.replace(style=value), at)
+        case fx.Tag():
+            canvas.draw(fx.Text("<own>Sample", tags={"own": value}), at, t=0.4)
         case fx.Typing():
             canvas.draw(text.replace(typing=value), at, t=0.4)
         case _ if isinstance(value, get_args(Layer)):
