@@ -13,8 +13,10 @@ import glyphfx
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig, race
 from glyphfx import (
+    Copies,
     Cue,
     Emitter,
+    Extrude,
     Keys,
     Mask,
     Outline,
@@ -192,6 +194,25 @@ def posed(n, tags):
     return Rig(lambda t: pose_all([TimeSample(animation, t)]))
 
 
+def title(n, layers, first):
+    """For a first frame each size is new, so that every field is baked."""
+    sizes = iter(np.arange(64, 72, 1 / 256).tolist())
+
+    def make():
+        return Text("<wave>" + "Game over! " * n, size=next(sizes), weight=900, width=1800, layers=layers)
+
+    return on_surface(SIZE, lambda canvas, _: canvas.draw(make(), (40, 40))) if first else shown(make())
+
+
+TITLES = {
+    "round outline": [Outline(5)],
+    "mitred outline": [Outline(5, join="miter")],
+    "flat copies": [Copies("extrude", 10)],
+    "extrusion": [Extrude(14)],
+    "extrusion to a point": [Extrude(30, vanishing_point=(0.5, 3))],
+}
+
+
 def cases():
     """Functions from a size, 1 or 10, to a rig."""
     yield "200 waving characters: render()", lambda n: Rig(paragraph(n, "<wave>").render)
@@ -239,6 +260,9 @@ def cases():
     yield "a scene of 10,000 cues, 10 showing", lambda n: long_scene(10_000 * n)
     yield "a scene with a background", card
     yield "a scene with a background, fading", lambda n: card(n, opacity=0.5)
+    for name, layers in TITLES.items():
+        yield f"title, {name}: first frame", lambda n, layers=layers: title(n, layers, first=True)
+        yield f"title, {name}: steady", lambda n, layers=layers: title(n, layers, first=False)
     for name in PRESET_NAMES:
         yield f"preset {name}", lambda n, name=name: shown(paragraph(n, "<wave>", name))
     for known in [each for each in catalogue() if each.built_in and each.kind != "hide"]:

@@ -14,10 +14,11 @@ from kernels.language.records import as_f32
 
 @kernel
 def distances(
-    segments: Pointer[Segment], count: int, scale: float, band: float,
+    edge: Pointer[Segment], edge_count: int, area: Pointer[Segment], area_count: int,
+    scale: float, band: float,
     grid: Address, left: int, top: int, width: int, height: int,
 ) -> None:  # fmt: skip
-    """Texels to `segments * scale`, positive inside and capped at `band`.
+    """Texels to `edge * scale`, positive inside the loops of `area` and capped at `band`.
 
     `grid` has room for two of `height + 1` rows. The second is for counting crossings.
     """
@@ -26,12 +27,18 @@ def distances(
     fill(crossings, size, 0)
     for at in range(grid, crossings, 4 * LANES):
         store(at, f32(band * band))
-    for index in range(count):
-        s = segments[index]
-        ax, ay, bx, by = s.x0 * scale - 0.5, s.y0 * scale - 0.5, s.x1 * scale - 0.5, s.y1 * scale - 0.5
+    for index in range(edge_count):
+        ax, ay, bx, by = _in_texels(edge[index], scale)
         _approach(grid, box, band, ax, ay, bx, by)
+    for index in range(area_count):
+        ax, ay, bx, by = _in_texels(area[index], scale)
         _mark_crossings(as_f32(crossings), box, ax, ay, bx, by)
     _apply_signs(grid, crossings, width, height)
+
+
+@inline
+def _in_texels(s: Segment, scale: float) -> tuple[float, float, float, float]:
+    return s.x0 * scale - 0.5, s.y0 * scale - 0.5, s.x1 * scale - 0.5, s.y1 * scale - 0.5
 
 
 @inline

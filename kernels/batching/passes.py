@@ -30,7 +30,10 @@ def fill_pass(frame: Frame, draw: PlacedDraw, first: int, stop: int, out: DrawLi
     in_flight = draw.posed and bool(frame.flights) and batch.passes[first].flags & COVERED != 0
     while end > draw.options.first:
         unit = unit_before(frame, draw, end) if in_flight else Unit(draw.options.first, end, 0.0)
-        for number in range(first, batch.pass_count if unit.lift else stop):
+        ordered = batch.passes[first].order != 0
+        if ordered:
+            _add_in_order(frame, draw, first, stop, Unit(unit.first, end, 0.0), out)
+        for number in range(stop if ordered else first, batch.pass_count if unit.lift else stop):
             if number < stop or batch.passes[number].flags & SILHOUETTE:
                 planned, chars = batch.passes[number], Unit(unit.first, end, 0.0) if number < stop else unit
                 if chars.lift or planned.flags & BOXES:
@@ -39,6 +42,19 @@ def fill_pass(frame: Frame, draw: PlacedDraw, first: int, stop: int, out: DrawLi
                     translucent |= _add_quads(frame, draw, planned, chars, out, False)
         end = unit.first
     return translucent
+
+
+@routine
+def _add_in_order(frame: Frame, draw: PlacedDraw, first: int, stop: int, chars: Unit, out: DrawList) -> None:
+    """All of one solid's quads come before the next one's, so that both its shade and its light hide them."""
+    batch = draw.batch
+    start = (batch.passes[first].order - 1) * batch.solid_count
+    for index in range(start, start + batch.solid_count):
+        solid = batch.solids[index]
+        part = Unit(max(solid.first, chars.first), min(solid.stop, chars.stop), 0.0)
+        for number in range(first, stop if part.first < part.stop else first):
+            if batch.passes[number].shape_set == solid.shape_set:
+                _add_rare_quads(frame, draw, batch.passes[number], part, out)
 
 
 @routine
@@ -120,6 +136,9 @@ def _layered_shape(batch: PackedBatch, planned: PlannedPass, row: int) -> Layere
     layer = batch.layers[planned.first_layer + batch.run_styles[batch.chars[shape.char].run]]
     key = mix(layer.bake_key, batch.source_keys[shape.source])
     key = mix(key, 0 if planned.flags & BOXES else 2 * shape.id + shape.colored)
+    if layer.converges:
+        key = mix(mix(key, int(shape.x * 64)), int(shape.y * 64))
+        key = mix(mix(key, int(batch.width * 64)), int(batch.height * 64))
     return LayeredShape(row, shape, layer, planned.flags, key)
 
 

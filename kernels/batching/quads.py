@@ -108,7 +108,7 @@ def make_quad(
     baked_grow = 0.0
     if item.layer.adjustment:
         level = nearest(item.layer.dilate * zoom / (2 * EDGE_SLACK))
-        key, baked_grow = mix(key, int(level)), level * 2 * EDGE_SLACK / zoom
+        key, baked_grow = mix(key, int(level)) if level else key, level * 2 * EDGE_SLACK / zoom
     row = look_up(atlas, key)
     if row < 0:
         if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):

@@ -23,7 +23,18 @@ from glyphfx.settings import configure
 from glyphfx.shape import Shape
 from glyphfx.style.captions import Captions, WordLook
 from glyphfx.style.keys import Keys
-from glyphfx.style.layers import Bevel, Copies, Face, Glow, InnerGlow, InnerShadow, Outline, Plate, Shadow
+from glyphfx.style.layers import (
+    Bevel,
+    Copies,
+    Extrude,
+    Face,
+    Glow,
+    InnerGlow,
+    InnerShadow,
+    Outline,
+    Plate,
+    Shadow,
+)
 from glyphfx.style.paints import Corners, Gradient, Texture
 from glyphfx.style.style import Style
 from glyphfx.style.tags import Tag
@@ -43,6 +54,7 @@ __all__ = [
     "Cue",
     "Emitter",
     "Event",
+    "Extrude",
     "Face",
     "FontError",
     "Glow",

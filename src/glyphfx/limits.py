@@ -31,6 +31,7 @@ LAYER_REACH = Limit("an outline, blur or offset", 1024, "px")
 PATH_DATA = Limit("a shape's path data", 100_000, "characters")
 KEYS = Limit("one Keys", 100_000, "keys")
 LAYERS = Limit("the style's depth", 32, "layers")
+JOINED_EDGE = Limit("a shape with a mitred or bevelled outline", 20_000, "straight segments")
 COPIES = Limit("a Copies layer", 1024, "copies")
 
 SCENE_DEPTH = Limit("the nesting of scenes", 32, "levels")

@@ -13,6 +13,7 @@ from glyphfx import (
     Copies,
     Corners,
     Emitter,
+    Extrude,
     Face,
     Glow,
     Gradient,
@@ -56,6 +57,9 @@ LAYERS = [
     [InnerShadow(), Outline()],
     [InnerGlow(4, "red")],
     [Bevel(3), Outline(2)],
+    [Glow(5), Outline(6, "red", "bevel"), Outline(3, "black", "miter")],
+    [Outline(4), Extrude(9, 230, Gradient(["red", "#00f8"])), Outline(2, "lime", "miter")],
+    [Shadow(blur=3), Extrude(14, fill="orange", shade="navy", vanishing_point=(0.5, 2))],
     *([Copies(pattern, (3, 2), "navy")] for pattern in get_args(Pattern)),
     *([Plate(span=span), Outline(2)] for span in ("text", "line", "word")),
 ]

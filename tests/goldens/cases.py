@@ -13,6 +13,7 @@ from glyphfx import (
     Corners,
     Cue,
     Emitter,
+    Extrude,
     Face,
     Glow,
     Gradient,
@@ -84,7 +85,7 @@ def centered(thing, size=(120, 80), **options):
 PRESET_SIZE = 36
 PRESETS = [
     "default", "arcane", "candy", "chrome", "comic", "damage", "dialogue", "fire", "glitch", "gold", "heal",
-    "hollow", "ice", "label", "legendary", "neon", "poison", "retro",
+    "hollow", "ice", "label", "legendary", "neon", "poison", "retro", "block", "blockbuster", "comic-sharp",
     "caption", "caption-box", "caption-clean", "caption-glow",
 ]  # fmt: skip
 
@@ -97,6 +98,15 @@ LAYERS = {
     "outline": [Outline(3, RED)],
     "outline-stacked": [Outline(5, GREEN), Outline(2.5, AMBER)],
     "outline-translucent": [Outline(5, "#e6463c80")],
+    "outline-miter": [Outline(4, RED, "miter")],
+    "outline-bevel": [Outline(4, RED, "bevel")],
+    "extrude": [Extrude(9, fill=RED)],
+    "extrude-outlined": [
+        Outline(4, GREEN, "miter"),
+        Extrude(6, 230, AMBER, RED, 300),
+        Outline(1.5, "white", "miter"),
+    ],
+    "extrude-vanishing": [Extrude(14, fill=RED, vanishing_point=(0.5, 2))],
     "shadow": [Shadow((4, 3), fill=RED)],
     "shadow-blurred": [Shadow((2, 3), blur=4, spread=1, fill=RED)],
     "shadow-outlined": [Shadow((5, 5), fill=RED, outline=Outline(2, GREEN)), Outline(1, AMBER)],

@@ -10,6 +10,7 @@ from pictures import drawn, premultiplied
 from glyphfx import (
     Bevel,
     Cue,
+    Extrude,
     Face,
     Glow,
     Gradient,
@@ -36,6 +37,13 @@ SETTINGS = {
     "outline": (lambda v: {"layers": [Outline(v, "red")]}, 0, 12),
     "outline in front": (lambda v: {"layers": [Face(), Outline(v, "red")]}, 1, 5),
     "glowing outline": (lambda v: {"layers": [Glow(14, "cyan"), Outline(v, "red")]}, 1, 9),
+    "mitred outline": (lambda v: {"layers": [Outline(v, "red", "miter")]}, 0, 12),
+    "bevelled outline": (lambda v: {"layers": [Outline(v, "red", "bevel")]}, 0, 12),
+    "outlined solid": (lambda v: {"layers": [Outline(v, "red"), Extrude(9)]}, 1, 8),
+    "extrusion depth": (lambda v: {"layers": [Extrude(v)]}, 0, 22),
+    "extrusion angle": (lambda v: {"layers": [Extrude(12, v)]}, 0, 333),
+    "extrusion light": (lambda v: {"layers": [Extrude(light=v)]}, 0, 360),
+    "vanishing point": (lambda v: {"layers": [Extrude(12, vanishing_point=(v, 2))]}, 0, 1),
     "dilate": (lambda v: {"layers": [Outline(2), Face(v)]}, -2, 4),
     "softness": (lambda v: {"layers": [Face(softness=v)]}, 2, 8),
     "shadow offset": (lambda v: {"layers": [Shadow((v, 3), 4)]}, -8, 8),
@@ -143,12 +151,13 @@ def test_the_ink_box_holds_every_frame(seed):
         assert np.count_nonzero(alpha) == np.count_nonzero(alpha[30:-30, 30:-30])
 
 
-@pytest.mark.parametrize("name", ["width", "weight"])
+@pytest.mark.parametrize("name", ["width", "mitred width", "weight"])
 def test_a_loop_stops_growing_the_atlas(name):
-    keys = Keys({0: 2, 1: 9} if name == "width" else {0: 300, 1: 900}, "in-out-sine", "mirror")
-    width, weight = (keys, 700) if name == "width" else (4, keys)
-    text = Text("Go", size=48, weight=weight, layers=[Glow(12), Outline(width)])
-    for t in np.arange(0, 2, 1 / 60).tolist():
+    keys = Keys({0: 2, 1: 9} if "width" in name else {0: 300, 1: 900}, "in-out-sine", "mirror")
+    width, weight = (keys, 700) if "width" in name else (4, keys)
+    outline = Outline(width, join="miter" if "mitred" in name else "round")
+    text = Text("Go", size=48, weight=weight, layers=[Glow(12), outline])
+    for t in np.arange(0, 2, 1 / (240 if "mitred" in name else 60)).tolist():  # a miter has finer steps
         seen(text, t=t)
     used = builder.atlas.used
     for t in np.random.default_rng(0).uniform(2, 100, 100).tolist():

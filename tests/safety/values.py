@@ -35,6 +35,7 @@ CASES = {
     "Bevel": lambda: fx.Bevel(2),
     "Captions": lambda: fx.Captions(),
     "Chars": lambda: fx.Text("<wave><rainb>Hi").pose(0.3),
+    "Extrude": lambda: fx.Extrude(vanishing_point=(0.5, 2)),
     "Copies": lambda: fx.Copies(),
     "Corners": lambda: fx.Corners("red", "green", "blue", "white"),
     "Cue": cue,

@@ -9,14 +9,12 @@ import numpy as np
 
 from glyphfx.atlas.bake_key import BakeKey, Inner, Part
 from glyphfx.atlas.grid import Grid, blur, trim, whole_lanes
-from glyphfx.atlas.shape import REACH, ShapeSampler, Window
+from glyphfx.atlas.shape import REACH, ShapeSampler, Window, margins_of
 from glyphfx.fonts.source import Bitmap
 from glyphfx.geometry import Edges, Point
 
 _WIDEST_BAND = 128  # texels: the work grows with its square, and an edge that far out is smooth
 _TEXELS_PER_SIGMA = 2.5  # a blur is stored no finer; bilinear sampling is then within 2 levels
-
-_margins = lru_cache(maxsize=256)(lambda key: key.margins)
 
 
 class BakedField(NamedTuple):
@@ -33,15 +31,16 @@ class BakedField(NamedTuple):
 
 
 def cost(shape: ShapeSampler, key: BakeKey) -> float:
-    """About how many pixels baking has to measure. A further copy is an eighth of the work."""
-    (left, top, right, bottom), margins = shape.ink, _margins(key)
+    """About how many pixels baking has to measure. A further copy, or pixel of a sweep, is an eighth more."""
+    (left, top, right, bottom), margins = shape.ink, margins_of(key)
     width, height = right - left + margins[0] + margins[2], bottom - top + margins[1] + margins[3]
-    return float(width * height * shape.zoom**2 * (1 + (len(key.parts) - 1) / 8))
+    swept = sum(math.hypot(sweep.x, sweep.y) for sweep in {part.sweep for part in key.parts} if sweep)
+    return float(width * height * shape.zoom**2 * (1 + (len(key.parts) - 1) / 8 + swept * shape.zoom / 8))
 
 
 def bake_all(shape: ShapeSampler, keys: dict[int, BakeKey]) -> Iterator[tuple[int, BakedField]]:
     """Widest first, so that the others can use its distances."""
-    for number, key in sorted(keys.items(), key=lambda item: _margins(item[1]), reverse=True):
+    for number, key in sorted(keys.items(), key=lambda item: margins_of(item[1]), reverse=True):
         yield number, _bake(shape, key)
 
 
@@ -50,8 +49,9 @@ def _bake(shape: ShapeSampler, key: BakeKey) -> BakedField:
         return _picture(shape, shape.form, planes=[3, 0, 1, 2])
     if isinstance(shape.form, Bitmap) and key._replace(colors=False, pixel=False) == BakeKey():
         return _picture(shape, shape.form, planes=[3])
-    (left, top, right, bottom), margins = shape.ink, _margins(key)
-    ink = left - margins[0], top - margins[1], right + margins[2], bottom + margins[3]
+    ink = shape.ink_of(key)
+    if key.inner and key.inner.kind == "sides":
+        return _sides(shape, key, key.inner, ink)
     if key.inner:
         inner = _within_reach(shape, key, key.inner)
         return _inner(shape, key._replace(inner=inner), inner, ink)
@@ -85,6 +85,7 @@ def _extent(key: BakeKey) -> float:
     """Pixels that baking looks beyond a shape. A shift counts for less, since it leaves strokes thin."""
     grow = max(max(part.grow, 0) for part in key.parts)
     shift = max(max(abs(part.dx), abs(part.dy)) for part in key.parts)
+    shift += max(math.hypot(part.sweep.x, part.sweep.y) if part.sweep else 0 for part in key.parts)
     inner = math.hypot(key.inner.x, key.inner.y) if key.inner else 0
     bevel = key.inner is not None and key.inner.kind == "bevel"
     return grow + key.tail + (inner if bevel else inner / 2) + shift / 4
@@ -130,8 +131,19 @@ def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> Baked
     else:
         moved = face._replace(parts=(Part(key.parts[0].grow, inner.x, inner.y),))
         shading = 1 - blur(shape.whole.coverage(moved, window), sigma)
-    values = (shading * key.strength).clip(0, 1) * shape.share(face, window)
-    if not key.pixel and (fine := round(density / shape.zoom)) > 1:
+    return _shading_field(shape, (shading * key.strength).clip(0, 1) * shape.share(face, window), window)
+
+
+def _sides(shape: ShapeSampler, key: BakeKey, light: Inner, ink: Edges) -> BakedField:
+    """The share of a solid's coverage that is in shade. A pixel style has two tones."""
+    window = Window.around(ink, _density(shape, key), border=4)
+    darkness = shape.whole.darkness(key, window, (light.x, light.y))
+    values = (darkness.round() if key.pixel else darkness) * shape.coverage(key, window)
+    return _shading_field(shape, values, window)
+
+
+def _shading_field(shape: ShapeSampler, values: Grid, window: Window) -> BakedField:
+    if not shape.pixel and (fine := round(window.density / shape.zoom)) > 1:
         values = blur(values, 0.25 * fine)  # to the screen's pixels, so that its edge matches the face's
     return _coverage_field(values.astype(np.float32), 255, window)
 

@@ -3,21 +3,58 @@
 import math
 from typing import Literal, NamedTuple
 
-from glyphfx.geometry import Edges
+from glyphfx.geometry import Edges, Point
+
+_MOST_SHRINK = 0.95
+
+
+class Sweep(NamedTuple):
+    """A shape drawn out into a solid. A point `p` of it ends at `p * (1 - shrink) + (x, y)`."""
+
+    x: float = 0.0
+    y: float = 0.0
+    shrink: float = 0.0
+    toward: Point | None = None
+    """A vanishing point, in fractions of the layout box. It decides the above once a shape is `placed`."""
+    depth: float = 0.0
+    """How far the corner of the box that is furthest from that point moves."""
+    inset: bool = False
+    """It starts just behind the shape, so that no fringe of it shows round the edges that face away."""
+
+    def placed(self, pen: Point, ink: Edges, box: Point) -> "Sweep":
+        """For a shape at `pen` in a layout box of some size. Its `ink` is measured from the pen."""
+        if self.toward is None:
+            return self
+        x, y = self.toward[0] * box[0] - pen[0], self.toward[1] * box[1] - pen[1]
+        across = max(abs(x - side) for side in (-pen[0], box[0] - pen[0], ink[0], ink[2]))
+        down = max(abs(y - side) for side in (-pen[1], box[1] - pen[1], ink[1], ink[3]))
+        shrink = min(self.depth / max(math.hypot(across, down), 1e-9), _MOST_SHRINK)
+        return Sweep(x * shrink, y * shrink, shrink, inset=self.inset)
 
 
 class Part(NamedTuple):
-    """The shape, grown and moved."""
+    """The shape, grown, swept and moved."""
 
     grow: float = 0.0
     dx: float = 0.0
     dy: float = 0.0
+    miter_limit: float = 0.0
+    """As in SVG, where 1 bevels every corner. With 0 they are round."""
+    sweep: Sweep | None = None
+
+    def reach(self, x: int, y: int) -> float:
+        """How far it can lie beyond the shape along an axis."""
+        swept = self.sweep.depth + max(0, x * self.sweep.x + y * self.sweep.y) if self.sweep else 0
+        return max(self.grow, 0) * max(self.miter_limit, 1) + x * self.dx + y * self.dy + swept
 
 
 class Inner(NamedTuple):
-    """Shading inside. A shadow is moved by (x, y); a bevel's light comes from there, at its width."""
+    """Shading inside. A shadow is moved by (x, y); a bevel's light comes from there, at its width.
 
-    kind: Literal["shadow", "bevel"]
+    A sweep's sides are lit from that direction.
+    """
+
+    kind: Literal["shadow", "bevel", "sides"]
     x: float = 0.0
     y: float = 0.0
 
@@ -45,6 +82,19 @@ class BakeKey(NamedTuple):
             else self
         )
 
+    def placed(self, pen: Point, ink: Edges, box: Point) -> "BakeKey":
+        parts = (part._replace(sweep=part.sweep and part.sweep.placed(pen, ink, box)) for part in self.parts)
+        return self._replace(parts=tuple(parts))
+
+    @property
+    def rounded(self) -> "BakeKey":
+        return self._replace(parts=tuple(part._replace(miter_limit=0.0) for part in self.parts))
+
+    @property
+    def converges(self) -> bool:
+        """Whether it has a vanishing point, so that a shape's field depends on where the shape lies."""
+        return any(part.sweep and part.sweep.toward for part in self.parts)
+
     @property
     def tail(self) -> float:
         """How far the blur carries any ink."""
@@ -55,7 +105,6 @@ class BakeKey(NamedTuple):
         """How far the ink can lie beyond the shape's, to the left, above, to the right and below."""
         tail = 0 if self.inner else self.tail
         left, top, right, bottom = (
-            tail + max(max(part.grow, 0) + x * part.dx + y * part.dy for part in self.parts)
-            for x, y in ((-1, 0), (0, -1), (1, 0), (0, 1))
+            tail + max(part.reach(x, y) for part in self.parts) for x, y in ((-1, 0), (0, -1), (1, 0), (0, 1))
         )
         return left, top, right, bottom

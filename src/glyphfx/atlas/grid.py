@@ -19,14 +19,17 @@ def whole_lanes(count: float) -> int:
     return math.ceil(count / LANES) * LANES
 
 
-def distances(segments: Segments, scale: float, box: PixelBox, band: float) -> Grid:
+def distances(
+    segments: Segments, scale: float, box: PixelBox, band: float, area: Segments | None = None
+) -> Grid:
     """Signed distances in texels to `segments * scale`: positive inside, and capped at `band`.
 
-    Below the cap, a texel's value is the same in any box.
+    Below the cap, a texel's value is the same in any box. The inside is that of `area`, if it is given.
     """
     left, top, width, height = box
     grids = np.empty((2, height + 1, width), np.float32)
-    kernels.distances(segments, len(segments), scale, band, grids, left, top, width, height)
+    area = segments if area is None else area
+    kernels.distances(segments, len(segments), area, len(area), scale, band, grids, left, top, width, height)
     result: Grid = grids[0, :-1]
     return result
 

@@ -9,12 +9,12 @@ from glyphfx.native.library import kernels
 
 Segments = NDArray[np.float32]
 
-_TOLERANCE = 0.03  # pixels between a curve and its segments
+TOLERANCE = 0.03  # pixels between a curve and its segments
 
 
 def flatten(contours: Contours, size: float) -> Segments:
     """Curves as segments in em, fine enough to draw at `size` pixels per em."""
-    curves = contours.verbs, len(contours.verbs), contours.points, size / _TOLERANCE
+    curves = contours.verbs, len(contours.verbs), contours.points, size / TOLERANCE
     segments = np.empty((4 * len(contours.verbs), 4), np.float32)
     while (count := kernels.flatten(*curves, segments, len(segments))) > len(segments):
         segments = np.empty((count, 4), np.float32)
@@ -31,7 +31,8 @@ def trace(alpha: NDArray[np.uint8], box: Edges) -> Segments:
 
     # Going round a cell, the line runs from each side that enters the shape to the next that leaves it.
     square = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-    along = here / np.where(here == ahead, 1, here - ahead)
+    # In steps that add exactly, so that the two cells of a side give the same point.
+    along = np.round(here.astype(float) / np.where(here == ahead, 1, here - ahead) * 2**20) / 2**20
     crossings = square + (np.roll(square, -1, axis=0) - square) * along[..., None]
     crossings += np.stack([cell_x, cell_y], axis=-1)[:, None] - 0.5
     cell, enter = np.nonzero((here < 0) & (ahead > 0))

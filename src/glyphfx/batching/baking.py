@@ -26,6 +26,9 @@ def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: 
         if row >= 0:
             shape = ShapeSampler(batch.sources, batch.shape(row), zoom, batch.pixel)
             keys = {miss.key: batch.plan.bake_keys[miss.wanted].grown(miss.grow) for miss in group}
+            if batch.plan.converges:
+                place = (batch.shape(row).x, batch.shape(row).y), shape.ink, batch.layout.size
+                keys = {number: key.placed(*place) for number, key in keys.items()}
             spent += sum([cost(shape, key) for key in keys.values()])
             jobs.append((shape, keys))
         else:

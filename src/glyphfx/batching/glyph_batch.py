@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.boxes import Boxes, edges_of
+from glyphfx.batching.depth_order import front_to_back
 from glyphfx.batching.joins import join_glyphs
 from glyphfx.batching.layer_plan import RunStyle, plan_layers
 from glyphfx.batching.paint_spans import spans_as_lines
@@ -72,6 +73,7 @@ class GlyphBatch:
             data.extend(table)
             return len(data) - len(table)
 
+        orders = [front_to_back(layout, sweep) for sweep in self.plan.sweeps]
         self._shapes_at = add(b"".join([shapes.tobytes() for shapes in self._shape_sets]))
         self._text_ink_at, self._char_inks_at = add(_NO_INK), add(_NO_INK * len(chars))
         data[:_HEADER_SIZE] = _pack_header(
@@ -80,6 +82,8 @@ class GlyphBatch:
             layers=add(self.plan.layer_table),
             run_styles=add(run_styles),
             set_starts=add(array("q", accumulate(map(len, self._shape_sets), initial=0)).tobytes()),
+            solids=add(b"".join([order.tobytes() for order in orders])),
+            solid_count=len(orders[0]) if orders else 0,
             source_keys=add(array("q", [source.key for source in self.sources]).tobytes()),
             shapes=self._shapes_at,
             stretches=add(stretches),

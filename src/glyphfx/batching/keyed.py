@@ -22,9 +22,12 @@ _LENGTHS = {
     **dict.fromkeys(("Outline.width", "Texture.size"), _FREE_EXTENT),
     **dict.fromkeys(("InnerShadow.offset", "Copies.distance", "Plate.padding"), _BAKED),
     **dict.fromkeys(("Face.softness", "Shadow.blur", "Glow.radius", "Bevel.width", "Plate.radius"), _BLUR),
+    "Extrude.depth": stepped(1 / 8, low=0),
     **dict.fromkeys(("InnerShadow.blur", "InnerGlow.radius"), _BLUR),
 }
 _NUMBERS = {"Glow.strength": stepped(1 / 64, low=0, high=16), "Bevel.angle": stepped(3)}
+_NUMBERS |= {"Extrude.angle": stepped(1 / 4), "Extrude.light": stepped(3)}
+_NUMBERS |= {"Outline.miter_limit": stepped(1 / 16, low=1, high=100)}
 _ANY_NUMBER = stepped(1 / 1024)
 
 

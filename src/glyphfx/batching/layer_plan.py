@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from glyphfx.atlas.bake_key import BakeKey
+from glyphfx.atlas.bake_key import BakeKey, Sweep
 from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, ResolvedLayer, resolve_layers
 from glyphfx.batching.paints import resolve_paint
 from glyphfx.digest import digest
@@ -69,9 +69,17 @@ class LayerPlan:
         if has_rules:
             passes = [each for planned in passes for each in _with_rules(planned)]
         self.pass_count = len(passes)
+        sweeps = [_sides_of(each) for each in passes]
+        self.sweeps = [sweep for sweep in dict.fromkeys(sweeps) if sweep]
+        """Those of the extrusions. Each draws the characters in an order of its own."""
         self.pass_table = b"".join(
-            _pack_pass(shape_set=each.shape_set, flags=each.flags, first_layer=number * len(styles))
-            for number, each in enumerate(passes)
+            _pack_pass(
+                shape_set=each.shape_set,
+                flags=each.flags,
+                first_layer=number * len(styles),
+                order=self.sweeps.index(sweep) + 1 if sweep else 0,
+            )
+            for number, (each, sweep) in enumerate(zip(passes, sweeps, strict=True))
         )
         self.layer_table = b"".join(
             _layer_row(each.layers.get(number), style)
@@ -84,6 +92,7 @@ class LayerPlan:
         paints = [layer.paint for layer in layers]
         self.paints = {key: each for each in paints for key in (each.row.key, each.row.relative_key)}
         self.follows_current = any(each.current for each in paints)
+        self.converges = any(layer.bake_key.converges for layer in layers)
         self.has_marks = any(style.mark for style in styles)
         self.has_inner_layers = any(layer.bake_key.inner for layer in layers)
         rows = [layer.paint.row for layer in layers]
@@ -143,10 +152,17 @@ def _with_covered(passes: list[_Pass]) -> list[_Pass]:
     ]
 
 
+def _sides_of(planned: _Pass) -> Sweep | None:
+    """The sweep whose sides it shades."""
+    key = next(iter(planned.layers.values())).bake_key
+    return key.parts[0].sweep if key.inner else None
+
+
 def _united(planned: _Pass) -> _Pass:
     """Blurs and inner layers are baked as shares of the whole, which are to be added."""
     shares = any(layer.bake_key.sigma or layer.bake_key.inner for layer in planned.layers.values())
-    return planned if shares else planned._replace(flags=planned.flags | UNITES)
+    rule_sides = planned.shape_set == RULES and _sides_of(planned)  # each piece has the whole rule's shade
+    return planned if shares and not rule_sides else planned._replace(flags=planned.flags | UNITES)
 
 
 def _with_rules(planned: _Pass) -> list[_Pass]:
@@ -171,15 +187,17 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
     ):  # a face still cuts its outline out
         return _NO_LAYER
     key, reach = layer.bake_key, max(_drawn(layer).margins)
+    on_face = key.inner and key.inner.kind != "sides"
     return _pack_layer(
         bake_key=_digest(key),
         dx=layer.offset[0],
         dy=layer.offset[1],
-        grow=0 if key.inner else reach - key.tail + key.sigma,
+        grow=0 if on_face else max(_drawn(layer).rounded.margins) - key.tail + key.sigma,
         reach=reach,
         alpha=1 if layer.own_alpha else style.alpha,
         paint=layer.paint.row,
         takes_fill=layer.takes_fill,
+        converges=key.converges,
         dilate=layer.dilate,
         strength=layer.strength,
         adjustment=digest(layer.dilate, layer.strength) >> 2 if layer.dilate or layer.strength != 1 else 0,

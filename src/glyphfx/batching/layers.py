@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from glyphfx.atlas.bake_key import BakeKey, Inner, Part
+from glyphfx.atlas.bake_key import BakeKey, Inner, Part, Sweep
 from glyphfx.batching.copies import copy_shifts
 from glyphfx.batching.paints import ResolvedPaint, resolve_layer_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
-from glyphfx.native.records.glyph_batch import CONTINUES, EDGE_SLACK, FACE, SHADOW, SILHOUETTE
+from glyphfx.native.records.glyph_batch import CONTINUES, EDGE_SLACK, FACE, SHADOW, SILHOUETTE, UNITES
 from glyphfx.style.image_cache import image_cache
 from glyphfx.style.layers import (
     Bevel,
     Copies,
+    Extrude,
     Face,
     Glow,
     InnerGlow,
@@ -23,12 +24,15 @@ from glyphfx.style.layers import (
     Plate,
     Shadow,
 )
-from glyphfx.style.paints import Paint
+from glyphfx.style.paints import Paint, darkened
 from glyphfx.style.units import Length, pixel_pair, pixels
 
 _INNER = InnerShadow | InnerGlow | Bevel
 FACE_DEPTH, OUTLINE_DEPTH, MARK_DEPTH = 0, 1, 3
 _DEPTHS = {Face: FACE_DEPTH, Outline: OUTLINE_DEPTH, Copies: OUTLINE_DEPTH, Shadow: 2, Glow: 2, Plate: 4}
+_DEPTHS[Extrude] = OUTLINE_DEPTH
+_SHADE = 0.45  # of an extrusion's fill, where it is given no shade
+_CORNER_STEP = 1 / 16  # pixels that an edge with corners moves within its field, which rounds them
 _EDGES = frozenset(("Face.dilate", "Outline.width", "Shadow.spread", "Glow.spread"))
 
 
@@ -62,15 +66,22 @@ def resolve_layers(
     edge = max(range(len(result)), key=lambda number: (_bounding(result[number]), number))
     result[edge] = result[edge]._replace(flags=result[edge].flags | SILHOUETTE)
     for each in result:
-        LAYER_REACH.check(
-            max(*map(abs, each.offset), *(abs(length) for part in each.bake_key.parts for length in part))
-        )
+        LAYER_REACH.check(max(*map(abs, each.offset), *map(_longest, each.bake_key.parts)))
         LAYER_REACH.check(2 * each.bake_key.sigma)
     if moving & _EDGES and not pixel:
         result = [each if each.plate else _with_moving_edge(each) for each in result]
     if "Glow.strength" in moving:
         result = [_with_moving_strength(each) for each in result]
     return tuple(result)
+
+
+def _toward(angle: float, length: float = 1) -> tuple[float, float]:
+    """From degrees clockwise from straight above."""
+    return length * math.sin(math.radians(angle)), -length * math.cos(math.radians(angle))
+
+
+def _longest(part: Part) -> float:
+    return max(abs(part.grow) * max(part.miter_limit, 1), abs(part.dx), abs(part.dy))
 
 
 def _bounding(layer: ResolvedLayer) -> int:
@@ -94,6 +105,8 @@ def _with_moving_edge(layer: ResolvedLayer) -> ResolvedLayer:
     key = layer.bake_key
     sharp = not (key.sigma or key.inner) and key.hollow is None
     dilate, step = key.parts[0].grow * sharp, max(1 / 16, key.sigma / 12)
+    if any(part.miter_limit or part.sweep for part in key.parts):
+        dilate %= _CORNER_STEP  # outward only, since a field has lost the gaps that its edge has closed
     key = key._replace(
         parts=tuple(part._replace(grow=round((part.grow - dilate) / step) * step) for part in key.parts),
         hollow=key.hollow and round(key.hollow / step) * step,
@@ -158,10 +171,12 @@ class _Stack:
                 resolved = self.layer(self.fill.paint, key, FACE | (NESTED if nested else 0))
                 yield resolved._replace(takes_fill=self.takes_fill)
             case Outline():
-                ring = BakeKey((Part(self.grown(layer)),), None if outside else self.dilate)
+                ring = BakeKey(self.swept((self.grown(layer),), in_front), None if outside else self.dilate)
                 yield self.layer(layer.fill if self.length(layer.width) else "transparent", ring, outside)
             case Copies():
                 yield self.layer(layer.fill, BakeKey(self.copies(layer, in_front)), outside)
+            case Extrude():
+                yield from self.extrusion(layer, in_front, outside)
             case Shadow():
                 yield from self.shadow(layer)
             case Glow():
@@ -177,21 +192,52 @@ class _Stack:
                 sigma = pixels(layer.radius, self.size) / 2
                 yield self.layer(layer.fill, BakeKey(face, sigma=sigma, strength=2, inner=Inner("shadow")))
             case Bevel():
-                width, angle = max(self.length(layer.width), 1e-3), math.radians(layer.angle)
+                width = max(self.length(layer.width), 1e-3)
                 LAYER_REACH.check(width)
-                x, y = width * math.sin(angle), -width * math.cos(angle)
+                x, y = _toward(layer.angle, width)
                 yield self.layer(layer.highlight, BakeKey(face, inner=Inner("bevel", x, y)))
                 yield self.layer(layer.shade, BakeKey(face, inner=Inner("bevel", -x, -y)), CONTINUES)
             case Plate():
                 LAYER_REACH.check(max(map(abs, self.pair(layer.padding))))
                 yield self.layer(layer.fill, BakeKey())._replace(plate=layer)
 
-    def grown(self, outline: Outline) -> float:
-        return self.dilate + self.length(outline.width)
+    def grown(self, outline: Outline, spread: float = 0) -> Part:
+        limit = {"round": 0, "bevel": 1, "miter": outline.miter_limit}[outline.join]
+        return Part(self.dilate + self.length(outline.width) + spread, miter_limit=float(limit))
 
-    def widest(self, layers: list[Layer]) -> float:
+    def widest(self, layers: list[Layer]) -> tuple[Part, ...]:
+        """The widest outline with each kind of corner, since a miter can pierce a wider round one."""
         outlines = [layer for layer in layers if isinstance(layer, Outline) and self.shows(layer.fill)]
-        return max(map(self.grown, outlines), default=self.dilate)
+        parts = {part.miter_limit: part for part in sorted(map(self.grown, outlines))}
+        return tuple(parts.values()) or (Part(self.dilate),)
+
+    def sweep(self, layer: Extrude) -> Sweep:
+        depth = self.length(layer.depth)
+        LAYER_REACH.check(depth)
+        if layer.vanishing_point:
+            return Sweep(toward=layer.vanishing_point, depth=depth)
+        x, y = _toward(layer.angle, depth)
+        return Sweep(round(x), round(y)) if self.pixel else Sweep(x, y)
+
+    def swept(self, parts: tuple[Part, ...], layers: list[Layer]) -> tuple[Part, ...]:
+        """Some parts, drawn out by each extrusion among some layers."""
+        sweeps = [self.sweep(each) for each in layers if isinstance(each, Extrude) and self.has_sides(each)]
+        return tuple(part._replace(sweep=sweep) for sweep in sweeps for part in parts) or parts
+
+    def has_sides(self, layer: Extrude) -> bool:
+        return self.length(layer.depth) > 0 and (
+            self.shows(layer.fill) or self.shows(layer.shade or layer.fill)
+        )
+
+    def extrusion(self, layer: Extrude, in_front: list[Layer], flags: int) -> Iterator[ResolvedLayer]:
+        """The shade takes its share of the solid, and the lit paint takes what is left."""
+        sweep = self.sweep(layer)._replace(inset=not self.pixel)
+        solid = BakeKey(tuple(part._replace(sweep=sweep) for part in self.widest(in_front)))
+        fill, shade = layer.fill, layer.shade or darkened(layer.fill, _SHADE)
+        if not self.has_sides(layer):
+            fill = shade = "transparent"
+        yield self.layer(shade, solid._replace(inner=Inner("sides", *_toward(layer.light))), flags)
+        yield self.layer(fill, solid, flags | CONTINUES | UNITES)
 
     def shows(self, fill: Paint) -> bool:
         return not self.paint(fill).invisible
@@ -200,14 +246,18 @@ class _Stack:
         shifts = copy_shifts(layer, *self.pair(layer.distance), spacing=1 if self.pixel else 0.5)
         if self.pixel:
             shifts = [(round(x), round(y)) for x, y in shifts]
-        return tuple(Part(self.widest(in_front), x, y) for x, y in dict.fromkeys(shifts))
+        parts = self.swept(self.widest(in_front), in_front)
+        return tuple(part._replace(dx=x, dy=y) for part in parts for x, y in dict.fromkeys(shifts))
 
     def body(self) -> tuple[Part, ...]:
-        """The face with its outlines and copies."""
-        parts = [Part(self.widest(self.order))]
+        """The face with its outlines, extrusions and copies."""
+        parts = list(self.widest(self.order))
         for index, layer in enumerate(self.order):
             if isinstance(layer, Copies) and self.shows(layer.fill):
                 parts += self.copies(layer, self.order[:index])
+            elif isinstance(layer, Extrude) and self.has_sides(layer):
+                # An outline is drawn out by it, whether that lies in front or behind.
+                parts += self.swept(self.widest(self.order), [layer])
         return tuple(parts)
 
     def silhouette(self, spread: float, sigma: float) -> BakeKey:
@@ -223,7 +273,7 @@ class _Stack:
         flags, offset = 0 if layer.own_alpha else SHADOW, self.pair(layer.offset)
         if layer.outline:
             core = self.dilate + spread
-            ring = BakeKey((Part(self.grown(layer.outline) + spread),), core, sigma)
+            ring = BakeKey(self.swept((self.grown(layer.outline, spread),), self.order), core, sigma)
             fill = "transparent" if self.fill.invisible else layer.fill
             parts = [
                 self.layer(fill, BakeKey((Part(core),), sigma=sigma), flags, offset),

@@ -13,7 +13,7 @@ from glyphfx.export.pixels import Pixels, bounds
 from glyphfx.geometry import PixelEdges
 from glyphfx.limits import check_picture
 from glyphfx.markup.syntax import escape
-from glyphfx.style.layers import Bevel, Copies, Face, InnerGlow, InnerShadow, Outline
+from glyphfx.style.layers import Bevel, Copies, Extrude, Face, InnerGlow, InnerShadow, Outline
 from glyphfx.style.style import Style
 from glyphfx.text import Text
 
@@ -123,7 +123,7 @@ def _split_style(style: Style) -> tuple[Style, Style]:
     if not behind:
         raise StyleError("this style has nothing behind its face, so there are no layers to split")
     front = [layer for index, layer in enumerate(layers) if index >= face_at or layer not in behind]
-    under = behind[-1].fill if isinstance(behind[-1], Outline | Copies) else _FAINT
+    under = behind[-1].fill if isinstance(behind[-1], Outline | Copies | Extrude) else _FAINT
     return style.replace(layers=front), style.replace(
         layers=[*behind, *layers[face_at : face_at + 1]], fill=under
     )

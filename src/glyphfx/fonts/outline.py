@@ -34,6 +34,11 @@ def union(shapes: list[Contours]) -> Contours | None:
     """The edge of the area that any of them fills, or None where it cannot be found."""
     if len(shapes) == 1:
         return shapes[0]
+    return filled(shapes)
+
+
+def filled(shapes: list[Contours]) -> Contours | None:
+    """Their union, with all its outer contours running the same way."""
     path = pathops.Path()
     for shape in shapes:
         _add(path, shape.verbs.tolist(), (shape.points * (_FINE, -_FINE)).tolist())

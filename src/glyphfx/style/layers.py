@@ -8,6 +8,7 @@ from glyphfx.style.units import Length, extent, length
 from glyphfx.style.value import Value, each, flag, instance, number, one_of, one_or_pair, optional, whole
 
 Pattern = Literal["diagonal", "plus", "eight", "box", "circle", "extrude"]
+Join = Literal["round", "miter", "bevel"]
 PlateSpan = Literal["text", "line", "word"]
 
 _LENGTH, _EXTENT = keyed(length), keyed(extent)
@@ -29,13 +30,15 @@ class Face(Value, frozen=True, tag="face"):
 
 
 class Outline(Value, frozen=True, tag="outline"):
-    """The face grown by `width`."""
+    """The face grown by `width`. `join` and `miter_limit` shape its corners, as in SVG."""
 
     width: Length = "0.06em"
     fill: Paint = "black"
+    join: Join = "round"
+    miter_limit: float = 4
 
     def __post_init__(self) -> None:
-        self._check(width=_EXTENT, fill=paint)
+        self._check(width=_EXTENT, fill=paint, join=one_of(Join), miter_limit=keyed(number(1, 100)))
 
 
 class Shadow(Value, frozen=True, tag="shadow"):
@@ -128,6 +131,32 @@ class Copies(Value, frozen=True, tag="copies"):
         )
 
 
+class Extrude(Value, frozen=True, tag="extrude"):
+    """Solid sides for the face and the outlines in front of this layer, running `depth` toward `angle`.
+
+    A side that faces `light` is `fill`, and one that faces away is `shade`, or else a darker `fill`. Angles
+    are degrees clockwise from straight above. A `vanishing_point`, in fractions of the layout box, takes the
+    place of `angle`.
+    """
+
+    depth: Length = "0.15em"
+    angle: float = 135
+    fill: Paint = "#808080"
+    shade: Paint | None = None
+    light: float = 60
+    vanishing_point: tuple[float, float] | None = None
+
+    def __post_init__(self) -> None:
+        self._check(
+            depth=_EXTENT,
+            angle=keyed(number()),
+            fill=paint,
+            shade=optional(paint),
+            light=keyed(number()),
+            vanishing_point=optional(keyed(each(keyed(number(-1000, 1000)), 2))),
+        )
+
+
 class Plate(Value, frozen=True, tag="plate"):
     """A rounded box behind the text, each line or each word. `padding` is a length or (x, y)."""
 
@@ -140,4 +169,4 @@ class Plate(Value, frozen=True, tag="plate"):
         self._check(fill=paint, padding=_ONE_OR_PAIR, radius=_EXTENT, span=one_of(PlateSpan))
 
 
-Layer = Face | Outline | Shadow | Glow | InnerShadow | InnerGlow | Bevel | Copies | Plate
+Layer = Face | Outline | Shadow | Glow | InnerShadow | InnerGlow | Bevel | Copies | Extrude | Plate

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from glyphfx.errors import StyleError
 from glyphfx.lazy import lazy
-from glyphfx.style.color import ANY_CURRENT, RGBA, Color, color, split_stop, uses_current
+from glyphfx.style.color import ANY_CURRENT, RGBA, Color, color, split_position, split_stop, uses_current
 from glyphfx.style.image import ImageLike, image
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.units import Length, extent
@@ -120,6 +120,25 @@ def follows_current(value: Any) -> bool:
         return value.follows_current
     parts = value.values if isinstance(value, Keys) else value if isinstance(value, tuple) else ()
     return any(map(follows_current, parts))
+
+
+def darkened(value: Paint, factor: float) -> Paint:
+    """A paint without keys, with its red, green and blue times a factor."""
+
+    def darker(written: Color) -> str:
+        return f"rgb(from {written} calc(r * {factor}) calc(g * {factor}) calc(b * {factor}))"
+
+    match value:
+        case Gradient():
+            stops = [split_position(str(stop)) for stop in value.stops]
+            return value.replace(
+                stops=[darker(c) if at is None else f"{darker(c)} {at:%}" for at, c in stops]
+            )
+        case Corners():
+            return Corners(*map(darker, astuple(value)))
+        case Texture():
+            return value.replace(tint=darker(value.tint))
+    return darker(value)
 
 
 def _stops(values: Any) -> tuple[str, ...]:

@@ -39,6 +39,10 @@ _RANGES: dict[str, tuple[float, float, float]] = {
     "letter_spacing": (-0.1, 0.5, 0.005),
     "intensity": (0, 3, 0.05),
     "angle": (0, 360, 1),
+    "light": (0, 360, 1),
+    "depth": (0, 1, 0.005),
+    "miter_limit": (1, 10, 0.1),
+    "vanishing_point": (-3, 4, 0.05),
     "scroll": (-2, 2, 0.05),
     "width": (0, 0.3, 0.005),
     "softness": (0, 0.3, 0.005),
@@ -52,7 +56,18 @@ _RANGES: dict[str, tuple[float, float, float]] = {
     **dict.fromkeys(("clause_pause", "sentence_pause", "input_pause"), (0, 2, 0.05)),
     "hide_at": (0, 10, 0.1),
 }
-_USUAL_ORDER = "Plate", "Glow", "Shadow", "Copies", "Outline", "Face", "InnerShadow", "InnerGlow", "Bevel"
+_USUAL_ORDER = (
+    "Plate",
+    "Glow",
+    "Shadow",
+    "Copies",
+    "Extrude",
+    "Outline",
+    "Face",
+    "InnerShadow",
+    "InnerGlow",
+    "Bevel",
+)
 
 
 def style_schema() -> dict[str, Any]:
@@ -77,6 +92,7 @@ def style_schema() -> dict[str, Any]:
                 setting["enum"] = list(get_args(field.type))  # as declared, where msgspec sorts them
     for place, name in enumerate(_USUAL_ORDER):
         definitions[name]["x-order"] = place
+    definitions["Extrude"]["properties"]["vanishing_point"]["examples"] = [[0.5, 3]]
     named = {"type": "string", "description": "A preset or a file.", "examples": list(PRESET_NAMES)}
     settings = definitions["Style"]["properties"]
     settings["base"] = named

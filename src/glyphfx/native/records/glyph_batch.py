@@ -96,6 +96,15 @@ class Stretch(Record):
 
 
 @record
+class Solid(Record):
+    """The shapes of one set, for a range of characters, whose extruded sides are drawn together."""
+
+    first: int
+    stop: int
+    shape_set: int
+
+
+@record
 class InkBounds(Record):
     """They are NaN where there is no ink."""
 
@@ -154,6 +163,8 @@ class PackedLayer(Record):
     """Pixels by which its edge lies further out than its bake key says."""
     strength: float
     """Multiplies plain coverage."""
+    converges: bool
+    """Its fields depend on where a shape lies in the layout box, and on the size of that."""
 
 
 @record
@@ -164,6 +175,8 @@ class PlannedPass(Record):
     flags: I32
     first_layer: int
     """From this row on, it has a layer for each run style."""
+    order: int
+    """Where not 0, which of the batch's orders of solids its pass is drawn in, counting from 1."""
 
 
 @record
@@ -183,6 +196,10 @@ class PackedBatch(Record):
     """The first row of each set of shapes, and then the end of the last."""
     stretches: Offset[Stretch]
     """For each shape of the rules and the marks, the one that it is a piece of."""
+    solids: Offset[Solid]
+    """Front to back, in each order in turn."""
+    solid_count: int
+    """In one order."""
     source_keys: Offset[int]
     text_ink: Offset[InkBounds]
     line_inks: Offset[InkBounds]

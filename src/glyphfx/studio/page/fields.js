@@ -48,6 +48,7 @@ function rowsFor(schema, field) {
   if (shape.enum) return row(field, choice(field, shape.enum));
   if (shape.type === "boolean") return row(field, toggle(field));
   if (shape.type === "number" || shape.type === "integer") return number(field, schema);
+  if (shape.prefixItems && schema.default === null) return optionalPair(field, schema);
   if (shape.prefixItems) return pair(field, schema, number);
   if (shape.properties) return optional(field, shape);
   if (shape.type === "object") return table(field, shape.additionalProperties);
@@ -76,6 +77,13 @@ function pair(field, schema, control) {
   let both = Array.isArray(field.value) ? field.value : [field.value, field.value];
   const change = (i) => (value, reshaped) => field.change((both = both.with(i, value ?? 0)), reshaped);
   return ["x", "y"].map((axis, i) => control(subfield(field, axis, both[i], change(i)), schema));
+}
+
+/** Its first example is what it starts from when it is switched on. */
+function optionalPair(field, schema) {
+  const change = (on) => field.change(on ? schema.examples[0] : null, true);
+  const nested = field.value && h("div", { class: "nested" }, pair(field, schema, number));
+  return [row(field, toggle({ ...field, value: Boolean(field.value), change })), nested];
 }
 
 function optional(field, shape) {

@@ -1,0 +1,30 @@
+"""Which characters' extruded sides hide which."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from glyphfx.atlas.bake_key import Sweep
+from glyphfx.layout.layout import Layout
+from glyphfx.native.records.glyph_batch import GLYPHS, RULES, Solid
+
+
+def front_to_back(layout: Layout, sweep: Sweep) -> NDArray[np.void]:
+    """Sides run in behind the neighbours that they run toward: first by line, and then along each line.
+
+    Each character is a solid, and so are the rules of each line, which count as lying just below it.
+    """
+    chars, count = layout.chars, len(layout.chars)
+    firsts = np.flatnonzero(np.diff(chars["line"], prepend=-1))
+    lengths = np.diff(firsts, append=count)
+    line_y = np.add.reduceat(chars["y"] + chars["h"] / 2, firsts) / lengths
+    x = np.append(chars["x"] + chars["w"] / 2, np.zeros(len(firsts)))
+    y = np.append(line_y.repeat(lengths), line_y + 1)
+
+    solids = np.zeros(count + len(firsts), Solid.dtype)
+    solids["first"] = np.append(np.arange(count), firsts)
+    solids["stop"] = np.append(np.arange(count) + 1, firsts + lengths)
+    solids["shape_set"] = np.repeat([GLYPHS, RULES], [count, len(firsts)])
+    if sweep.toward:
+        to_x, to_y = np.multiply(sweep.toward, layout.size)
+        return solids[np.lexsort((abs(x - to_x), abs(y - to_y)))]
+    return solids[np.lexsort((x if sweep.x < 0 else -x, y if sweep.y < 0 else -y))]
