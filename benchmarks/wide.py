@@ -17,10 +17,13 @@ from glyphfx import (
     Cue,
     Emitter,
     Extrude,
+    Gradient,
     Keys,
     Mask,
+    NineSlice,
     Outline,
     Picture,
+    Plate,
     Scene,
     Shadow,
     SoftRect,
@@ -180,6 +183,7 @@ def _untraced(chars):
 
 
 KEYED = Style(tags={"hop": Tag(y=Keys({0: 0, 0.2: "-0.3em", 0.4: 0}, ["out-quad", "in-quad"]), d=1, w=0.05)})
+PANELLED = Style(layers=[Plate(NineSlice(np.eye(12, dtype=bool)), (3, 0), span="word")])
 POSED = {
     "<wave>": "<wave>",
     "words in turn": "{pop per=word order=random stagger=0.002s d=3s}",
@@ -223,6 +227,18 @@ def cases():
         "200 characters that overlap in flight",
         lambda n: shown(paragraph(n, "{size a=-1 d=99s}", "damage")),
     )
+    for name in "button", "banner", "keycap":
+        yield (
+            f"200 waving characters: {name} plates",
+            lambda n, name=name: shown(paragraph(n, "<wave>", name)),
+        )
+    yield "200 waving characters: on nine-slice plates", lambda n: shown(paragraph(n, "<wave>", PANELLED))
+    for fill in "black", "currentcolor", Gradient(["currentcolor", "black"]):
+        name, style = getattr(fill, "stops", fill), Style(layers=[Outline(2, fill)])
+        yield (
+            f"200 rainbow characters: outline in {name}",
+            lambda n, s=style: shown(paragraph(n, "<rainb>", s)),
+        )
     yield "200 waving characters: RGB array", lambda n: on_target(np.zeros((1080, 1920, 3), np.uint8), n)
     yield "200 waving characters: Pillow image", lambda n: on_target(Image.new("RGB", SIZE), n)
     yield "200 waving characters: GLCanvas, with read()", on_opengl

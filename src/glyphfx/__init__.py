@@ -35,7 +35,7 @@ from glyphfx.style.layers import (
     Plate,
     Shadow,
 )
-from glyphfx.style.paints import Corners, Gradient, Texture
+from glyphfx.style.paints import Corners, Gradient, NineSlice, Texture
 from glyphfx.style.style import Style
 from glyphfx.style.tags import Tag
 from glyphfx.style.typing import Typing
@@ -68,6 +68,7 @@ __all__ = [
     "MarkupError",
     "Mask",
     "MediaError",
+    "NineSlice",
     "Outline",
     "Particles",
     "Picture",

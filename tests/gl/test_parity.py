@@ -21,6 +21,7 @@ from glyphfx import (
     InnerShadow,
     Keys,
     Mask,
+    NineSlice,
     Outline,
     Particles,
     Picture,
@@ -61,7 +62,11 @@ LAYERS = [
     [Outline(4), Extrude(9, 230, Gradient(["red", "#00f8"])), Outline(2, "lime", "miter")],
     [Shadow(blur=3), Extrude(14, fill="orange", shade="navy", vanishing_point=(0.5, 2))],
     *([Copies(pattern, (3, 2), "navy")] for pattern in get_args(Pattern)),
-    *([Plate(span=span), Outline(2)] for span in ("text", "line", "word")),
+    *([Plate(span=span), Outline(2)] for span in ("text", "line", "word", "char", "box")),
+    [Plate("#00f8", span="word", border=3, border_fill=Gradient(["red", "#0f08"]), skew=15, offset=(2, 3))],
+    [Plate("transparent", span="char", border=1)],
+    [Plate(NineSlice(ICON, 12, 1.5, tint="#ff8c"), skew=-10), Outline(2)],
+    [Plate(NineSlice(NOISE, tile=True), span="word")],
 ]
 PAINTS = [
     "transparent",

@@ -21,6 +21,7 @@ from glyphfx import (
     InnerShadow,
     Keys,
     Mask,
+    NineSlice,
     Outline,
     Particles,
     Picture,
@@ -86,6 +87,7 @@ PRESET_SIZE = 36
 PRESETS = [
     "default", "arcane", "candy", "chrome", "comic", "damage", "dialogue", "fire", "glitch", "gold", "heal",
     "hollow", "ice", "label", "legendary", "neon", "poison", "retro", "block", "blockbuster", "comic-sharp",
+    "banner", "button", "keycap",
     "caption", "caption-box", "caption-clean", "caption-glow",
 ]  # fmt: skip
 
@@ -122,7 +124,13 @@ LAYERS = {
     "bevel-from-right": [Bevel(2.5, 90, "yellow", RED)],
 }
 COPIES = {name: Copies(name, 6, RED) for name in ["diagonal", "plus", "eight", "box", "circle", "extrude"]}
-PLATES = {span: Plate(AMBER, (2, -2), 5, span) for span in ["text", "line", "word"]}
+PLATES = {span: Plate(AMBER, (2, -2), 5, span) for span in ["text", "line", "word", "char", "box"]}
+PANELS = {
+    "border": Plate("#f0aa1e80", 4, 8, "line", 2, Gradient([RED, GREEN])),
+    "skew": Plate(AMBER, 2, 3, skew=12, offset=(2, 3)),
+    "nine-slice": Plate(NineSlice(GEM, 7), 6),
+    "nine-slice-tiled": Plate(NineSlice(GEM, 5, 1.5, tile=True, tint="#fffa"), 4, skew=-10),
+}
 
 SPANS = ["text", "line", "word", "char"]
 STOPS = [RED, AMBER, BLUE]
@@ -259,7 +267,11 @@ GROUPS = {
     "layer": {
         **{name: still("Ag", HEAVY, layers=layers) for name, layers in LAYERS.items()},
         **{f"copies-{name}": still("i+", HEAVY, weight=300, layers=[each]) for name, each in COPIES.items()},
-        **{f"plate-{span}": still(WORDS, layers=[plate]) for span, plate in PLATES.items()},
+        **{
+            f"plate-{span}": still(WORDS, layers=[plate], width=90 if span == "box" else None)
+            for span, plate in PLATES.items()
+        },
+        **{f"plate-{name}": still(WORDS, layers=[plate]) for name, plate in PANELS.items()},
         "bevel-joined": still("moon", HEAVY, letter_spacing=-6, layers=[Bevel(2)]),
         "outline-hollow": still("Ag", HEAVY, fill="transparent", layers=[Outline(2, RED)]),
     },

@@ -54,6 +54,7 @@ CASES = {
     "MarkupError": lambda: fx.MarkupError("why", "a\n<b", 2),
     "Mask": lambda: fx.Mask(noise(), (3, 4)),
     "MediaError": lambda: fx.MediaError("why"),
+    "NineSlice": lambda: fx.NineSlice(noise()),
     "Outline": lambda: fx.Outline(2, fx.Texture(noise())),
     "Particles": lambda: fx.Particles(None, [(5, 5), (20, 9)], colors=["red", "blue"], blend="add"),
     "Picture": lambda: fx.Picture(noise(), layers=[fx.Shadow()]),

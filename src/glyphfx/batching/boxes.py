@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.batching.panels import BOX_EM, Panel
 from glyphfx.digest import digest
 from glyphfx.fonts.source import Contours, Joint, Source
 from glyphfx.layout.layout import GLYPH, Layout
@@ -17,9 +18,9 @@ from glyphfx.native.record import packer
 from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE
 from glyphfx.native.records.glyph_batch import Glyph, Stretch
 from glyphfx.style.layers import Plate
+from glyphfx.style.paints import NineSlice
 from glyphfx.style.units import pixel_pair, pixels
 
-_EM = 128  # a box has no font size; at this one, its field has one texel a pixel
 _HANDLE = 0.4477  # how far from the corner a quarter circle's control points lie, in radii
 _PIECE = 1.3  # times the root of the font size; longer straight pieces would show as facets on a curve
 _MOST_PIECES = 32  # for one character
@@ -41,6 +42,8 @@ class RoundedBox(NamedTuple):
     overlap_left: float = 0
     """How far its sharp layers reach under the piece to its left, so that no seam shows."""
     overlap_right: float = 0
+    lean: float = 0
+    """How far its top lies to the right, and its bottom to the left."""
 
     @property
     def key(self) -> int:
@@ -54,21 +57,23 @@ class RoundedBox(NamedTuple):
         return own._replace(joint=joint if self.left or self.right else None)
 
     def _between(self, left: float, right: float) -> Contours:
-        corners = np.array([(left, 0), (right, 0), (right, self.height), (left, self.height)])
+        corners = np.array([(left, 0), (right, 0), (right, self.height), (left, self.height)], float)
         onward = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * self.radius
         back = -np.roll(onward, 1, axis=0)
         points = corners[:, None] + np.stack([back, back * _HANDLE, onward * _HANDLE, onward], axis=1)
+        if self.lean:
+            points[..., 0] += self.lean * (1 - 2 * points[..., 1] / self.height)
         verbs = np.array([MOVE, CUBIC, *[LINE, CUBIC] * 3, CLOSE], np.uint8)
-        return Contours(verbs, (points.reshape(-1, 2) / _EM).astype(np.float32))
+        return Contours(verbs, (points.reshape(-1, 2) / BOX_EM).astype(np.float32))
 
 
 class Boxes:
     """Makes tables of boxes, and collects their sources after the layout's own."""
 
-    def __init__(self, layout: Layout, animation: TextAnimation | None) -> None:
-        self._layout = layout
+    def __init__(self, layout: Layout, animation: TextAnimation | None, pixel: bool) -> None:
+        self._layout, self._pixel = layout, pixel
         self._moving = animation if animation and animation.moves_chars else None
-        self._numbers: dict[RoundedBox, int] = {}
+        self._numbers: dict[RoundedBox | Panel, int] = {}
         self.stretches = bytearray()
         """A `Stretch` for each piece of a rule so far."""
 
@@ -114,10 +119,11 @@ class Boxes:
             return np.zeros(0, GLYPH)
         chars = chars[indices]
         pages = np.array([line.page for line in self._layout.lines])
-        apart = np.diff(pages[chars["line"]] if plate.span == "text" else chars["line"]) != 0
-        apart |= np.diff(np.cumsum(~behind)[indices]) != 0
-        if plate.span == "word":
-            apart |= np.diff(chars["word"]) != 0
+        apart = np.diff(pages[chars["line"]] if plate.span in ("text", "box") else chars["line"]) != 0
+        if plate.span != "box":
+            apart |= np.diff(np.cumsum(~behind)[indices]) != 0
+        if plate.span in ("word", "char"):
+            apart |= np.diff(chars["word" if plate.span == "word" else "unit"]) != 0
         firsts = np.flatnonzero(np.r_[True, apart])
         held = self._held(indices, firsts)
         columns = (
@@ -129,14 +135,33 @@ class Boxes:
         )
         rows = []
         for left, top, right, bottom, size, first, stop in zip(*(c.tolist() for c in columns), strict=True):
+            if plate.span == "box":
+                left, top, (right, bottom) = 0, 0, self._layout.size
+            elif plate.span == "char":  # characters of one width get plates of one width
+                whole = round(right - left)
+                left = round((left + right - whole) / 2)
+                right = left + whole
             # The padding is rounded apart, so that a plate behind another makes an even border.
             pad_x, pad_y = map(round, pixel_pair(plate.padding, size))
             x, y = round(left) - pad_x, round(top) - pad_y
             width, height = round(right) + pad_x - x, round(bottom) + pad_y - y
             if width > 0 and height > 0:
-                radius = min(pixels(plate.radius, size), width / 2, height / 2)
-                rows.append(self._row(x, y, RoundedBox(width, height, radius), first, stop - first))
+                box, (dx, dy) = self._plate_box(plate, width, height, size), pixel_pair(plate.offset, size)
+                x, y = x + round(dx) + (width - box.width) // 2, y + round(dy) + (height - box.height) // 2
+                rows.append(self._row(x, y, box, first, stop - first))
         return np.frombuffer(b"".join(rows), GLYPH)
+
+    def _plate_box(self, plate: Plate, width: int, height: int, size: float) -> RoundedBox | Panel:
+        """A panel grows to hold its corners."""
+        fill, slope = plate.fill, math.tan(math.radians(plate.skew))
+        if not isinstance(fill, NineSlice):
+            radius = min(pixels(plate.radius, size), width / 2, height / 2)
+            return RoundedBox(width, height, radius, lean=slope * height / 2)
+        scale = max(1, round(pixels(fill.scale, size))) if self._pixel else pixels(fill.scale, size)
+        left, top, right, bottom = (round(side * scale) for side in fill.sides)
+        width, height = max(width, left + right), max(height, top + bottom)
+        lean = round(slope * height / 2)  # whole, so that its texels lie on pixels
+        return Panel(width, height, lean, fill.image, fill.sides, scale, fill.tile, self._pixel)
 
     def _held(self, indices: NDArray[np.intp], firsts: NDArray[np.intp]) -> NDArray[np.float64]:
         """The edges that plates must hold of the characters `indices`. A plate starts at each of `firsts`.
@@ -172,12 +197,13 @@ class Boxes:
         lefts, rights = np.fmin(chars["x"], inks[:, 0]), np.fmax(chars["x"] + chars["w"], inks[:, 2])
         return np.stack([lefts, chars["y"], rights, chars["y"] + chars["h"]], axis=1)
 
-    def _row(self, x: float, y: float, box: RoundedBox, char: int, count: int) -> bytes:
+    def _row(self, x: float, y: float, box: RoundedBox | Panel, char: int, count: int) -> bytes:
         source = len(self._layout.sources) + self._numbers.setdefault(box, len(self._numbers))
-        left, right = -box.overlap_left / _EM, (box.width + box.overlap_right) / _EM
+        before, after = (box.overlap_left, box.overlap_right) if isinstance(box, RoundedBox) else (0, 0)
+        left, right = -(before + abs(box.lean)) / BOX_EM, (box.width + after + abs(box.lean)) / BOX_EM
         return _pack_glyph(
-            x=x, y=y, size=_EM, left=left, top=0, right=right, bottom=box.height / _EM,
-            source=source, id=count, char=char,
+            x=x, y=y, size=BOX_EM, left=left, top=0, right=right, bottom=box.height / BOX_EM,
+            source=source, id=count, char=char, colored=isinstance(box, Panel),
         )  # fmt: skip
 
 

@@ -54,7 +54,7 @@ class GlyphBatch:
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
         self.sources, self._shape_sets, stretches = layout.sources, [layout.glyphs], b""
         if len(layout.rules) or plan.plates or plan.has_marks:
-            boxes, char_styles = Boxes(layout, animation), np.array(run_styles)[layout.chars["run"]]
+            boxes, char_styles = Boxes(layout, animation, pixel), np.array(run_styles)[layout.chars["run"]]
             self._shape_sets += [boxes.rules(marks=False), boxes.rules(marks=True)]
             self._shape_sets += [
                 boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates

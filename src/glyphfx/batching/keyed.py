@@ -18,6 +18,9 @@ from glyphfx.style.value import has_keys
 _FREE, _FREE_EXTENT, _BAKED = stepped(1 / 32), stepped(1 / 32, low=0), stepped(1 / 4)
 _BLUR = stepped(1 / 4, ratio=0.06, low=0)
 _LENGTHS = {
+    "Plate.offset": _BAKED,
+    "Plate.border": stepped(1 / 4, low=0),
+    "NineSlice.scale": stepped(1 / 64, low=0),
     **dict.fromkeys(("Face.dilate", "Shadow.offset", "Shadow.spread", "Glow.spread"), _FREE),
     **dict.fromkeys(("Outline.width", "Texture.size"), _FREE_EXTENT),
     **dict.fromkeys(("InnerShadow.offset", "Copies.distance", "Plate.padding"), _BAKED),
@@ -28,6 +31,7 @@ _LENGTHS = {
 _NUMBERS = {"Glow.strength": stepped(1 / 64, low=0, high=16), "Bevel.angle": stepped(3)}
 _NUMBERS |= {"Extrude.angle": stepped(1 / 4), "Extrude.light": stepped(3)}
 _NUMBERS |= {"Outline.miter_limit": stepped(1 / 16, low=1, high=100)}
+_NUMBERS |= {"Plate.skew": stepped(1 / 4, low=-60, high=60)}
 _ANY_NUMBER = stepped(1 / 1024)
 
 

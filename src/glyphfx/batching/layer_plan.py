@@ -115,7 +115,7 @@ class LayerPlan:
 
         passes: list[_Pass] = []
         faces: dict[int, ResolvedLayer] = {}
-        plates: dict[tuple[Plate, float], dict[int, ResolvedLayer]] = {}
+        plates: dict[tuple[Plate, float, int], dict[int, ResolvedLayer]] = {}
         face_flags = 0
         for stack in stacks.values():
             for column in zip(*stack.values(), strict=True):
@@ -124,9 +124,12 @@ class LayerPlan:
                     faces |= by_style
                     face_flags |= first.flags
                 elif first.plate:
-                    if (shared := plates.setdefault((first.plate, first.depth), by_style)) is by_style:
-                        passes.append(_Pass(first.depth, BOXES | PLATE, PLATES + len(self.plates), shared))
-                        self.plates.append((first.plate, shared))
+                    shared = plates.setdefault((first.plate, first.depth, first.flags), by_style)
+                    if shared is by_style:
+                        if not first.flags & CONTINUES:  # a border has its plate's shapes
+                            self.plates.append((first.plate, shared))
+                        flags = BOXES | PLATE | first.flags
+                        passes.append(_Pass(first.depth, flags, PLATES + len(self.plates) - 1, shared))
                     shared |= by_style
                 else:
                     passes.append(_Pass(first.depth, first.flags, GLYPHS, by_style))
@@ -182,9 +185,7 @@ def _margins(layer: ResolvedLayer) -> Edges:
 
 
 def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
-    if layer is None or (
-        layer.paint.invisible and not layer.flags & FACE
-    ):  # a face still cuts its outline out
+    if layer is None or (layer.paint.invisible and not layer.cuts_out):
         return _NO_LAYER
     key, reach = layer.bake_key, max(_drawn(layer).margins)
     on_face = key.inner and key.inner.kind != "sides"

@@ -10,7 +10,7 @@ from glyphfx.batching.paints import ResolvedPaint, resolve_layer_paint
 from glyphfx.limits import LAYER_REACH
 from glyphfx.native.records.draw_list import NESTED, OUTSIDE
 from glyphfx.native.records.glyph_batch import CONTINUES, EDGE_SLACK, FACE, SHADOW, SILHOUETTE, UNITES
-from glyphfx.style.image_cache import image_cache
+from glyphfx.style.image_cache import count_image, image_cache
 from glyphfx.style.layers import (
     Bevel,
     Copies,
@@ -24,7 +24,7 @@ from glyphfx.style.layers import (
     Plate,
     Shadow,
 )
-from glyphfx.style.paints import Paint, darkened
+from glyphfx.style.paints import NineSlice, Paint, darkened
 from glyphfx.style.units import Length, pixel_pair, pixels
 
 _INNER = InnerShadow | InnerGlow | Bevel
@@ -49,6 +49,8 @@ class ResolvedLayer(NamedTuple):
     """This and `strength` apply to the baked field as it is drawn, so that keys can change them freely."""
     strength: float = 1
     takes_fill: bool = False
+    cuts_out: bool = False
+    """It keeps a layer behind it out of its shape, even where its own paint is invisible."""
 
 
 @image_cache(512)
@@ -169,7 +171,7 @@ class _Stack:
                 key = BakeKey(face, sigma=pixels(layer.softness, self.size) / 2, colors=True)
                 nested = any(isinstance(other, _INNER) for other in in_front)
                 resolved = self.layer(self.fill.paint, key, FACE | (NESTED if nested else 0))
-                yield resolved._replace(takes_fill=self.takes_fill)
+                yield resolved._replace(takes_fill=self.takes_fill, cuts_out=True)
             case Outline():
                 ring = BakeKey(self.swept((self.grown(layer),), in_front), None if outside else self.dilate)
                 yield self.layer(layer.fill if self.length(layer.width) else "transparent", ring, outside)
@@ -198,8 +200,21 @@ class _Stack:
                 yield self.layer(layer.highlight, BakeKey(face, inner=Inner("bevel", x, y)))
                 yield self.layer(layer.shade, BakeKey(face, inner=Inner("bevel", -x, -y)), CONTINUES)
             case Plate():
-                LAYER_REACH.check(max(map(abs, self.pair(layer.padding))))
-                yield self.layer(layer.fill, BakeKey())._replace(plate=layer)
+                yield from (each._replace(plate=layer) for each in self.plate(layer))
+
+    def plate(self, layer: Plate) -> Iterator[ResolvedLayer]:
+        LAYER_REACH.check(max(map(abs, (*self.pair(layer.padding), *self.pair(layer.offset)))))
+        if isinstance(layer.fill, NineSlice):
+            count_image(layer.fill.image)
+            LAYER_REACH.check(max(layer.fill.sides) * pixels(layer.fill.scale, self.size))
+            yield self.layer(layer.fill.tint, BakeKey(colors=True))
+        elif border := pixels(layer.border, self.size):
+            LAYER_REACH.check(border)
+            # The border is the whole box, less what the inside has taken, so nothing shows between them.
+            yield self.layer(layer.fill, BakeKey((Part(-max(1, round(border))),)))._replace(cuts_out=True)
+            yield self.layer(layer.border_fill, BakeKey(), CONTINUES | UNITES)
+        else:
+            yield self.layer(layer.fill, BakeKey())
 
     def grown(self, outline: Outline, spread: float = 0) -> Part:
         limit = {"round": 0, "bevel": 1, "miter": outline.miter_limit}[outline.join]

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
+from glyphfx.errors import StyleError
 from glyphfx.style.keys import keyed
-from glyphfx.style.paints import Paint, paint
+from glyphfx.style.paints import NineSlice, Paint, paint
 from glyphfx.style.units import Length, extent, length
 from glyphfx.style.value import Value, each, flag, instance, number, one_of, one_or_pair, optional, whole
 
 Pattern = Literal["diagonal", "plus", "eight", "box", "circle", "extrude"]
 Join = Literal["round", "miter", "bevel"]
-PlateSpan = Literal["text", "line", "word"]
+PlateSpan = Literal["text", "line", "word", "char", "box"]
 
 _LENGTH, _EXTENT = keyed(length), keyed(extent)
 _OFFSET, _ONE_OR_PAIR = keyed(each(_LENGTH, 2)), keyed(one_or_pair(_LENGTH))
@@ -158,15 +159,34 @@ class Extrude(Value, frozen=True, tag="extrude"):
 
 
 class Plate(Value, frozen=True, tag="plate"):
-    """A rounded box behind the text, each line or each word. `padding` is a length or (x, y)."""
+    """A rounded box behind the text, each line, word or character, or the whole layout box.
 
-    fill: Paint = "#000000b0"
+    `padding` is a length or (x, y). The border lies inside the edge. `skew` leans it right, in degrees.
+    A `NineSlice` as its fill brings its own corners and border.
+    """
+
+    fill: Paint | NineSlice = "#000000b0"
     padding: Length | tuple[Length, Length] = ("0.3em", "0.1em")
     radius: Length = "0.2em"
     span: PlateSpan = "text"
+    border: Length = 0
+    border_fill: Paint = "white"
+    skew: float = 0
+    offset: tuple[Length, Length] = (0, 0)
 
     def __post_init__(self) -> None:
-        self._check(fill=paint, padding=_ONE_OR_PAIR, radius=_EXTENT, span=one_of(PlateSpan))
+        self._check(
+            fill=lambda fill: fill if isinstance(fill, NineSlice) else paint(fill),
+            padding=_ONE_OR_PAIR,
+            radius=_EXTENT,
+            span=one_of(PlateSpan),
+            border=_EXTENT,
+            border_fill=paint,
+            skew=keyed(number(-60, 60)),
+            offset=_OFFSET,
+        )
+        if isinstance(self.fill, NineSlice) and self.border not in (0, "0em", "0px"):
+            raise StyleError("Plate.border: a NineSlice brings its own border; put a second plate behind it")
 
 
 Layer = Face | Outline | Shadow | Glow | InnerShadow | InnerGlow | Bevel | Copies | Extrude | Plate

@@ -13,7 +13,7 @@ from glyphfx.style.color import ANY_CURRENT, RGBA, Color, color, split_position,
 from glyphfx.style.image import ImageLike, image
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.units import Length, extent
-from glyphfx.style.value import Value, each, flag, number, one_of, optional
+from glyphfx.style.value import Value, each, flag, is_list, number, one_of, optional, whole
 
 Span = Literal["text", "line", "word", "char"]
 GradientKind = Literal["linear", "radial"]
@@ -98,10 +98,41 @@ class Texture(_Colored, frozen=True, tag="texture"):
         )
 
 
+class NineSlice(_Colored, frozen=True, tag="nine_slice"):
+    """An image for a plate. Its corners keep their size, and the rest stretches or with `tile` repeats.
+
+    `insets` are in the image's pixels: one for all sides, (x, y), or (left, top, right, bottom).
+    By default they are a third of it. `scale` is the length that one of its pixels is drawn at.
+    """
+
+    image: ImageLike
+    insets: int | Sequence[int] | None = None
+    scale: Length = 1
+    tile: bool = False
+    tint: Color = "white"
+
+    def __post_init__(self) -> None:
+        self._check(image=image, insets=optional(_insets), scale=keyed(extent), tile=flag, tint=_COLOR)
+        (left, top, right, bottom), width, height = self.sides, self.image.width, self.image.height
+        if left + right >= width or top + bottom >= height:
+            raise StyleError(
+                f"NineSlice.insets: {self.insets} leave no middle in an image of {width}x{height}"
+            )
+
+    @property
+    def sides(self) -> tuple[int, int, int, int]:
+        """The insets on the left, top, right and bottom."""
+        given = (self.image.width // 3, self.image.height // 3) if self.insets is None else self.insets
+        left, top, right, bottom = ([given] * 4 if isinstance(given, int) else [*given, *given])[:4]
+        return left, top, right, bottom
+
+
 Paint = Color | Gradient | Corners | Texture
 
 
 def paint(value: Any) -> Paint:
+    if isinstance(value, NineSlice):
+        raise StyleError("only a plate's fill can be a NineSlice")
     return value if isinstance(value, Gradient | Corners | Texture) else _COLOR(value)
 
 
@@ -139,6 +170,12 @@ def darkened(value: Paint, factor: float) -> Paint:
         case Texture():
             return value.replace(tint=darker(value.tint))
     return darker(value)
+
+
+def _insets(value: Any) -> Any:
+    if is_list(value) and len(value) not in (2, 4):
+        raise StyleError(f"expected one number, (x, y) or (left, top, right, bottom), got {value!r}")
+    return each(whole(0))(value) if is_list(value) else whole(0)(value)
 
 
 def _stops(values: Any) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ from glyphfx.style.value import Value
 _FORMATS: dict[Any, str] = {
     paints.Paint: "paint",
     paints.Paint | None: "paint",
+    paints.Paint | paints.NineSlice: "paint",
     Color: "color",
     Length: "length",
     Length | None: "length",
@@ -33,6 +34,10 @@ _RANGES: dict[str, tuple[float, float, float]] = {
     "Texture.size": (0.1, 8, 0.05),
     "Face.dilate": (-0.05, 0.1, 0.002),
     "Bevel.width": (0, 0.15, 0.002),
+    "Plate.border": (0, 0.3, 0.005),
+    "Plate.skew": (-45, 45, 1),
+    "NineSlice.insets": (0, 64, 1),
+    "NineSlice.scale": (0.005, 0.25, 0.005),
     "Typing.start": (0, 5, 0.05),
     "weight": (100, 900, 10),
     "line_height": (0.5, 2.5, 0.05),
@@ -79,7 +84,7 @@ def style_schema() -> dict[str, Any]:
     schema = msgspec.json.schema(Style, schema_hook=lambda _: {"type": "string", "format": "image"})
     definitions = schema["$defs"]
     kinds: list[type[Value]] = [Style, *value_classes(layers.Layer), *value_classes(paints.Paint)]
-    kinds += [Tag, Typing, WordLook]
+    kinds += [paints.NineSlice, Tag, Typing, WordLook]
     for kind in kinds:
         for field in fields(kind):
             setting = definitions[kind.__name__]["properties"][field.name]

@@ -2,6 +2,7 @@
 
 import { remover, round, row, slider, subfield } from "./controls.js";
 import { h, iconButton } from "./dom.js";
+import { store } from "./store.js";
 
 const probe = new OffscreenCanvas(1, 1).getContext("2d");
 const selected = new Map(); // the stop being edited, by its gradient's id
@@ -9,11 +10,15 @@ const selected = new Map(); // the stop being edited, by its gradient's id
 /** Any CSS colour as [red, green, blue, alpha] in 0..255. */
 function channels(color) {
   probe.fillStyle = "black";
-  probe.fillStyle = color;
+  const { fill = "white" } = store.look;
+  const current = typeof fill === "string" ? fill : "gray";
+  probe.fillStyle = color.replaceAll(/currentcolor/gi, current);
   const css = probe.fillStyle;
   if (css.startsWith("#")) return [...css.match(/\w\w/g).map((pair) => parseInt(pair, 16)), 255];
-  const [red, green, blue, alpha] = css.match(/[\d.]+/g).map(Number);
-  return [red, green, blue, Math.round(255 * alpha)];
+  const [red, green, blue, alpha = 1] = css.match(/-?[\d.]+(e-?\d+)?/g).map(Number);
+  const unit = css.startsWith("color(") ? 255 : 1; // as a mix or a relative colour comes back
+  const levels = [red * unit, green * unit, blue * unit, alpha * 255];
+  return levels.map((level) => Math.round(Math.min(Math.max(level, 0), 255)));
 }
 
 const hex = (values) =>
@@ -47,7 +52,12 @@ export function colorPicker({ id, label, value, change }) {
   };
   const mix = (color, opacity) => change(showColor(hex([...channels(color).slice(0, 3), opacity])));
   swatch.oninput = () => mix(swatch.value, channels(value)[3]);
-  alpha.oninput = () => alpha.value && alpha.validity.valid && mix(value, (alpha.value * 255) / 100);
+  const fade = (percent) => {
+    if (!/currentcolor/i.test(value)) return mix(value, (percent * 255) / 100);
+    const origin = value.replace(/^rgb\(from (.*) r g b \/ [\d.]+%\)$/, "$1");
+    change(showColor(`rgb(from ${origin} r g b / ${percent}%)`));
+  };
+  alpha.oninput = () => alpha.value && alpha.validity.valid && fade(alpha.value);
   box.onchange = () => change(showColor(box.value.trim().replace(/^(?=([\da-f]{2}){3,4}$)/i, "#") || value));
   showColor(value);
   return h("span", { class: "color" }, swatch, box, alpha, "%");
