@@ -110,6 +110,8 @@ def _draw(canvas, value):
             canvas.draw(fx.Text("<own>Sample", tags={"own": value}), at, t=0.4)
         case fx.Typing():
             canvas.draw(text.replace(typing=value), at, t=0.4)
+        case fx.NineSlice():
+            canvas.draw(text.replace(layers=[fx.Plate(value)]), at)
         case _ if isinstance(value, get_args(Layer)):
             canvas.draw(text.replace(layers=[value]), at)
         case _:

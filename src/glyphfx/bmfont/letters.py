@@ -6,14 +6,16 @@ import warnings
 from collections import Counter
 from typing import NamedTuple
 
+from glyphfx.batching.paints import current_color
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.layout.itemizing import Item
 from glyphfx.layout.language import language_of
 from glyphfx.layout.prepared import Prepared
 from glyphfx.limits import BAKED_CHARACTERS
 from glyphfx.markup.syntax import escape
+from glyphfx.style.color import RGBA
 from glyphfx.style.layers import Layer, Plate
-from glyphfx.style.paints import Gradient, Paint, Texture
+from glyphfx.style.paints import Gradient, Paint, Texture, with_current
 from glyphfx.style.style import Style
 from glyphfx.style.tracks import as_at
 from glyphfx.style.units import pixels
@@ -56,7 +58,8 @@ def letters_of(sample: str, style: Style) -> list[Letter]:
 def letter_style(style: Style, sample: str) -> Style:
     """A style without what a BMFont cannot hold: motion, and all that depends on a character's neighbours."""
     style = as_at(style, None)
-    layers = [_letter_layer(layer) for layer in style.layers if not isinstance(layer, Plate)]
+    current = current_color(style.fill)
+    layers = [_letter_layer(layer, current) for layer in style.layers if not isinstance(layer, Plate)]
     if len(layers) < len(style.layers):
         message = "a plate lies behind a whole text, so it is left out; use the engine's nine-slice panel"
         warnings.warn(message, GlyphfxWarning, stacklevel=1)
@@ -80,16 +83,17 @@ def _letter(form: str, style: Style) -> Letter:
     return Letter(form[0], form, text, prepared.items[0], advance + spacing)
 
 
-def _letter_layer(layer: Layer) -> Layer:
-    settings = {name: getattr(layer, name) for name in layer.__struct_fields__}
+def _letter_layer(layer: Layer, current: RGBA) -> Layer:
+    """`currentcolor` is written out, so that it stays when the face is split from its back."""
+    settings = {name: with_current(getattr(layer, name), current) for name in layer.__struct_fields__}
     paints = {
         name: _letter_paint(value)
         for name, value in settings.items()
         if isinstance(value, Gradient | Texture)
     }
     if outline := settings.get("outline"):
-        return layer.replace(**paints, outline=_letter_layer(outline))
-    return layer.replace(**paints)
+        return layer.replace(**settings | paints | {"outline": _letter_layer(outline, current)})
+    return layer.replace(**settings | paints)
 
 
 def _letter_paint(paint: Paint) -> Paint:

@@ -124,9 +124,8 @@ def _split_style(style: Style) -> tuple[Style, Style]:
         raise StyleError("this style has nothing behind its face, so there are no layers to split")
     front = [layer for index, layer in enumerate(layers) if index >= face_at or layer not in behind]
     under = behind[-1].fill if isinstance(behind[-1], Outline | Copies | Extrude) else _FAINT
-    return style.replace(layers=front), style.replace(
-        layers=[*behind, *layers[face_at : face_at + 1]], fill=under
-    )
+    faces = [face.replace(fill=None) for face in layers[face_at : face_at + 1]]
+    return style.replace(layers=front), style.replace(layers=[*behind, *faces], fill=under)
 
 
 def _behind(whole: Pixels, face: Pixels, guess: Pixels) -> Pixels:

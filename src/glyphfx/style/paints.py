@@ -5,7 +5,7 @@ from functools import partial
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from glyphfx.errors import StyleError
 from glyphfx.lazy import lazy
@@ -170,6 +170,15 @@ def darkened(value: Paint, factor: float) -> Paint:
         case Texture():
             return value.replace(tint=darker(value.tint))
     return darker(value)
+
+
+def with_current(value: Any, current: RGBA) -> Any:
+    """A paint without keys, with a colour written in the place of `currentcolor`."""
+    if isinstance(value, _Colored):
+        return value.replace(**{name: with_current(each, current) for name, each in asdict(value).items()})
+    if isinstance(value, tuple):
+        return tuple([with_current(each, current) for each in value])
+    return value.lower().replace("currentcolor", color(current)) if uses_current(value) else value
 
 
 def _insets(value: Any) -> Any:
