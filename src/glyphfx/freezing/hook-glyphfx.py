@@ -20,6 +20,9 @@ UNSTRIPPED = (
     "PIL._imaging",
     "uharfbuzz._harfbuzz",
 )
+# So do these, in a Python that was built from source, such as Docker's or pyenv's.
+STANDARD = {"_ctypes", "_datetime", "_decimal", "_pickle", "pyexpat"}.difference(sys.builtin_module_names)
+STANDARD_FOLDER = f"python3.{sys.version_info.minor}/lib-dynload"
 LOAD = "import ctypes, sys; [ctypes.CDLL(path) for path in sys.argv[1:]]"
 
 
@@ -34,12 +37,12 @@ def kernel_libraries() -> list[str]:
 def stripped_copies() -> Iterator[tuple[str, str]]:
     """A hook's file replaces the original. Some versions of strip damage a file, so each is tried."""
     (folder := Path(CONF["workpath"], "glyphfx")).mkdir(parents=True, exist_ok=True)
-    for module in UNSTRIPPED:
+    for module in (*UNSTRIPPED, *STANDARD):
         original = Path(get_module_file_attribute(module))
         copy = folder / original.name
         steps = ["strip", "-o", copy, original], [sys.executable, "-c", LOAD, original, copy]
         if all(subprocess.run(list(map(str, step)), capture_output=True).returncode == 0 for step in steps):
-            yield str(copy), str(Path(*module.split(".")).parent)
+            yield str(copy), STANDARD_FOLDER if module in STANDARD else str(Path(*module.split(".")).parent)
             # The libraries from its wheel are found beside the original, but not beside the copy.
             needed = (Path(path).resolve() for _, path in get_imports(str(original)) if path)
             yield from ((str(path), path.parent.name) for path in needed if path.parent.suffix == ".libs")
