@@ -201,7 +201,9 @@ def test_a_typewriter_follows_the_keys():
 def test_keyed_styles_are_saved_and_pickled(tmp_path):
     keys = Keys({0: 200, 1: 800}, "out-back", "mirror")
     style = Style(
-        weight=keys, fill=Gradient([Keys({0: "red", 1: "blue"}), "white"]), layers=[Bevel(angle=keys)]
+        weight=keys,
+        fill=Gradient([Keys({0: "red", 1: "blue"}), "white"]),
+        layers=[Bevel(angle=keys), Shadow((Keys({0: 1, 1: 4}), 2)), Plate(padding=(3, Keys({0: 1, 1: 4})))],
     )
     style.save(tmp_path / "keyed.toml")
     assert Style.load(tmp_path / "keyed.toml") == style

@@ -328,3 +328,25 @@ def test_download_and_copy(visit):
     assert 'Text("Hi <var=who>", style, values={"who": "</pre>"})' in page.evaluate(
         "navigator.clipboard.readText()"
     )
+
+
+KEYED = """
+weight = { keys = [[0, 300], [1, 800]] }
+fill = { type = "gradient", stops = [{ keys = [[0, "red"], [1, "blue"]] }, "white"] }
+layers = [
+    { type = "shadow", offset = [{ keys = [[0, 0], [1, 4]] }, 2] },
+    { type = "outline", width = { keys = [[0, 1], [1, 5]] }, fill = { keys = [[0, "red"], [1, "lime"]] } },
+]
+"""
+
+
+def test_keys_are_shown_as_such_and_kept(visit):
+    page, path = visit(KEYED)
+    before = Style.load(path)
+    page.fill("#markup", "Hi")
+    page.locator("#size").fill("50")
+    assert shows(page, Text("Hi", before, size=50))
+    expect(page.locator("#weight")).to_have_text("Remove keys")
+    assert saved(page, path) == before.replace(size=50)
+    page.click("#weight")
+    assert saved(page, path).weight == 800

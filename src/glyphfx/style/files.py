@@ -148,6 +148,8 @@ class StyleReader:
             raise StyleError("expected a list; a list of tables takes double brackets, as in [[layers]]")
         if len(inner) == 1 and isinstance(data, list):
             return [self._value_at(f"[{i}]", item, inner[0], folder) for i, item in enumerate(data)]
+        if isinstance(data, list) and annotation is not Any:  # each half of a pair may be keys
+            return [self._value_at(f"[{i}]", item, Any, folder) for i, item in enumerate(data)]
         if isinstance(data, dict) and (kinds := value_classes(annotation)):
             return self._build(kinds, dict(data), folder)
         return data

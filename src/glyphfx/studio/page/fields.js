@@ -5,7 +5,7 @@ import { colorPicker, stopsEditor } from "./colors.js";
 import { choice, numeric, remover, round, row, slider, subfield, textBox, toggle } from "./controls.js";
 import { h, words } from "./dom.js";
 import { effectsEditor } from "./effects.js";
-import { get, same, set, store } from "./store.js";
+import { atRest, get, hasKeys, same, set, store } from "./store.js";
 
 const LABELS = {
   cps: "Speed",
@@ -44,6 +44,7 @@ export function rowsOf(shape, path, keys = Object.keys(shape.properties)) {
 
 function rowsFor(schema, field) {
   const shape = shapes(schema)[0];
+  if (hasKeys(field.value)) return keyed(field);
   if (schema.format in BY_FORMAT) return BY_FORMAT[schema.format](field, schema);
   if (shape.enum) return row(field, choice(field, shape.enum));
   if (shape.type === "boolean") return row(field, toggle(field));
@@ -53,6 +54,12 @@ function rowsFor(schema, field) {
   if (shape.properties) return optional(field, shape);
   if (shape.type === "object") return table(field, shape.additionalProperties);
   return row(field, textBox(field));
+}
+
+/** Keys are edited in the file. Here they can only give way to their last value. */
+function keyed(field) {
+  const onclick = () => field.change(atRest(field.value), true);
+  return row(field, h("button", { id: field.id, class: "link", onclick }, "Remove keys"));
 }
 
 function number(field, schema) {
@@ -96,7 +103,7 @@ function paint(field, schema) {
   const kinds = shapes(schema).filter(typeOf);
   const shape = kinds.find((kind) => typeOf(kind) === field.value?.type);
   const color = shape
-    ? (field.value.stops?.[0].replace(/ +[+-]?[\d.]+%$/, "") ?? "white")
+    ? (atRest(field.value.stops)?.[0].replace(/ +[+-]?[\d.]+%$/, "") ?? "white")
     : (field.value ?? "white");
   const change = (type) => {
     const kind = kinds.find((each) => typeOf(each) === type);
@@ -141,7 +148,7 @@ function table(field, schema) {
   const entries = Object.entries(field.value).map(([name, value]) => {
     const entry = subfield(field, name, value, (to) => put(name, isImage ? to : numeric(to ?? 0)), name);
     const drop = remover(name, field.id, () => put(name, null, true));
-    return row(entry, isImage ? imageChoice(entry) : textBox(entry), drop);
+    return hasKeys(value) ? keyed(entry) : row(entry, isImage ? imageChoice(entry) : textBox(entry), drop);
   });
   const start = isImage ? store.file.images[0] : 1;
   const add = (name) => name && put(name, get([...field.path, name]) ?? start, true);

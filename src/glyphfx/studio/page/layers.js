@@ -4,7 +4,7 @@ import { swatchOf } from "./colors.js";
 import { adder, fold, isUnfolded, remover, unfold } from "./controls.js";
 import { $, h, iconButton, words } from "./dom.js";
 import { create, rowsOf, shapes, summary, typeOf } from "./fields.js";
-import { get, set } from "./store.js";
+import { atRest, get, set } from "./store.js";
 
 const idOf = (index) => `layers.${index}`;
 const layers = () => get(["layers"]) ?? [];
@@ -56,7 +56,7 @@ export function layersEditor(schema) {
     const paint = () => (key ? (get(["layers", index, key]) ?? setting.default) : (get(["fill"]) ?? "white"));
     const swatch = h("i", {
       class: "swatch",
-      refresh: () => swatch.style.setProperty("--paint", swatchOf(paint())),
+      refresh: () => swatch.style.setProperty("--paint", swatchOf(atRest(paint()))),
     });
     const element = fold(idOf(index), "card", [swatch, name], rowsOf(shape, ["layers", index]), { extras });
     Object.assign(element.firstChild, {

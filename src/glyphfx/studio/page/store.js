@@ -84,3 +84,14 @@ export function pageState(view = {}) {
     typeof value === "string" ? value.toWellFormed() : value,
   );
 }
+
+/** Whether a setting is keys, or a pair or list with some in it. A layer's own settings do not count. */
+export const hasKeys = (value) => (Array.isArray(value) ? value.some(hasKeys) : Array.isArray(value?.keys));
+
+/** With all keys in it at their last values. */
+export function atRest(value) {
+  if (Array.isArray(value)) return value.map(atRest);
+  if (hasKeys(value)) return value.keys.at(-1)[1];
+  if (!value || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, atRest(each)]));
+}
