@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from studio.chromium import PATIENCE_MS, chromium, find_chromium, settle, studio_page
 
-from glyphfx import Glow, Gradient, Outline, Shadow, Style, Text, Typing, effect
+from glyphfx import Face, Glow, Gradient, NineSlice, Outline, Plate, Shadow, Style, Text, Typing, effect
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
 expect.set_options(timeout=PATIENCE_MS)
@@ -213,6 +213,24 @@ def test_presets_layers_and_colours_by_pointer(visit):
     for name in "retro", "glitch", "gold":
         page.locator("#presets").get_by_role("button", name=name).click()
     assert saved(page, path).replace(features={}) == Style.load("gold").replace(size=40)
+
+
+def test_a_nine_slice_and_the_current_colour(visit, tmp_path):
+    Image.new("RGB", (6, 6), "red").save(image := tmp_path / "styles/red.png")
+    page, path = visit('fill = "lime"\nlayers = [{type = "plate"}, {type = "face"}]\n')
+    by_id(page, "layers.0").click()
+    by_id(page, "layers.0.fill").select_option("nine_slice")
+    by_id(page, "layers.0.fill.insets").fill("1")
+    by_id(page, "layers.1").click()
+    by_id(page, "layers.1.fill").select_option("solid")
+    by_id(page, "layers.1.fill.color:text").fill(dark := "color-mix(in srgb, currentcolor 60%, black)")
+    page.keyboard.press("Enter")
+    expect(by_id(page, "layers.1.fill.color")).to_have_value("#009900")
+    by_id(page, "layers.1.fill.color:alpha").fill("50")
+    faded = Face(fill=f"rgb(from {dark} r g b / 50%)")
+    assert saved(page, path).layers == (Plate(NineSlice(image, 1)), faded)
+    by_id(page, "layers.1.fill").select_option("auto")
+    assert saved(page, path).layers[1] == Face()
 
 
 def test_a_gradient_is_edited_by_pointer(visit):

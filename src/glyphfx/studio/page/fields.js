@@ -105,14 +105,13 @@ function paint(field, schema) {
   const color = shape
     ? (atRest(field.value.stops)?.[0].replace(/ +[+-]?[\d.]+%$/, "") ?? "white")
     : (field.value ?? "white");
-  const change = (type) => {
-    const kind = kinds.find((each) => typeOf(each) === type);
-    field.change(kind ? create(kind, color) : color, true);
+  const change = (to) => {
+    const kind = kinds.find((each) => typeOf(each) === to);
+    field.change(kind ? create(kind, color) : to === "auto" ? null : color, true);
   };
-  const menu = choice({ ...field, value: field.value?.type ?? "solid", change }, [
-    "solid",
-    ...kinds.map(typeOf),
-  ]);
+  const types = ["solid", ...kinds.map(typeOf), ...(schema.default === null ? ["auto"] : [])];
+  const type = field.value == null ? "auto" : (field.value.type ?? "solid");
+  const menu = choice({ ...field, value: type, change }, types);
   for (const [i, kind] of kinds.entries()) {
     if (kind === shape || !Object.values(create(kind)).includes(undefined)) continue;
     Object.assign(menu.options[i + 1], {
@@ -120,6 +119,7 @@ function paint(field, schema) {
       text: `${words(typeOf(kind))} (no image in the folder)`,
     });
   }
+  if (type === "auto") return row(field, menu);
   const solid = subfield(field, "color", color, field.change, "Color");
   return [row(field, menu), shape ? rowsOf(shape, field.path) : row(solid, colorPicker(solid))];
 }

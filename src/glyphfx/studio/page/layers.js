@@ -53,7 +53,7 @@ export function layersEditor(schema) {
       remover(name, "layers:add", () => arrange(indices().toSpliced(index, 1))),
     ];
     const [key, setting] = Object.entries(shape.properties).find(([, each]) => each.format === "paint") ?? [];
-    const paint = () => (key ? (get(["layers", index, key]) ?? setting.default) : (get(["fill"]) ?? "white"));
+    const paint = () => (key && (get(["layers", index, key]) ?? setting.default)) ?? get(["fill"]) ?? "white";
     const swatch = h("i", {
       class: "swatch",
       refresh: () => swatch.style.setProperty("--paint", swatchOf(atRest(paint()))),
