@@ -4,7 +4,8 @@ import pickle
 
 import numpy as np
 import pytest
-from pictures import drawn, premultiplied
+from fontTools.ttLib import TTFont
+from pictures import FONTS, drawn, premultiplied
 
 from glyphfx import (
     Corners,
@@ -98,6 +99,14 @@ def test_a_tint_multiplies_a_faces_own_paint():
 def test_keys_run_from_the_current_colour():
     keyed = Outline(3, Keys({0: "currentcolor", 1: "#0000c8"}))
     assert (seen("Ag", keyed, "#c80000", t=0.5) == seen("Ag", Outline(3, "#640064"), "#c80000")).all()
+
+
+def test_parts_of_a_colour_glyph_take_the_texts_colour(tmp_path):
+    font = TTFont(FONTS / "TestCOLRv0.ttf")
+    font["COLR"].ColorLayers["party"][0].colorID = 0xFFFF  # the upper half
+    font.save(path := tmp_path / "Foreground.ttf")
+    got = drawn(Text("🎉<color=orange>🎉", font=path, size=20, fill="lime"), (40, 20))
+    assert got[5::10, 10::20, :3].tolist() == [[[0, 255, 0], [255, 165, 0]], [[0, 0, 255], [0, 0, 255]]]
 
 
 def test_a_rainbow_fills_the_atlas_only_so_far():

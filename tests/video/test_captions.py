@@ -62,6 +62,16 @@ def test_a_pop_and_a_plate_move_no_neighbour(tmp_path):
     assert still[:, far:].any() and (ink(popping) == still)[:, far:].all()
 
 
+def test_a_words_plate_takes_its_looks_colour(tmp_path):
+    def picture(color):
+        look = WordLook(fill="red", plate=Plate("blue", border=4, border_fill=color, skew=10))
+        style = PLAIN.replace(size=140, captions=Captions(active=look))
+        return captioned(tmp_path, [(0, 3, "one two")], stamps=[0, 400], style=style)[-1]
+
+    current = picture("currentcolor")
+    assert (current == picture("red")).all() and (current != picture("white")).any()
+
+
 def test_a_cues_place_and_colour_and_two_at_once(tmp_path):
     cues = (0, 1, r"{\an8}Up"), (0, 1, "aaa"), (0.5, 1, '<font color="red">bbb</font>')
     before, after = captioned(tmp_path, cues, style=PLAIN.replace(size=140))[4:6]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.boxes import Boxes, edges_of
 from glyphfx.batching.depth_order import front_to_back
+from glyphfx.batching.foregrounds import with_foregrounds
 from glyphfx.batching.joins import join_glyphs
 from glyphfx.batching.layer_plan import RunStyle, plan_layers
 from glyphfx.batching.paint_spans import spans_as_lines
@@ -51,6 +52,7 @@ class GlyphBatch:
         self.plain = not (self.long or self.keys)
         """Whether it can be drawn with the default options."""
 
+        layout = with_foregrounds(layout, runs)
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
         self.sources, self._shape_sets, stretches = layout.sources, [layout.glyphs], b""
         if len(layout.rules) or plan.plates or plan.has_marks:

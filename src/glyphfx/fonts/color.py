@@ -1,6 +1,7 @@
 """Colour glyphs: painted ones (COLR) and pictures (CBDT, sbix)."""
 
 import io
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,12 @@ from glyphfx.geometry import Edges
 LARGEST_SIDE = 4096
 
 
+def has_painted_glyphs(face: Any) -> bool:
+    return bool(face.has_color_paint or face.has_color_layers)
+
+
 def is_color_font(face: Any) -> bool:
-    return bool(face.has_color_paint or face.has_color_layers or face.has_color_png)
+    return has_painted_glyphs(face) or bool(face.has_color_png)
 
 
 def is_painted(face: Any, glyph: int) -> bool:
@@ -43,8 +48,8 @@ def decode(data: bytes, box: Edges) -> Bitmap:
         raise ValueError("it is not a whole PNG") from error
 
 
-def paint(font: Any, glyph: int, box: Edges, size: float) -> Bitmap:
-    """Paint the glyph on pixels that cover `box` exactly. Parts in the text's own colour are white."""
+def paint(font: Any, glyph: int, box: Edges, size: float, foreground: Sequence[int]) -> Bitmap:
+    """Paint the glyph on pixels that cover `box` exactly. `foreground` is the text's own colour, as RGBA."""
     left, top, right, bottom = box
     size = min(size, LARGEST_SIDE / max(right - left, bottom - top))
     width, height = max(1, round((right - left) * size)), max(1, round((bottom - top) * size))
@@ -52,7 +57,7 @@ def paint(font: Any, glyph: int, box: Edges, size: float) -> Bitmap:
     em = font.scale[0]
 
     painter = hb.RasterPaint()
-    painter.foreground = hb.Color(255, 255, 255, 255)
+    painter.foreground = hb.Color(*foreground)
     painter.transform = (across / em, 0, 0, up / em, -left * across, bottom * up)
     painter.extents = hb.RasterExtents(0, 0, width, height, 0)
     painter.paint_glyph(font, glyph)

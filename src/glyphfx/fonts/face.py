@@ -3,6 +3,7 @@
 import math
 import unicodedata
 import warnings
+from collections.abc import Sequence
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -14,7 +15,6 @@ from glyphfx.fonts import color, emboldening, outline
 from glyphfx.fonts.file import FontFile, damaged
 from glyphfx.fonts.metrics import capital_size, read_metrics
 from glyphfx.fonts.source import Bitmap, Contours
-from glyphfx.geometry import Edges
 from glyphfx.lazy import lazy
 from glyphfx.limits import GLYPH_REACH
 
@@ -27,6 +27,7 @@ SYNTHETIC_SLANT = 0.2
 UNDRAWABLE = {"SVG ": "OpenType SVG", "sbix": "sbix other than PNG", "CBDT": "CBDT other than PNG"}
 UNDRAWABLE |= dict.fromkeys(["EBDT", "bdat"], "monochrome bitmaps")
 _BLANK_BY_DESIGN = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
+_WHITE, _BLACK = (255, 255, 255, 255), (0, 0, 0, 255)
 _NO_CHARACTER = 0xFFFF
 _VENDOR = slice(58, 62)  # in the OS/2 table
 
@@ -40,6 +41,8 @@ class Face:
         self.key = digest(file.digest, index, axes, embolden, slant)
         self.name: str = member.get_name(4) or file.path.name
         self.has_color = color.is_color_font(member)
+        self.has_painted_glyphs = color.has_painted_glyphs(member)
+        self._uses_foreground: dict[int, bool] = {}
         self._tables = frozenset(member.table_tags)
         self._emboldened, self._slanted = embolden, slant
         self._inks: dict[int, Ink | None] = {}
@@ -101,8 +104,16 @@ class Face:
 
     def shape(self, glyph: int, size: float) -> Contours | Bitmap:
         if self.has_color and (ink := self.ink(glyph)) and ink[4]:
-            return self._bitmap(glyph, ink[:4], size)
+            return self.bitmap(glyph, size, _WHITE)
         return outline.contours(self._outline(glyph), self.unit)
+
+    def uses_foreground(self, glyph: int) -> bool:
+        """Whether a colour glyph has parts in the text's own colour."""
+        if glyph not in self._uses_foreground:
+            tried = (_WHITE, _BLACK) if color.is_painted(self.hb.face, glyph) else ()
+            pictures = {self.bitmap(glyph, 24, foreground).pixels.tobytes() for foreground in tried}
+            self._uses_foreground[glyph] = len(pictures) > 1
+        return self._uses_foreground[glyph]
 
     def _outline(self, glyph: int) -> outline.Outline:
         if not glyph:
@@ -114,10 +125,14 @@ class Face:
         bold = emboldening.smeared(self._plain, glyph, self.grid_step, self.hb.synthetic_slant)
         return bold or outline.merged(self.hb, glyph)
 
-    def _bitmap(self, glyph: int, box: Edges, size: float) -> Bitmap:
+    def bitmap(self, glyph: int, size: float, foreground: Sequence[int]) -> Bitmap:
+        """Of a colour glyph."""
+        ink = self.ink(glyph)
+        assert ink
+        box = ink[:4]
         try:
             if color.is_painted(self.hb.face, glyph):
-                return color.paint(self.hb, glyph, box, size)
+                return color.paint(self.hb, glyph, box, size, foreground)
             return color.decode(color.png(self.hb, glyph), box)
         except ValueError as error:
             raise damaged(self.path, f"glyph {glyph} cannot be drawn, since {error}") from None
