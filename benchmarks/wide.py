@@ -200,7 +200,7 @@ def posed(n, tags):
 
 def title(n, layers, first):
     """For a first frame each size is new, so that every field is baked."""
-    sizes = iter(np.arange(64, 72, 1 / 256).tolist())
+    sizes = iter(np.arange(64 + n / 4096, 72, 1 / 256).tolist())
 
     def make():
         return Text("<wave>" + "Game over! " * n, size=next(sizes), weight=900, width=1800, layers=layers)

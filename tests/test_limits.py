@@ -20,7 +20,7 @@ CASES = {
     "inner shadow": "Text('a', layers=[InnerShadow(offset=(1e5, 0))]).draw(frame)",
     "plate": "Text('a<space=900000>a<br><voffset=90000>a', layers=[Plate()]).draw(frame)",
     "copies": "Text('a', layers=[Copies('circle', samples=10**9)]).render()",
-    "huge sides": "Text('W', size=4000, layers=[Extrude(900)]).draw(frame, (-500, -2000))",
+    "huge sides": "Text('W', size=4000, layers=[Outline(9), Extrude(900)] * 3).draw(frame, (-500, -2000))",
     "huge copies": "Text('W', size=4000, layers=[Copies('extrude', 900)]).draw(frame, (-500, -2000))",
     "huge glyphs in a heap": "Text('<mspace=1>' + printable, size=4000).draw(frame, (0, -3000))",
     "layers": "Style(layers=[Outline()] * 1000)",

@@ -1,107 +1,122 @@
 """A distance field swept along straight lines, as an extrusion sweeps its face."""
 
 import math
-from typing import NamedTuple
 
+from glyphfx.native.memory import LANES
 from glyphfx.native.record import F32, Pointer
 from glyphfx.native.records.atlas import SweepTask
 from kernels.language.functions import inline, kernel
-from kernels.language.records import struct
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    count_from,
+    f32,
+    floor,
+    gather_f32_pairs,
+    i32,
+    sqrt,
+    store,
+    u8,
+    where_positive,
+)
+from kernels.language.memory import Address
+from kernels.language.records import as_f32
 
 _STEP = 0.5  # texels
 
+_Rays = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]
+"""For each of a row of texels, the points of the face that pass over it, nearest first.
 
-@struct
-class _Ray(NamedTuple):
-    """The points of the face that pass over one texel, nearest first. Lengths are texels of the face."""
-
-    x: float
-    y: float
-    ux: float
-    uy: float
-    start: float
-    stop: float
-    phase: float
-    """Its steps are counted from here, so that neighbouring rays meet a corner alike and leave no ripple."""
-    taper: float
+They are its x and y, a direction, a length, the phase of its steps, and how the face shrinks along it.
+"""
 
 
 @kernel
-def sweep(task: SweepTask, face: Pointer[F32], out: Pointer[F32], width: int, height: int) -> None:
+def sweep(task: SweepTask, face: Address, out: Address, width: int, height: int) -> None:
     """Signed distances to the solid, or with a light, how far each side in view is turned from it."""
     lit = task.light_x != 0 or task.light_y != 0
     for row in range(height):
-        for column in range(width):
-            ray = _ray(task, task.x + column, task.y + row)
-            out[row * width + column] = _shade(task, face, ray) if lit else _depth(task, face, ray)
+        for column in range(0, width, LANES):
+            rays = _rays(task, f32(count_from(column)) + task.x, f32(task.y + row))
+            store(
+                out + 4 * (row * width + column),
+                _shade(task, face, rays) if lit else _depth(task, face, rays),
+            )
     if task.thin and not lit:
-        _deepen(out, width, height, task.band)
+        _deepen(as_f32(out), width, height, task.band)
 
 
 @inline
-def _ray(task: SweepTask, x: float, y: float) -> _Ray:
-    ex, ey = task.shrink * x - task.dx, task.shrink * y - task.dy
-    length = math.sqrt(ex * ex + ey * ey)
-    if length < 1e-6:
-        return _Ray(x, y, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0)
-    ux, uy, stop = ex / length, ey / length, length / (1 - task.shrink)
-    phase = length / task.shrink if task.shrink > 0 else x * ux + y * uy
-    return _Ray(x, y, ux, uy, min(task.inset, stop / 2), stop, phase, task.shrink / length)
+def _rays(task: SweepTask, x: Lanes, y: Lanes) -> _Rays:
+    ex, ey = x * task.shrink - task.dx, y * task.shrink - task.dy
+    length = max(sqrt(ex * ex + ey * ey), 1e-6)
+    ux, uy = ex / length, ey / length
+    # With this phase, neighbouring rays meet a corner alike and leave no ripple.
+    phase = length / task.shrink if task.shrink > 1e-3 else x * ux + y * uy
+    phase = phase - floor(phase / _STEP) * _STEP
+    return x, y, ux, uy, length / (1 - task.shrink), phase, task.shrink / length
 
 
 @inline
-def _depth(task: SweepTask, face: Pointer[F32], ray: _Ray) -> float:
-    along, best = ray.start, -task.band
+def _depth(task: SweepTask, face: Address, rays: _Rays) -> Lanes:
+    x, y, ux, uy, length, phase, taper = rays
+    along, best = min(length / 2, task.inset), f32(-task.band)
     while True:
-        value, scale = _sample(task, face, ray.x + along * ray.ux, ray.y + along * ray.uy), along * ray.taper
-        best = max(best, value / (1 + scale))
-        if along >= ray.stop or best >= task.band:
+        value, scale = _sample(task, face, x + along * ux, y + along * uy), 1 + along * taper
+        best = max(best, value / scale)
+        if not _any_positive(min(length - along, task.band - best)):
             return best
-        along = _next(ray, along, (best * (1 + scale) - value) / (1 + task.band * ray.taper))
+        clear = (best * scale - value) / (1 + task.band * taper)
+        far_from_edge = (max(value, 0 - value) - 1) / 2  # where a rougher distance will do
+        along = min(_next(phase, along, max(clear, far_from_edge)), length)
 
 
 @inline
-def _shade(task: SweepTask, face: Pointer[F32], ray: _Ray) -> float:
+def _shade(task: SweepTask, face: Address, rays: _Rays) -> Lanes:
     """Each side counts by the coverage that it adds, which smooths creases and the edges of nearer sides."""
-    along, covered, total = 0.0, 0.0, 0.0
+    x, y, ux, uy, length, phase, _ = rays
+    along, covered, total = f32(0), f32(0), f32(0)
     while True:
-        x, y = ray.x + along * ray.ux, ray.y + along * ray.uy
-        value = _sample(task, face, x, y)
-        # The first texel or so beyond the solid is shaded too, faintly, for its smoothed edge.
-        coverage = min(max(value + 0.5, 1e-3 * (value + task.band)), 1.0)
-        if coverage > covered:
-            total, covered = total + (coverage - covered) * _darkness(task, face, x, y), coverage
-        if along >= ray.stop or covered >= 1:
-            return total / covered if covered > 0 else 0.0
-        along = _next(ray, along, -task.band - value)
+        at_x, at_y = x + along * ux, y + along * uy
+        value = _sample(task, face, at_x, at_y)
+        # Just beyond the solid it is shaded too, faintly, for its smoothed edge.
+        added = max(min(max(value + 0.5, 1e-3 * (value + task.band)), 1) - covered, 0)
+        if _any_positive(added):
+            total, covered = total + added * _darkness(task, face, at_x, at_y), covered + added
+        if not _any_positive(min(length - along, 0.9999 - covered)):
+            return total / max(covered, 1e-12)
+        along = min(_next(phase, along, -task.band - value), length)
 
 
 @inline
-def _darkness(task: SweepTask, face: Pointer[F32], x: float, y: float) -> float:
+def _darkness(task: SweepTask, face: Address, x: Lanes, y: Lanes) -> Lanes:
     r = task.smoothing
     out_x = _sample(task, face, x - r, y) - _sample(task, face, x + r, y)
     out_y = _sample(task, face, x, y - r) - _sample(task, face, x, y + r)
-    length = max(math.sqrt(out_x * out_x + out_y * out_y), 1e-6)
+    length = max(sqrt(out_x * out_x + out_y * out_y), 1e-6)
     return 0.5 - 0.5 * (out_x * task.light_x + out_y * task.light_y) / length
 
 
 @inline
-def _next(ray: _Ray, along: float, clear: float) -> float:
+def _next(phase: Lanes, along: Lanes, clear: Lanes) -> Lanes:
     """The next step that matters, where nothing does for a length of `clear`."""
-    steps = math.floor((ray.phase + along + max(clear, 0.0)) / _STEP + 1e-3) + 1
-    return min(steps * _STEP - ray.phase, ray.stop)
+    return (floor((phase + along + max(clear, 0)) / _STEP + 0.05) + 1) * _STEP - phase
 
 
 @inline
-def _sample(task: SweepTask, face: Pointer[F32], x: float, y: float) -> float:
+def _any_positive(values: Lanes) -> bool:
+    return bool(any_set(u8(where_positive(values, i32(1), i32(0)))))
+
+
+@inline
+def _sample(task: SweepTask, face: Address, x: Lanes, y: Lanes) -> Lanes:
     """Beyond the face's grid, it falls on from the grid's border."""
-    u, v = min(max(x, 0.0), task.face_width - 1.001), min(max(y, 0.0), task.face_height - 1.001)
-    column, row = int(u), int(v)
-    at, below = row * task.face_width + column, (row + 1) * task.face_width + column
-    upper = face[at] + (face[at + 1] - face[at]) * (u - column)
-    lower = face[below] + (face[below + 1] - face[below]) * (u - column)
-    value, beyond = upper + (lower - upper) * (v - row), max(abs(x - u), abs(y - v))
-    return min(value, -beyond) if beyond > 0 else value
+    u, v = min(max(x, 0), task.face_width - 1.5), min(max(y, 0), task.face_height - 1.5)
+    offsets, across = (i32(v) * task.face_width + i32(u)) * 4, u - floor(u)
+    (a, b), (c, d) = gather_f32_pairs(face, offsets), gather_f32_pairs(face + 4 * task.face_width, offsets)
+    upper, lower = a + (b - a) * across, c + (d - c) * across
+    value, beyond = upper + (lower - upper) * (v - floor(v)), max(max(x - u, u - x), max(y - v, v - y))
+    return where_positive(beyond, min(value, 0 - beyond), value)
 
 
 @inline

@@ -195,6 +195,20 @@ gather_4_channels: Callable[[int, Lanes], tuple[Lanes, Lanes, Lanes, Lanes]] = i
 """`gather_4_channels(address, offsets)`: the four bytes at each lane's offset."""
 
 
+def _gather_pairs(builder: Any, base: Any, offsets: Any) -> list[Any]:
+    pairs = ir.VectorType(ir.IntType(64), LANES)(None)
+    for lane in map(_INDEX, range(LANES)):
+        address = builder.add(base, builder.zext(builder.extract_element(offsets, lane), base.type))
+        pairs = builder.insert_element(pairs, _load(builder, address, ir.IntType(64)), lane)
+    return _channels(builder, builder.bitcast(pairs, ir.VectorType(ir.FloatType(), 2 * LANES)), 2)
+
+
+gather_f32_pairs: Callable[[int, Lanes], tuple[Lanes, Lanes]] = instruction(
+    _gather_pairs, types.UniTuple(_F32, 2), _ADDRESS, _I32
+)
+"""`gather_f32_pairs(address, offsets)`: the float at each lane's offset in bytes, and the one after it."""
+
+
 def _product(builder: Any, a: Any, b: Any) -> Any:
     return builder.mul(builder.zext(a, _U16.lowered), builder.zext(b, _U16.lowered))
 

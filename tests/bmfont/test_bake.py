@@ -13,8 +13,9 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 from PIL import Image
 
-from glyphfx import Gradient, Outline, Shadow, Style, Text, escape
+from glyphfx import Extrude, Gradient, Outline, Shadow, Style, Text, escape
 from glyphfx.bmfont import kerning
+from glyphfx.bmfont.letters import letter_style
 from glyphfx.cli import cli
 
 FONTS = Path(__file__).parents[1] / "assets" / "fonts"
@@ -266,3 +267,8 @@ def test_an_input_is_never_overwritten():
     Path("strings.xml").write_text("<a>Hi</a>")
     assert "also an input" in run("a", Style(), "strings.xml", output="strings.xml").stderr
     assert Path("strings.xml").read_text() == "<a>Hi</a>" and not Path("strings_0.png").exists()
+
+
+def test_a_vanishing_point_becomes_a_direction():
+    style = letter_style(Style(layers=[Extrude(9, vanishing_point=(0.5, 3))]), "a")
+    assert style.layers == (Extrude(9, 180),)

@@ -77,6 +77,12 @@ def test_any_paint_is_darkened(fill):
     assert frame[90, 90] == pytest.approx([90, 45, 0, 255], abs=1)
 
 
+def test_a_transparent_shade_leaves_only_the_lit_sides():
+    frame = box(Extrude(DIAGONAL, fill="lime", shade="transparent", light=0))
+    assert frame[90, 90, 3] <= 1
+    assert frame[76, 110] == pytest.approx([0, 255, 0, 128], abs=2)
+
+
 def test_sides_converge_on_the_vanishing_point():
     """The furthest corner of the box lies 100 px from the point, so a depth of 50 halves the box."""
     frame = box(Extrude(50, vanishing_point=(2, 2)))

@@ -233,6 +233,15 @@ def test_a_nine_slice_and_the_current_colour(visit, tmp_path):
     assert saved(page, path).layers[1] == Face()
 
 
+def test_a_vanishing_point_is_switched_on_and_off(visit):
+    page, path = visit('layers = [{ type = "extrude" }]\n')
+    page.get_by_role("button", name="Extrude").first.click()
+    by_id(page, "layers.0.vanishing_point").click()
+    assert saved(page, path).layers[0].vanishing_point == (0.5, 3)
+    by_id(page, "layers.0.vanishing_point").click()
+    assert saved(page, path).layers[0].vanishing_point is None
+
+
 def test_a_gradient_is_edited_by_pointer(visit):
     page, path = visit('fill = {type = "gradient", stops = [[0, 0, 0], ["#fff", 1]]}\n')
     ramp = page.locator(".ramp").bounding_box()

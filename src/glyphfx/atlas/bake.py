@@ -31,11 +31,13 @@ class BakedField(NamedTuple):
 
 
 def cost(shape: ShapeSampler, key: BakeKey) -> float:
-    """About how many pixels baking has to measure. A further copy, or pixel of a sweep, is an eighth more."""
+    """About how many pixels baking has to measure. A further copy, or step of a sweep, is an eighth more."""
     (left, top, right, bottom), margins = shape.ink, margins_of(key)
     width, height = right - left + margins[0] + margins[2], bottom - top + margins[1] + margins[3]
     swept = sum(math.hypot(sweep.x, sweep.y) for sweep in {part.sweep for part in key.parts} if sweep)
-    return float(width * height * shape.zoom**2 * (1 + (len(key.parts) - 1) / 8 + swept * shape.zoom / 8))
+    return float(
+        width * height * shape.zoom**2 * (1 + (len(key.parts) - 1) / 8 + min(swept * shape.zoom, 64) / 8)
+    )
 
 
 def bake_all(shape: ShapeSampler, keys: dict[int, BakeKey]) -> Iterator[tuple[int, BakedField]]:
@@ -50,7 +52,7 @@ def _bake(shape: ShapeSampler, key: BakeKey) -> BakedField:
     if isinstance(shape.form, Bitmap) and key._replace(colors=False, pixel=False) == BakeKey():
         return _picture(shape, shape.form, planes=[3])
     ink = shape.ink_of(key)
-    if key.inner and key.inner.kind == "sides":
+    if key.inner and key.shades_sides:
         return _sides(shape, key, key.inner, ink)
     if key.inner:
         inner = _within_reach(shape, key, key.inner)

@@ -91,6 +91,10 @@ class BakeKey(NamedTuple):
         return self._replace(parts=tuple(part._replace(miter_limit=0.0) for part in self.parts))
 
     @property
+    def shades_sides(self) -> bool:
+        return self.inner is not None and self.inner.kind == "sides"
+
+    @property
     def converges(self) -> bool:
         """Whether it has a vanishing point, so that a shape's field depends on where the shape lies."""
         return any(part.sweep and part.sweep.toward for part in self.parts)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from functools import lru_cache, reduce
-from math import ceil, floor
+from math import ceil, floor, hypot
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +27,7 @@ from glyphfx.native.records.glyph_batch import Glyph
 REACH = 1.5
 """Screen pixels of distance that a field keeps either side of an edge: enough to shrink it by half."""
 _INSET = 0.75  # screen pixels
-_STRIDE = 6  # texels of distance kept beyond a sweep's band, by which its rays skip empty space
+_STRIDE = 6  # texels of distance, at least, kept beyond a sweep's band, by which its rays skip empty space
 
 
 class Window(NamedTuple):
@@ -141,7 +141,7 @@ class ShapeSampler:
         sweep = key.parts[0].sweep
         assert sweep
         faces = tuple(part._replace(sweep=None) for part in key.parts)
-        return self._swept(faces, sweep, window, 1.5, light)
+        return self._swept(faces, sweep, window, 1, light)
 
     @property
     def whole(self) -> "ShapeSampler":
@@ -209,9 +209,10 @@ class ShapeSampler:
         self, faces: tuple[Part, ...], sweep: Sweep, window: Window, band: float, light: Point = (0, 0)
     ) -> Grid:
         x, y, width, height, density = window
+        length = min(hypot(sweep.x, sweep.y) * density, 512)
         ink = _bounds(np.concatenate([self.segments[:, :2] * self.size, np.reshape(self.ink, (2, 2))]))
         left, top, right, bottom = _bounds(np.concatenate([self._box(face, ink) for face in faces])).flat
-        reach = band / (1 - sweep.shrink) + _STRIDE
+        reach = band / (1 - sweep.shrink) + _STRIDE + length / 16
         around = Window.around((left, top, right, bottom), density, border=ceil(reach) + 1)
         face, first_x, first_y = self._union(faces, around, reach), around.x + 0.5, around.y + 0.5
         smoothing = 0.75

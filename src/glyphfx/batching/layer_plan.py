@@ -158,7 +158,7 @@ def _with_covered(passes: list[_Pass]) -> list[_Pass]:
 def _sides_of(planned: _Pass) -> Sweep | None:
     """The sweep whose sides it shades."""
     key = next(iter(planned.layers.values())).bake_key
-    return key.parts[0].sweep if key.inner else None
+    return key.parts[0].sweep if key.shades_sides else None
 
 
 def _united(planned: _Pass) -> _Pass:
@@ -188,7 +188,7 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
     if layer is None or (layer.paint.invisible and not layer.cuts_out):
         return _NO_LAYER
     key, reach = layer.bake_key, max(_drawn(layer).margins)
-    on_face = key.inner and key.inner.kind != "sides"
+    on_face = key.inner and not key.shades_sides
     return _pack_layer(
         bake_key=_digest(key),
         dx=layer.offset[0],

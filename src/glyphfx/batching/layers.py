@@ -249,9 +249,10 @@ class _Stack:
         sweep = self.sweep(layer)._replace(inset=not self.pixel)
         solid = BakeKey(tuple(part._replace(sweep=sweep) for part in self.widest(in_front)))
         fill, shade = layer.fill, layer.shade or darkened(layer.fill, _SHADE)
-        if not self.has_sides(layer):
+        shaded = solid._replace(inner=Inner("sides", *_toward(layer.light)))
+        if not (shows := self.has_sides(layer)):
             fill = shade = "transparent"
-        yield self.layer(shade, solid._replace(inner=Inner("sides", *_toward(layer.light))), flags)
+        yield self.layer(shade, shaded, flags)._replace(cuts_out=shows)
         yield self.layer(fill, solid, flags | CONTINUES | UNITES)
 
     def shows(self, fill: Paint) -> bool:

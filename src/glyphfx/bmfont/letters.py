@@ -1,5 +1,6 @@
 """The characters that a font needs, each laid out alone."""
 
+import math
 import re
 import unicodedata
 import warnings
@@ -14,7 +15,7 @@ from glyphfx.layout.prepared import Prepared
 from glyphfx.limits import BAKED_CHARACTERS
 from glyphfx.markup.syntax import escape
 from glyphfx.style.color import RGBA
-from glyphfx.style.layers import Layer, Plate
+from glyphfx.style.layers import Extrude, Layer, Plate
 from glyphfx.style.paints import Gradient, Paint, Texture, with_current
 from glyphfx.style.style import Style
 from glyphfx.style.tracks import as_at
@@ -85,6 +86,9 @@ def _letter(form: str, style: Style) -> Letter:
 
 def _letter_layer(layer: Layer, current: RGBA) -> Layer:
     """`currentcolor` is written out, so that it stays when the face is split from its back."""
+    if isinstance(layer, Extrude) and layer.vanishing_point:  # every letter gets the middle one's sides
+        x, y = layer.vanishing_point
+        layer = layer.replace(angle=math.degrees(math.atan2(x - 0.5, 0.5 - y)), vanishing_point=None)
     settings = {name: with_current(getattr(layer, name), current) for name in layer.__struct_fields__}
     paints = {
         name: _letter_paint(value)
