@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pictures import drawn
 
-from glyphfx import Cue, Emitter, Glow, Keys, Outline, Particles, Picture, Scene, Shape, StyleError
+from glyphfx import Cue, Emitter, Glow, Keys, Outline, Particles, Picture, Scene, Shape, StyleError, Tag
 
 PIXELS = np.random.default_rng(0).integers(128, 256, (20, 30, 4), np.uint8)
 LAYERS = [Glow(4), Outline(2)]
@@ -51,8 +51,9 @@ def test_its_box_holds_all_its_motion(make):
 
 
 def test_effects_and_seed_survive_pickling_and_a_scene_file(make, tmp_path):
-    thing = make(effects="{rdir d=1s}", seed=5)
-    assert (shown(thing, 0.2) != shown(make(effects="{rdir d=1s}"), 0.2)).any()
+    options = {"effects": "{rdir d=1s}{haze}", "tags": {"haze": Tag(blur=Keys({0: 9, 1: 0}))}}
+    thing = make(**options, seed=5)
+    assert (shown(thing, 0.2) != shown(make(**options), 0.2)).any()
     Scene((150, 140), [Cue(thing)]).dump(tmp_path / "scene.toml")
     for copy in pickle.loads(pickle.dumps(thing)), Scene.load(tmp_path / "scene.toml").cues[0].content:
         assert (shown(copy, 0.2) == shown(thing, 0.2)).all()

@@ -36,12 +36,20 @@ def look_up(atlas: AtlasTables, key: int) -> int:
 
 @routine
 def add_miss(
-    atlas: AtlasTables, key: int, draw: int, shape: int, wanted: int, zoom: float, grow: float, current: int
+    atlas: AtlasTables,
+    key: int,
+    draw: int,
+    shape: int,
+    wanted: int,
+    zoom: float,
+    grow: float,
+    current: int,
+    blur: float,
 ) -> None:
     if atlas.miss_count < atlas.miss_room:
         miss = atlas.misses[atlas.miss_count]
         miss.key, miss.draw, miss.shape, miss.wanted, miss.zoom = key, draw, shape, wanted, zoom
-        miss.grow, miss.current = grow, current
+        miss.grow, miss.current, miss.blur = grow, current, blur
     atlas.miss_count += 1
 
 

@@ -127,7 +127,7 @@ def _recolored(draw: PlacedDraw, paint: PackedPaint, current: int, atlas: AtlasT
     key, kind, translucent = mix(paint.relative_key, current), paint.kind, paint.translucent
     row = look_up(atlas, key)
     if row < 0:
-        add_miss(atlas, key, draw.number, -1, paint.relative_key, 1.0, 0.0, current)
+        add_miss(atlas, key, draw.number, -1, paint.relative_key, 1.0, 0.0, current, 0.0)
         return Coloring(paint, _UNBAKED, WHITE, WHITE, WHITE, WHITE, WHITE, translucent, -1)
     if kind in (LINEAR, RADIAL):
         return Coloring(paint, kind, WHITE, WHITE, WHITE, WHITE, WHITE, translucent, row)
@@ -173,7 +173,7 @@ def paint_quad(
         key = mix(paint.key, int(zoom * 65536))
         instance.field = coloring.ramp if coloring.ramp >= 0 else look_up(out.atlas, key)
         if instance.field < 0:
-            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom, 0.0, 0)
+            add_miss(out.atlas, key, draw.number, -1, paint.key, zoom, 0.0, 0, 0.0)
             return False
     quad.paint = out.paint_count
     out.paint_count += 1

@@ -13,6 +13,7 @@ from glyphfx.native.records.glyph_batch import (
     PlannedPass,
 )
 from kernels.atlas.index import mix
+from kernels.batching.channels import altered, distort_quad, swapped_row
 from kernels.batching.overlaps import Unit, unit_before
 from kernels.batching.paints import coloring_of, paint_quad
 from kernels.batching.placing import PlacedDraw, PlacedShape, place_particle, place_shape
@@ -36,7 +37,7 @@ def fill_pass(frame: Frame, draw: PlacedDraw, first: int, stop: int, out: DrawLi
         for number in range(stop if ordered else first, batch.pass_count if unit.lift else stop):
             if number < stop or batch.passes[number].flags & SILHOUETTE:
                 planned, chars = batch.passes[number], Unit(unit.first, end, 0.0) if number < stop else unit
-                if chars.lift or planned.flags & BOXES:
+                if chars.lift or planned.flags & BOXES or (draw.posed and frame.channels):
                     translucent |= _add_rare_quads(frame, draw, planned, chars, out)
                 else:
                     translucent |= _add_quads(frame, draw, planned, chars, out, False)
@@ -59,7 +60,7 @@ def _add_in_order(frame: Frame, draw: PlacedDraw, first: int, stop: int, chars: 
 
 @routine
 def _add_rare_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList) -> bool:
-    """A copy of the loop for boxes and lifted units, so that they do not slow the one for glyphs."""
+    """A copy of the loop for boxes, lifted units and channels, so that they do not slow the usual one."""
     return _add_quads(frame, draw, planned, chars, out, True)
 
 
@@ -74,23 +75,37 @@ def _add_quads(
     first, stop = _shapes_of(draw.batch, planned, chars)
     low, high = (0, particles) if particles else (first, stop)
     rules = rare and planned.flags & (BOXES | PLATE) == BOXES  # each piece reaches under the one before
+    alters = rare and draw.posed and bool(frame.channels)
     for index in range(low, high, 1) if rules else range(high - 1, low - 1, -1):
-        item = _layered_shape(draw.batch, planned, first if particles else index)
-        triangle, triangles = 0, 1 if item.layer.bake_key else 0
+        row = first if particles else index
+        item = _layered_shape(
+            draw.batch, planned, swapped_row(frame, draw, planned.flags, row) if alters else row
+        )
+        if alters:
+            item = altered(frame, draw, item)
+        triangle, triangles = 0, 1 if item.layer.bake_key and not (alters and item.shape.id < 0) else 0
         while triangle < triangles:
             if out.quad_count == out.quad_room:
                 out.dropped, out.quad_count, out.paint_count = out.dropped + out.quad_count, 0, 0
             placed, quad = _place(frame, draw, item, index, triangle, rare), out.quads[out.quad_count]
             space = _geometry(frame, draw, item, placed, out, quad)
+            if alters and space.shows and (item.sway or item.lift):
+                distort_quad(frame, draw, item.shape, out, quad)
             if space.shows and rare and chars.lift:
                 out.quad_count += _reserve(quad, placed.opacity * chars.lift)
             elif space.shows:
                 coloring = coloring_of(frame, draw, item, out.atlas)
                 translucent |= coloring.translucent
-                quad.unites = planned.flags & UNITES != 0
+                quad.unites = planned.flags & UNITES != 0 and not (item.blur and _in_pieces(planned))
                 out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)
             triangle, triangles = triangle + 1, 1 + placed.split
     return translucent and planned.flags & FACE != 0
+
+
+@inline
+def _in_pieces(planned: PlannedPass) -> bool:
+    """Whether its shapes are pieces of a whole, whose blurs add up, and do not lie one under another."""
+    return not (planned.order or planned.flags & PLATE)
 
 
 @inline
@@ -139,7 +154,7 @@ def _layered_shape(batch: PackedBatch, planned: PlannedPass, row: int) -> Layere
     if layer.converges:
         key = mix(mix(key, int(shape.x * 64)), int(shape.y * 64))
         key = mix(mix(key, int(batch.width * 64)), int(batch.height * 64))
-    return LayeredShape(row, shape, layer, planned.flags, key)
+    return LayeredShape(row, shape, layer, planned.flags, key, 0.0, 0.0, 0.0, 0.0)
 
 
 @inline
@@ -151,7 +166,8 @@ def _geometry(
     if not placed.opacity >= 0.5 / 255:
         return hidden()
     key = QuadKey(0, 0, 0)
-    if placed.only_moved and out.quad_count >= QUAD_CACHE_FROM and not frame.view_transform:
+    usual = placed.only_moved and not (item.sway or item.lift)
+    if usual and out.quad_count >= QUAD_CACHE_FROM and not frame.view_transform:
         key = quad_key(draw, item, placed.transform, out.atlas.frame)
     if key.key and slot_for(out.quad_cache, key).key == key.key:
         return copy_quad(slot_for(out.quad_cache, key), key, draw.scissor, quad)

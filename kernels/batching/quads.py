@@ -7,7 +7,7 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.atlas import AtlasTables, Field
 from glyphfx.native.records.draw_list import BILINEAR, NEAREST, SUPERSAMPLED, Bounds, Quad
 from glyphfx.native.records.frame import ViewTransform
-from glyphfx.native.records.glyph_batch import EDGE_SLACK, SIZE_STEPS, Glyph, PackedLayer
+from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS, EDGE_SLACK, SIZE_STEPS, Glyph, PackedLayer
 from kernels.atlas.index import add_miss, look_up, mix
 from kernels.batching.placing import PlacedDraw, PlacedShape, nearest
 from kernels.geometry import Extent, Linear, Transform
@@ -22,6 +22,7 @@ _FINE_SIZE, _FINE_TURNING_SIZE = 64, 20  # up to these, one sample a pixel would
 _SMALLEST_FIELD, _LARGEST_FIELD = 4, 2048  # pixels per em; beyond them a field is shrunk or magnified
 _SMALLEST_VIEW = 1 / 64  # pixels per unit; below this nothing can be read
 _LARGEST_QUAD = 1e7
+_BLUR_TAIL = 4  # sigmas
 _LOOSENESS = 2  # texels by which a field's ink can pass its shape's
 
 
@@ -37,6 +38,12 @@ class LayeredShape(NamedTuple):
     """Of its planned pass."""
     key: int
     """Of its fields, whatever their size."""
+    blur: float
+    """The sigma of a blur that effects add."""
+    sway: float
+    """The most pixels that a distortion moves its ink across; the next two are those up and down."""
+    lift: float
+    sink: float
 
 
 @struct
@@ -88,15 +95,17 @@ def make_quad(
     item: LayeredShape, placed: PlacedShape, exact: bool, quad: Quad,
 ) -> QuadSpace:  # fmt: skip
     """Fills in the quad's geometry. It does not show if it is out of view, or is not baked yet."""
-    size, reach, place = item.shape.size, item.layer.reach, placed.transform
+    size, reach, place = item.shape.size, _reach_of(item), placed.transform
     extent = (abs(place.xx) + abs(place.xy) + abs(place.yx) + abs(place.yy)) * (size + reach)
     if not (extent < _LARGEST_QUAD and abs(place.x) + abs(place.y) < 100 * _LARGEST_QUAD):
         return hidden()
-    density, margin, step = 1.0, 0.0, 0
+    density, margin, step, deformation = 1.0, 0.0, 0, 0
     if view:
         density, margin = _magnification(view[0], draw.origin_x + place.x, draw.origin_y + place.y)
     elif not placed.split and not (exact and abs(abs(place.xx) - 1) > 1e-6):
         place, step = _snap(place, size)
+        if draw.posed and not (step or exact):
+            place, deformation = _snap_deformed(place)
     xx, xy, yx, yy, _, _ = place
     area, scale = xx * yy - xy * yx, xx if step else math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy))
     if abs(area) < 0.002 * scale or scale < 0.002:
@@ -112,7 +121,7 @@ def make_quad(
     row = look_up(atlas, key)
     if row < 0:
         if _set_bounds(draw, place, step, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad):
-            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow, 0)
+            add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow, 0, item.blur)
         return hidden()
 
     field = atlas.fields[row]
@@ -123,10 +132,12 @@ def make_quad(
     quad.threshold = 0.5
     out = _adjust(item.layer, field, baked_grow, quad) if item.layer.adjustment else 0.0
     ink = Extent(field.left - out, field.top - out, field.right + out, field.bottom + out)
+    ink = _distorted(ink, item)
     if not _set_bounds(draw, place, step, ink, fringe + margin, quad):
         return hidden()
 
-    quad.key, quad.field = mix(key, step + item.layer.adjustment) if step else 0, row
+    quad.key = mix(key, step + deformation + item.layer.adjustment) if step or deformation else 0
+    quad.field, quad.distortion = row, -1
     fine = field.spread > 0 and size * scale * density <= (_FINE_SIZE if step else _FINE_TURNING_SIZE)
     quad.sampling = NEAREST if draw.pixel else SUPERSAMPLED if fine else BILINEAR
     corner_x, corner_y = quad.left - draw.origin_x + 0.5 - place.x, quad.top - draw.origin_y + 0.5 - place.y
@@ -178,6 +189,25 @@ def _snap(place: Transform, size: float) -> tuple[Transform, int]:
 
 
 @inline
+def _snap_deformed(place: Transform) -> tuple[Transform, int]:
+    """As `_snap`, for a shape that an effect deforms in whole steps so that its masks come round again."""
+    number, (xx, xy, yx, yy, x, y) = 1, place
+    for entry in xx, xy, yx, yy:
+        steps = nearest(entry * DEFORMATION_STEPS)
+        if abs(entry * DEFORMATION_STEPS - steps) > 1e-7:
+            return place, 0
+        number = mix(number, int(steps))
+    xx, xy, yx, yy = _in_steps(xx), _in_steps(xy), _in_steps(yx), _in_steps(yy)
+    x, y = nearest(x * PHASES), nearest(y * PHASES)
+    return Transform(xx, xy, yx, yy, x / PHASES, y / PHASES), with_phases(number, int(x), int(y))
+
+
+@inline
+def _in_steps(entry: float) -> float:
+    return nearest(entry * DEFORMATION_STEPS) / DEFORMATION_STEPS
+
+
+@inline
 def with_phases(number: int, x: int, y: int) -> int:
     """A number that also tells apart the places within a pixel. `x` and `y` count steps."""
     return (number * PHASES + (x & (PHASES - 1))) * PHASES + (y & (PHASES - 1))
@@ -185,9 +215,23 @@ def with_phases(number: int, x: int, y: int) -> int:
 
 @inline
 def _expected_ink(item: LayeredShape) -> Extent:
-    shape, size, reach = item.shape, item.shape.size, item.layer.reach
+    shape, size, reach = item.shape, item.shape.size, _reach_of(item)
     left, top = shape.left * size - reach, shape.top * size - reach
-    return Extent(left, top, shape.right * size + reach, shape.bottom * size + reach)
+    return _distorted(Extent(left, top, shape.right * size + reach, shape.bottom * size + reach), item)
+
+
+@inline
+def _reach_of(item: LayeredShape) -> float:
+    return item.layer.reach + 1 + _BLUR_TAIL * item.blur if item.blur else item.layer.reach
+
+
+@inline
+def _distorted(ink: Extent, item: LayeredShape) -> Extent:
+    if item.sway or item.lift:
+        return Extent(
+            ink.left - item.sway, ink.top - item.lift, ink.right + item.sway, ink.bottom + item.sink
+        )
+    return ink
 
 
 @inline

@@ -89,7 +89,7 @@ def _draw_group(
             quad, ahead = draw_list.quads[entries[entry].quad], entries[entry + PREFETCH]
             prefetch(address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad]))
             prefetch_mask(draw_list.quads[ahead.quad], ahead.mask)
-            tile = fetch_tile(draw_list.atlas, quad, entries[entry].mask, area, scratch)
+            tile = fetch_tile(draw_list, quad, entries[entry].mask, area, scratch)
             _merge(draw_list, quad, tile, area, scratch, flags, flat, group.flash)
             entry += 1
     if has_knockout and first_flat < group.stop:

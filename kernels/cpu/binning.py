@@ -51,7 +51,7 @@ def _fill_entries(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands
         group = draw_list.groups[number]
         for index in range(*quads_of(draw_list, group)):
             quad = draw_list.quads[index]
-            mask = mask_of(draw_list.atlas, quad, cache, scratch)
+            mask = mask_of(draw_list, quad, cache, scratch)
             for band in range(*_bands_under(draw_list, group, quad)):
                 entry = entries[ends[band]]
                 entry.mask, entry.quad, entry.group = mask, index, number

@@ -142,7 +142,7 @@ def _apply_mask(draw_list: DrawList, clip: PackedClip, area: Area, scratch: Scra
     if clip.quad >= 0:
         quad = draw_list.quads[clip.quad]
         box = Rect(area.left - quad.left, area.top - quad.top, width, area.height)
-        sample(draw_list.atlas, quad, 0, box, 1, mask, scratch)
+        sample(draw_list, quad, 0, box, 1, mask, scratch)
     else:
         fill(mask, width * area.height, 0)
     for y in range(area.height):

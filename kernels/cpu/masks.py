@@ -1,9 +1,9 @@
 """Filling and searching the mask cache."""
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.records.atlas import AtlasTables, Slot
+from glyphfx.native.records.atlas import Slot
 from glyphfx.native.records.cpu import MaskCache, Scratch
-from glyphfx.native.records.draw_list import Quad
+from glyphfx.native.records.draw_list import DrawList, Quad
 from kernels.atlas.index import find
 from kernels.cpu.sample import sample
 from kernels.geometry import Rect
@@ -13,17 +13,21 @@ from kernels.language.memory import Address, copy
 
 
 @inline
-def mask_of(atlas: AtlasTables, quad: Quad, cache: MaskCache, scratch: Scratch) -> Address:
+def mask_of(draw_list: DrawList, quad: Quad, cache: MaskCache, scratch: Scratch) -> Address:
     """The address of its coverage, or 0 where that has to be sampled as it is drawn."""
     if not quad.key:
         return 0
     slot = find(cache.index, cache.index_size, quad.key)
-    return slot.value if slot.key else _add(atlas, quad, cache, slot, scratch)
+    return slot.value if slot.key else _add(draw_list, quad, cache, slot, scratch)
 
 
 @routine
-def _add(atlas: AtlasTables, quad: Quad, cache: MaskCache, slot: Slot, scratch: Scratch) -> Address:
-    width, height, planes = quad.right - quad.left, quad.bottom - quad.top, atlas.fields[quad.field].planes
+def _add(draw_list: DrawList, quad: Quad, cache: MaskCache, slot: Slot, scratch: Scratch) -> Address:
+    width, height, planes = (
+        quad.right - quad.left,
+        quad.bottom - quad.top,
+        draw_list.atlas.fields[quad.field].planes,
+    )
     # Sampling fills whole vectors. The rows are then closed up, since every frame reads them from memory.
     pitch = whole_lanes(width)
     size = planes * pitch * height + LANES
@@ -34,7 +38,7 @@ def _add(atlas: AtlasTables, quad: Quad, cache: MaskCache, slot: Slot, scratch: 
         return 0
     mask = cache.masks.address + cache.used
     for plane in range(planes):
-        sample(atlas, quad, plane, Rect(0, 0, pitch, height), 1, mask + plane * pitch * height, scratch)
+        sample(draw_list, quad, plane, Rect(0, 0, pitch, height), 1, mask + plane * pitch * height, scratch)
     for row in range(planes * height):
         copy(mask + row * width, mask + row * pitch, width)
     slot.key, slot.value = quad.key, mask

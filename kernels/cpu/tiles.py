@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.records.atlas import AtlasTables
 from glyphfx.native.records.cpu import Scratch
-from glyphfx.native.records.draw_list import BILINEAR, Quad
+from glyphfx.native.records.draw_list import BILINEAR, DrawList, Quad
 from kernels.cpu.area import Area, tile_memory
 from kernels.cpu.sample import linear, sample
 from kernels.geometry import Rect
@@ -31,7 +30,7 @@ class Tile(NamedTuple):
 
 
 @inline
-def fetch_tile(atlas: AtlasTables, quad: Quad, mask: Address, area: Area, scratch: Scratch) -> Tile:
+def fetch_tile(draw_list: DrawList, quad: Quad, mask: Address, area: Area, scratch: Scratch) -> Tile:
     top, bottom = max(quad.top, area.top), min(quad.bottom, area.top + area.height)
     x, y = max(0, area.left - quad.left) & -LANES, top - quad.top
     width, height = whole_lanes(min(quad.right, area.left + area.width) - quad.left - x), bottom - top
@@ -40,7 +39,7 @@ def fetch_tile(atlas: AtlasTables, quad: Quad, mask: Address, area: Area, scratc
         start, plane_size = mask + y * pitch + x, pitch * (quad.bottom - quad.top)
     else:
         start, pitch, plane_size = tile_memory(scratch), width, width * height
-        _sample_tile(atlas, quad, Rect(x, y, width, height), scratch)
+        _sample_tile(draw_list, quad, Rect(x, y, width, height), scratch)
     return Tile(start, pitch, plane_size, quad.left + x, top, width, height, quad.right - quad.left - x)
 
 
@@ -53,18 +52,18 @@ def prefetch_mask(quad: Quad, mask: Address) -> None:
 
 
 @routine
-def _sample_tile(atlas: AtlasTables, quad: Quad, box: Rect, scratch: Scratch) -> None:
-    field = atlas.fields[quad.field]
+def _sample_tile(draw_list: DrawList, quad: Quad, box: Rect, scratch: Scratch) -> None:
+    field = draw_list.atlas.fields[quad.field]
     # A wide blur is so smooth that every other pixel, each way, gives the rest to within 2 levels.
     # Where a strong glow saturates, it is within 30.
     stride = max(quad.u_x * quad.u_x + quad.v_x * quad.v_x, quad.u_y * quad.u_y + quad.v_y * quad.v_y)
     blurred = field.spread == 0 and field.planes == 1 and quad.sampling == BILINEAR
-    halved = blurred and stride <= 0.4 and not quad.key
+    halved = blurred and stride <= 0.4 and not quad.key and _bends_gently(draw_list, quad, stride)
     coarse = Rect(box.x, box.y & -2, whole_lanes(box.width // 2 + 1), box.height // 2 + 2)
     for plane in range(field.planes):
         out = tile_memory(scratch) + plane * box.width * box.height
         sample(
-            atlas,
+            draw_list,
             quad,
             plane,
             coarse if halved else box,
@@ -76,6 +75,15 @@ def _sample_tile(atlas: AtlasTables, quad: Quad, box: Rect, scratch: Scratch) ->
             _double(out + scratch.plane_size, coarse.width, box, out)
         if quad.side_x != 0 or quad.side_y != 0:
             _keep_side(quad, box, out)
+
+
+@inline
+def _bends_gently(draw_list: DrawList, quad: Quad, stride: float) -> bool:
+    """Whether its distortion is nearly straight from one pixel to the next."""
+    if quad.distortion < 0:
+        return True
+    by = draw_list.distortions[quad.distortion]
+    return (abs(by.sway) + abs(by.lift)) * by.s_u * by.s_u * stride < 0.012
 
 
 @inline

@@ -10,14 +10,16 @@ from glyphfx.native.records.draw_list import (
     SOLID,
     SUPERSAMPLED,
     WHITE,
+    Distortion,
     DrawList,
     Quad,
 )
-from glyphfx.native.records.gl import BARE_QUAD, GLQuad, GLTable, texels_through
-from kernels.gl.table import as_quads, texel
+from glyphfx.native.records.gl import BARE_QUAD, TEXEL, GLQuad, GLTable, texels_through
+from kernels.gl.table import as_distortions, as_quads, texel
 from kernels.language.functions import inline
 
-LARGEST_QUAD = texels_through("side")
+_TRIANGLE = texels_through("side")
+LARGEST_QUAD = _TRIANGLE + Distortion.dtype.itemsize // TEXEL
 _TURNED, _RAMPED, _RADIAL = map(texels_through, ("v_x", "s", "t"))
 _TEXTURED, _CORNERED = map(texels_through, ("paint_width", "topleft"))
 
@@ -50,9 +52,12 @@ def add_quad(draw_list: DrawList, quad: Quad, flags: int, table: GLTable) -> int
         size = _TURNED
     if quad.paint >= 0:
         size = max(size, _add_paint(draw_list, quad, out))
-    if quad.side_x != 0 or quad.side_y != 0:
+    if quad.side_x != 0 or quad.side_y != 0 or quad.distortion >= 0:
         out.side, out.side_x, out.side_y = _from_origin(quad, quad.side, quad.side_x, quad.side_y)
-        out.flags, size = out.flags | gl.TRIANGLE, LARGEST_QUAD
+        out.flags, out.distortion, size = out.flags | gl.TRIANGLE, 0, _TRIANGLE
+    if quad.distortion >= 0:
+        out.distortion, size, table.features = at + size, LARGEST_QUAD, table.features | gl.DISTORTED
+        as_distortions(texel(table, out.distortion))[0] = draw_list.distortions[quad.distortion]
     table.used, table.features = at + size, table.features | out.flags
     return at
 

@@ -78,7 +78,9 @@ def add_tiles(draw_list: DrawList, group: Group, table: GLTable, out: GLGroup) -
                 return False
             at = add_quad(draw_list, quad, each.flags, table)
             spare, field = table.used * _LINKS_PER_TEXEL, draw_list.atlas.fields[quad.field]
-            trims = quad.u_y != 0 and bottom - top > _FEW_LINES and not table.magnified
+            trims = (
+                quad.u_y != 0 and bottom - top > _FEW_LINES and not table.magnified and quad.distortion < 0
+            )
             for line in range(top, bottom):
                 low, high = _inked_columns(quad, field, group, line, shift) if trims else (left, right)
                 for column in range(max(low, left), min(high, right)):

@@ -228,7 +228,7 @@ plus = generic(2, lambda a, _: (a(a, a), _llvm("uadd.sat")))
 """A sum that stops at the largest value."""
 minus = generic(2, lambda a, _: (a(a, a), _llvm("usub.sat")))
 """A difference that stops at 0."""
-sqrt, floor = (instruction(_llvm(name), _F32, _F32) for name in ("sqrt", "floor"))
+sqrt, floor, absolute = (instruction(_llvm(name), _F32, _F32) for name in ("sqrt", "floor", "fabs"))
 
 
 def _any_set(builder: Any, value: Any) -> Any:

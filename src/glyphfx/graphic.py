@@ -1,7 +1,7 @@
 """What a picture and a shape share: they are a layout of one character, with layers and effects."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
 
 from glyphfx.animated import Animated
@@ -19,12 +19,24 @@ from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
 from glyphfx.style.style import Style
-from glyphfx.style.value import checked, whole
+from glyphfx.style.tags import Tag
+from glyphfx.style.value import FrozenDict, checked, whole
+
+NO_TAGS: Mapping[str, Tag] = FrozenDict({})
 
 
 class Graphic(Animated):
-    def _set_look(self, fill: Paint, layers: Sequence[Layer], pixel: bool, effects: str, seed: int) -> None:
-        self._look = Style(fill=fill, layers=layers, pixel=pixel, effects=effects)
+    def _set_look(
+        self,
+        fill: Paint,
+        layers: Sequence[Layer],
+        pixel: bool,
+        effects: str,
+        tags: Mapping[str, Tag],
+        seed: int,
+    ) -> None:
+        self._look = Style(fill=fill, layers=layers, pixel=pixel, effects=effects, tags=tags)
+        self.tags = self._look.tags
         self.layers, self.effects = tuple(self._look.layers), self._look.effects
         self.seed: int = checked("seed", whole(), seed)
 

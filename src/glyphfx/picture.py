@@ -1,6 +1,6 @@
 """An image that is drawn as text is: with layers, paints and clips."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.fonts.sprite import Sprite
 from glyphfx.geometry import Anchors, PixelBox
-from glyphfx.graphic import Graphic
+from glyphfx.graphic import NO_TAGS, Graphic
 from glyphfx.layout.layout import Layout, one_glyph
 from glyphfx.lazy import lazy
 from glyphfx.limits import check_picture
@@ -20,6 +20,7 @@ from glyphfx.style.image import image as as_image
 from glyphfx.style.image import image_paths
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
+from glyphfx.style.tags import Tag
 from glyphfx.style.tracks import ending_at
 from glyphfx.style.value import checked, optional, positive
 
@@ -40,16 +41,18 @@ class Picture(Graphic):
         width: float | None = None,
         height: float | None = None,
         effects: str = "",
+        tags: Mapping[str, Tag] = NO_TAGS,
         seed: int = 0,
     ) -> None:
         self.image = as_image(image)
-        self._set_look("white" if fill is None else fill, layers, pixel, effects, seed)
+        self._set_look("white" if fill is None else fill, layers, pixel, effects, tags, seed)
         self.fill, self.pixel = None if fill is None else self._look.fill, pixel
         self.options: dict[str, Any] = {
             "pixel": pixel,
             "width": checked("Picture.width", optional(positive), width),
             "height": checked("Picture.height", optional(positive), height),
             "effects": self.effects,
+            "tags": self.tags,
             "seed": self.seed,
         }
         sides = (width, self.image.width), (height, self.image.height)

@@ -1,6 +1,6 @@
 """Vector shapes, drawn as a glyph is: sharp at any scale, with any paint and layers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
 
@@ -12,7 +12,7 @@ from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.fonts.paths import PathSource, ellipse_path, rect_path, svg_path
 from glyphfx.geometry import Anchors, Pair, PixelBox, Size, enclosing
-from glyphfx.graphic import Graphic
+from glyphfx.graphic import NO_TAGS, Graphic
 from glyphfx.layout.layout import Layout, one_glyph
 from glyphfx.lazy import lazy
 from glyphfx.limits import PICTURE_SIDE
@@ -20,6 +20,7 @@ from glyphfx.style.image import image_paths
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
+from glyphfx.style.tags import Tag
 from glyphfx.style.tracks import State, Tracks, Variants, ending_at, stepped
 from glyphfx.style.value import checked, each, instance, number, one_of
 
@@ -45,6 +46,7 @@ class Shape(Graphic):
         *,
         fill_rule: FillRule = "nonzero",
         effects: str = "",
+        tags: Mapping[str, Tag] = NO_TAGS,
         seed: int = 0,
     ) -> None:
         path, fill_rule = (
@@ -52,27 +54,29 @@ class Shape(Graphic):
             checked("Shape.fill_rule", one_of(FillRule), fill_rule),
         )
         geometry = {"path": path, "fill_rule": fill_rule}
-        self._build("path", geometry, fill, layers, {"effects": effects, "seed": seed})
+        self._build("path", geometry, fill, layers, {"effects": effects, "tags": tags, "seed": seed})
 
     @classmethod
     def rect(
         cls, size: Pair, radius: float = 0, fill: Paint = "white", layers: Sequence[Layer] = (),
-        *, effects: str = "", seed: int = 0,
+        *, effects: str = "", tags: Mapping[str, Tag] = NO_TAGS, seed: int = 0,
     ) -> Self:  # fmt: skip
         """A box with rounded corners. With a keyed size, its layout box is the largest."""
         geometry = {
             "size": checked("Shape.size", _SIZE, size),
             "radius": checked("Shape.radius", _RADIUS, radius),
         }
-        return _built(cls, "rect", geometry, fill, layers, {"effects": effects, "seed": seed})
+        return _built(cls, "rect", geometry, fill, layers, {"effects": effects, "tags": tags, "seed": seed})
 
     @classmethod
     def ellipse(
         cls, size: Pair, fill: Paint = "white", layers: Sequence[Layer] = (),
-        *, effects: str = "", seed: int = 0,
+        *, effects: str = "", tags: Mapping[str, Tag] = NO_TAGS, seed: int = 0,
     ) -> Self:  # fmt: skip
         geometry = {"size": checked("Shape.size", _SIZE, size)}
-        return _built(cls, "ellipse", geometry, fill, layers, {"effects": effects, "seed": seed})
+        return _built(
+            cls, "ellipse", geometry, fill, layers, {"effects": effects, "tags": tags, "seed": seed}
+        )
 
     def _build(
         self,

@@ -192,7 +192,8 @@ class Text(Animated):
 
 
 def _batch_of(animation: TextAnimation) -> GlyphBatch:
-    layout, style, formats = animation.layout, animation.style, animation.document.formats
+    layout = animation.layout if animation.still else animation.swappable
+    style, formats = animation.style, animation.document.formats
     runs = [
         RunStyle(
             run.layers,

@@ -78,7 +78,8 @@ def test_joined_letters_move_as_one(tag):
 
 
 @pytest.mark.parametrize(
-    "name", [each.name for each in EFFECTS if each.kind == "appear" and each.name != "fade"]
+    "name",
+    [each.name for each in EFFECTS if each.kind == "appear" and Text(each.tag + "a").animation.moves_chars],
 )
 @pytest.mark.parametrize("hide", ["forward", "backward"])
 def test_joined_letters_stay_joined_as_they_are_typed_and_hidden(name, hide):
@@ -199,7 +200,10 @@ def swept_and_seen(text, times):
     return np.concatenate([np.nanmin(seen, axis=0) - sweep[:2], sweep[2:] - np.nanmax(seen, axis=0)])
 
 
-@pytest.mark.parametrize("each", EFFECTS, ids=lambda each: each.tag)
+SPREADING = "blur", "flames", "ripple", "boil"  # their ink leaves their corners, so it is measured in pixels
+
+
+@pytest.mark.parametrize("each", [e for e in EFFECTS if e.name not in SPREADING], ids=lambda each: each.tag)
 def test_the_sweep_of_one_effect_is_tight(each):
     text = Text(each.tag + "Hamburger", Style(), typing=Typing(by="all", hide_at=2))
     times = np.concatenate([np.arange(0.001, 0.3, 0.004), np.arange(0.3, 2, 0.02), np.arange(2, 2.3, 0.004)])

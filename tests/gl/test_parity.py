@@ -114,6 +114,15 @@ def test_effects(canvas, tag):
     assert_parity(canvas, drawing(text, t=1.27 if hides else 1.4 if tag[0] == "<" else 0.37))
 
 
+@pytest.mark.parametrize(
+    "tags", ["<flames>", "<ripple>{blur d=2s}", "<boil>{scramble d=2s}", "<flames><rot>"]
+)
+@pytest.mark.parametrize("preset", ["fire", "retro", "label"])
+def test_blurs_swaps_and_distortions(canvas, tags, preset):
+    text = Text(tags + "Jig <u>42</u><sprite=icon>", preset, size=40, sprites={"icon": ICON})
+    assert_parity(canvas, drawing(text, t=0.6))
+
+
 def test_every_kind_of_layer_is_listed():
     assert {type(layer) for layers in LAYERS for layer in layers} == set(get_args(Layer))
 

@@ -157,10 +157,11 @@ SCROLLING = {
 # Times lie between the steps of effects that jump.
 RUNNING = dict.fromkeys(
     ["wave", "wiggle", "shake", "bounce", "swing", "pend", "dangle", "slide", "incr", "rot", "rainb",
-     "tornado", "pulse", "blink"],
+     "tornado", "pulse", "blink", "ripple", "flames", "boil"],
     (0.13, 0.57, 1.31),
 ) | {"fade": (1.1, 1.55, 1.9), "glitch": (0.13, 1.31, 1.35), "arc": (0,)}  # fmt: skip
 TRANSITIONS = ["fade", "size", "offset", "rdir", "rot", "vertexp", "horiexp", "diagexp", "pop", "drop"]
+TRANSITIONS += ["blur", "scramble", "flip"]
 AT_ONCE = Typing(by="all", hide_at=1)
 KEYED_TAGS = {
     "slam": Tag(
@@ -283,8 +284,10 @@ GROUPS = {
         "on-outline": still("Ag", HEAVY, layers=[Outline(4, Gradient([RED, AMBER], 90))]),
     },
     "running": {name: strip(f"<{name}>Flag", times) for name, times in RUNNING.items()},
-    "appear": {name: strip(f"{{{name}}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS},
-    "hide": {name: strip(f"{{#{name}}}Flag", (1.11, 1.21, 1.27), typing=AT_ONCE) for name in TRANSITIONS},
+    "appear": {name: strip(f"{{{name} d=0.3s}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS},
+    "hide": {
+        name: strip(f"{{#{name} d=0.3s}}Flag", (1.11, 1.21, 1.27), typing=AT_ONCE) for name in TRANSITIONS
+    },
     "following": {
         "ribbon-waving": strip("<wave a=0.3em><u>minimum", (0.13, 0.57), layers=SHADED),
         "ribbon-arc": strip("<arc><u><mark>Victory", [0], layers=SHADED),

@@ -16,7 +16,7 @@ from glyphfx.animation.registry import Effect, KnownEffects, known_effects
 from glyphfx.animation.rest_pose import COLUMNS, Column, RestPose
 from glyphfx.animation.symbols import Symbol
 from glyphfx.animation.tracing import Trace, TracedChars
-from glyphfx.errors import GlyphfxWarning, MarkupError, did_you_mean
+from glyphfx.errors import GlyphfxWarning, MarkupError, StyleError, did_you_mean
 from glyphfx.markup.document import Document, EffectTag
 from glyphfx.markup.parser import parse
 from glyphfx.native.records.animation import Op
@@ -45,6 +45,8 @@ class BoundEffect:
         self.delay: float = shared.get("delay", 0.0)
         self.order: Order = shared.get("order", "forward")
         self.stagger: float = shared.get("stagger", 0) or (0 if self.order == "forward" else _USUAL_STAGGER)
+        self.letters = str(values.get("letters", effect.letters))
+        """Those that its swaps choose from; or none, for those of each letter's own script."""
         self.grouped = bool(self.per != "char" or self.delay or self.stagger)
 
     def progress(self, done: Column) -> Column:
@@ -71,6 +73,13 @@ class BoundEffect:
             return bool((self.effect.reach or _USUAL_REACH).amount)
         return bool(trace and trace.motions)
 
+    def swaps(self, intensity: float, pixel: bool) -> bool:
+        """Stand-ins are made before an effect runs, so a user's is judged also by the names in its code."""
+        if (trace := self.trace(intensity, pixel)) and any(write.channel == "swap" for write in trace.writes):
+            return True
+        code = getattr(self.effect.function, "__code__", None)
+        return self.effect.by_user and ("letters" in self.values or bool(code and "swap" in code.co_names))
+
     def arguments(self, rest: RestPose, intensity: float, pixel: bool) -> dict[str, Any]:
         """The effect function's keyword arguments, with lengths in pixels."""
         least = _min_distance(intensity, pixel)
@@ -90,9 +99,14 @@ class BoundEffect:
         effect.function(chars, **arguments)
         chars.clamp(shown)
         chars.write_back()
+        if "swap" in chars.written and not self.swaps(chars.intensity, chars.pixel):
+            raise StyleError(
+                f"{effect.tag} swaps letters in another function, so it needs a `letters` parameter"
+            )
         if not effect.warned:
+            moved = np.abs((chars.points - before).view(float))
             self._check_reach(
-                chars, np.abs((chars.points - before).view(float)), effect.reach or _USUAL_REACH
+                chars, moved + chars.spread() if chars.written else moved, effect.reach or _USUAL_REACH
             )
 
     def extend(self, bounds: MotionBounds, units: RestPose, intensity: float, pixel: bool) -> None:

@@ -1,16 +1,36 @@
 """Bounds on animated ink: the motions of a trace, with ranges for values."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from glyphfx.animation.ranges import Range, Ranges, product
 from glyphfx.animation.rest_pose import Column, RestPose, Values
 from glyphfx.animation.tracing import Deform, Shift, Trace, Turn
-from glyphfx.animation.transforms import complex_pivot
+from glyphfx.animation.transforms import BLUR_REACH, complex_pivot
 
 _OUTWARD = np.array([-1, -1, 1, 1])
 _SIDE_ANGLES = np.array([np.pi, -np.pi / 2, 0, np.pi / 2])
 _AXIS = [0, 1, 0, 1]
 LEFT, TOP, RIGHT, BOTTOM, RADIUS = range(5)
+
+
+def ink_spread(trace: Trace, units: Column) -> Iterator[tuple[str, Column]]:
+    """For each channel that spreads ink, how far it can to the left, above, to the right and below."""
+    ranges, tapers = Ranges(units), [value for _, name, value in trace.writes if name == "taper"]
+    for _, name, value in trace.writes:
+        if name in ("blur", "sway", "lift"):
+            with np.errstate(all="ignore"):
+                low, high = (np.broadcast_to(end, units.shape[1])[:, None] for end in ranges(value))
+            most = np.maximum(-low, high)
+            if name == "blur":
+                yield name, np.where(most > 0, 1 + BLUR_REACH * most, 0)
+            elif name == "sway":
+                yield name, most * (1, 0, 1, 0)
+            elif all(taper.equals(1) for taper in tapers):  # it only rises
+                yield name, np.maximum(high * (0, 1, 0, 0), -low * (0, 0, 0, 1))
+            else:
+                yield name, most * (0, 1, 0, 1)
 
 
 class MotionBounds:

@@ -7,7 +7,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from glyphfx.animation import noise
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, Values, read_only
-from glyphfx.animation.transforms import Matrix, Transforms, color_values, complex_pivot, random_group
+from glyphfx.animation.transforms import (
+    BLUR_REACH,
+    Matrix,
+    Transforms,
+    color_values,
+    complex_pivot,
+    random_group,
+)
 from glyphfx.lazy import lazy
 from glyphfx.native.records.frame import CHANNELS
 from glyphfx.style.tags import Pivot, Unit
@@ -160,6 +167,9 @@ def _per_corner(color: Any, count: int) -> NDArray[np.float32]:
 class CharsSubset(Chars):
     """The rows that one effect applies to. A column is read from the whole only if the effect touches it."""
 
+    written = frozenset[str]()
+    """The channels that the effect has set."""
+
     def __init__(self, whole: Chars, rows: Rows, rest: RestPose, revealed: Column) -> None:
         super().__init__(rest, whole.time[rows].copy(), revealed, whole.intensity, whole.pixel)
         self._whole, self._rows = whole, rows
@@ -184,6 +194,18 @@ class CharsSubset(Chars):
     @lazy
     def channels(self) -> NDArray[np.float32]:
         return self._whole.channels[self._rows]
+
+    def set_channel(self, name: str, values: Values) -> None:
+        self.written |= {name}
+        super().set_channel(name, values)
+
+    def spread(self) -> Column:
+        """(N, 1): how far the blur and the distortion that the effect has set carry ink."""
+        blur, sway, lift = (
+            np.abs(self.channels[:, CHANNELS[name], None]) * (name in self.written)
+            for name in ("blur", "sway", "lift")
+        )
+        return BLUR_REACH * blur + np.maximum(sway, lift)
 
     def clamp(self, shown: Column) -> None:
         """Whatever an effect wrote, keep values in 0..1, and hidden characters hidden."""

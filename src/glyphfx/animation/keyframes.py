@@ -40,6 +40,11 @@ def _apply(tag: Tag, chars: TracedChars, at: Values) -> None:
     if (tag.x, tag.y) != (0, 0):
         lengths = (_track(each, at, _pixels_and_ems) for each in (tag.x, tag.y))
         chars.move(*[fixed + ems * chars.size for fixed, ems in lengths])
+    if tag.blur != 0:
+        fixed, ems = _track(tag.blur, at, _pixels_and_ems)
+        chars.blur(fixed + ems * chars.size)
+    if tag.swap != 0:
+        chars.swap(_track(tag.swap, at)[0])
     if tag.opacity != 1:
         chars.fade(_track(tag.opacity, at)[0])
     for color, apply in ((tag.color, chars.paint), (tag.tint, chars.tint)):

@@ -58,6 +58,8 @@ class Effect:
     """Gives the age at which the effect has hidden a character for good."""
     always_on: bool = False
     """The effect applies at an intensity of 0 too."""
+    letters: str = ""
+    """Those that its swaps choose from, unless it has a parameter of this name."""
     curve: bool = False
     """The effect needs `RestPose.span_x` and `RestPose.span_width`."""
     warned: bool = False
@@ -167,7 +169,9 @@ def _tag_effect(name: str, tag: Tag, kind: EffectKind) -> Effect:
     }
     function = partial(play_looped if running else play_once, tag)
     arguments, loop = (tuple(own), lambda d, **_: d) if running else ((), None)
-    return Effect(name, kind, "", parameters, function, arguments, "tag", loop=loop, always_on=True)
+    return Effect(
+        name, kind, "", parameters, function, arguments, "tag", loop=loop, always_on=True, letters=tag.letters
+    )
 
 
 def _with_shared(own: dict[str, Parameter], kind: EffectKind) -> dict[str, Parameter]:

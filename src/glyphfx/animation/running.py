@@ -164,6 +164,27 @@ def glitch(chars: TracedChars, a: Pixels = "0.15em", d: Measure = "0.04s") -> No
     chars.tint(np.column_stack([lookup(each, hit * (1 + (x > 0))) for each in _GLITCH_TINTS.T]))
 
 
+@_cyclic("ripple")
+def ripple(chars: TracedChars, a: Pixels = "0.03em", f: Measure = "0.5hz", length: Pixels = "0.8em") -> None:
+    """Its edges waver, as under water, in waves of this `length`."""
+    chars.distort(a, a / 2, length, chars.time * f)
+
+
+@_cyclic("flames")
+def flames(chars: TracedChars, a: Pixels = "0.4em", f: Measure = "1hz", length: Pixels = "0.42em") -> None:
+    """Its top edges lick upward, in tongues about a `length` apart."""
+    chars.distort(a / 7, a, length, chars.time * f, taper=1)
+
+
+@define("boil", "running", loop=lambda d, n, **_: max(d, 0.001) * max(int(n), 1))
+def boil(
+    chars: TracedChars, a: Pixels = "0.012em", d: Measure = "0.125s", n: int = 4, length: Pixels = "0.45em"
+) -> None:
+    """Its outline jitters as if by hand, through `n` drawings that each hold for `d`."""
+    drawing = np.floor(chars.time * (1 / max(d, 0.001)) + _EPSILON) % max(int(n), 1)
+    chars.distort(a, a, length, drawing=1 + drawing)
+
+
 @define("arc", "running", always_on=True, curve=True)
 def arc(chars: TracedChars, a: Measure = "60deg") -> None:
     """Bends each line of its text into an arch, or with a negative angle into a smile."""

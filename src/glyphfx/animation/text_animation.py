@@ -1,12 +1,13 @@
 """Everything that a text does over time, worked out once and only when asked for."""
 
+from collections import defaultdict
 from collections.abc import Container
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.bounds import MotionBounds
+from glyphfx.animation.bounds import MotionBounds, ink_spread
 from glyphfx.animation.pace import Pace, typing_pace
 from glyphfx.animation.passages import Passages, regrouped
 from glyphfx.animation.playback import REST, Playback, hold, seamless
@@ -15,6 +16,7 @@ from glyphfx.animation.rest_pose import Column, RestPose, Rows, rest_corners, re
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, snap
 from glyphfx.animation.units import Units, find_units
 from glyphfx.layout.layout import Layout
+from glyphfx.layout.stand_ins import with_stand_ins
 from glyphfx.lazy import lazy
 from glyphfx.markup.document import Document, EffectKind
 from glyphfx.style.style import Style
@@ -67,6 +69,17 @@ class TextAnimation:
     @lazy
     def corners(self) -> Column:
         return rest_corners(self.layout.chars, self.table)
+
+    @lazy
+    def swappable(self) -> Layout:
+        """The layout, with stand-ins for the glyphs that effects swap."""
+        steps = [step for step in self.steps if step.bound.swaps(self.style.intensity, self.style.pixel)]
+        if not steps:
+            return self.layout
+        letters = np.full(len(self.layout.chars), None)
+        for bound, rows, _ in steps:
+            letters[slice(None) if rows is None else rows] = bound.letters
+        return with_stand_ins(self.layout, self.document, letters.tolist())
 
     def units(self, number: int) -> Units:
         """How one of `steps` groups its characters."""
@@ -150,7 +163,9 @@ class TextAnimation:
         A row is left, top, right and bottom, or NaN for no ink.
         """
         chars = self.layout.chars
-        at_rest = MotionBounds.at_rest(RestPose(self.table), boxes, chars["angle"][chars["unit"]])
+        at_rest = MotionBounds.at_rest(
+            RestPose(self.table), self._spread(boxes), chars["angle"][chars["unit"]]
+        )
         # A character never appears and leaves at once, so those two do not add up.
         blocks: dict[EffectKind, MotionBounds] = {"running": at_rest}
         per = "char"
@@ -190,6 +205,16 @@ class TextAnimation:
         """Whether a character ever leaves its place, as none does under `{fade}` or plain typing."""
         moving = (step.bound.moves(self.style.intensity, self.style.pixel) for step in self.steps)
         return any(moving) or bool(np.count_nonzero(self.layout.chars["angle"]))
+
+    def _spread(self, boxes: Column) -> Column:
+        """Grown by the most that blurs and distortions spread ink. One of each applies at a time."""
+        most: dict[str, Column] = defaultdict(lambda: np.zeros_like(boxes))
+        for number, (bound, rows, _) in enumerate(self.steps):
+            if (trace := bound.trace(self.style.intensity, self.style.pixel)) and trace.writes:
+                where = slice(None) if rows is None else rows
+                for name, edges in ink_spread(trace, self.units(number).table):
+                    most[name][where] = np.fmax(most[name][where], edges)
+        return boxes + sum(most.values()) * np.array([-1, -1, 1, 1]) if most else boxes
 
     @lazy
     def entries(self) -> Column:

@@ -13,6 +13,8 @@ from glyphfx.style.tags import Pivot, Unit
 Matrix = tuple[Any, Any, Any, Any]
 """xx, xy, yx and yy."""
 
+BLUR_REACH = 1.8
+"""How far ink spreads, in blurs: three sigmas of the next baked level up."""
 UNITS: tuple[Unit, ...] = get_args(Unit)
 _SIDES = {
     name: (("right" in name) - ("left" in name), ("bottom" in name) - ("top" in name))
@@ -70,6 +72,38 @@ class Transforms:
     def shear(self, slope: Values, about: Pivot = "center") -> None:
         """Lean to the right, by `slope` pixels for each pixel above the pivot."""
         self.deform(slope, (0, -self.intensity, 0, 0), about)
+
+    def blur(self, pixels: Values) -> None:
+        """Blur all layers as a shadow's `blur` does, by up to an em. Of several blurs, the widest counts."""
+        self.raise_channel("blur", np.minimum(np.maximum(pixels, 0), self.size))
+
+    def swap(self, choice: Values) -> None:
+        """Show another letter in a letter's place. 0 keeps its own, and each whole number above picks one."""
+        self.raise_channel("swap", choice)
+
+    def distort(
+        self,
+        x: Values,
+        y: Values,
+        wavelength: Values,
+        phase: Values = 0,
+        taper: Values = 0,
+        drawing: Values = 0,
+    ) -> None:
+        """Bend all layers' edges by waves, up to `x` and `y` pixels and an em. The last call counts.
+
+        The waves flow upward as `phase` grows, and repeat at 1. With a `taper` of 1 they leave the foot of a
+        character still, and draw its top up into tongues. Each `drawing` from 1 on is another pattern, and
+        says that it holds still for a while.
+        """
+        for name, pixels in ("sway", x), ("lift", y):
+            self.set_channel(
+                name, np.minimum(np.maximum(np.multiply(pixels, self.intensity), -self.size), self.size)
+            )
+        self.set_channel("wavelength", wavelength)
+        self.set_channel("phase", phase % 1)
+        self.set_channel("taper", np.clip(taper, 0.0, 1.0))
+        self.set_channel("drawing", drawing % 1024)
 
     def growth(self, scale: Values) -> Values:
         """A scale's distance from 1 times the intensity, which never turns shrinking into mirroring."""

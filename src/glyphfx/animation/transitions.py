@@ -7,6 +7,8 @@ import numpy as np
 from glyphfx.animation.parameters import Measure, Pixels
 from glyphfx.animation.registry import F, define
 from glyphfx.animation.tracing import TracedChars
+from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS, STAND_INS
+from glyphfx.style.easing import smoothstep
 
 
 def _transition(name: str) -> Callable[[F], F]:
@@ -78,6 +80,44 @@ def pop(chars: TracedChars, a: Measure = "300%", ease: str = "out-back") -> None
     """Grows past its size and springs back."""
     overshoot = np.maximum(chars.progress - 1, 0)
     chars.scale(np.maximum(chars.progress + overshoot * (a / 100 - 1), 0))
+
+
+@_transition("blur")
+def blur(chars: TracedChars, a: Pixels = "0.2em", d: Measure = "0.5s", ease: str = "linear") -> None:
+    """Comes into focus."""
+    away = 1 - chars.progress
+    chars.blur(a * away * np.maximum(away, 0))
+    chars.fade(smoothstep(np.clip(chars.progress * 2, 0, 1)))
+
+
+@_transition("scramble")
+def scramble(
+    chars: TracedChars, f: Measure = "18hz", letters: str = "", d: Measure = "0.7s", ease: str = "linear"
+) -> None:
+    """Runs through other letters of its script, or through `letters`, and settles."""
+    chars.fade(chars.progress * 10)
+    if chars.intensity:
+        tick = np.floor(chars.time * f + STAND_INS * chars.random(3)) % STAND_INS
+        chars.swap((chars.progress < 0.5 + 0.5 * chars.random(4)) * (1 + tick))
+
+
+@_transition("flip")
+def flip(
+    chars: TracedChars,
+    a: Measure = "180deg",
+    vertical: bool = False,
+    d: Measure = "0.5s",
+    ease: str = "out-quad",
+) -> None:
+    """Turns over like a card, from side to side or from top to bottom."""
+    angle = np.radians(a) * chars.intensity * (1 - chars.progress)
+    # Seen from a little above, a card leans as it turns. Whole steps let its masks be kept.
+    half_w, half_h = np.maximum(chars.rest.half_w, 1), np.maximum(chars.rest.half_h, 1)
+    lean = 0.3 * np.sin(angle) * np.minimum(half_w / half_h if vertical else half_h / half_w, 1)
+    width, lean = (np.rint(each * DEFORMATION_STEPS) / DEFORMATION_STEPS for each in (np.cos(angle), lean))
+    chars.deform(1, (0, lean, 0, width - 1) if vertical else (width - 1, 0, lean, 0), "center")
+    chars.fade(chars.progress * 4)
+    chars.fade(np.abs(width) * 8)  # edge on, it would be a few stray pixels
 
 
 @_transition("drop")

@@ -15,6 +15,7 @@ from glyphfx.geometry import Edges, Point
 
 _WIDEST_BAND = 128  # texels: the work grows with its square, and an edge that far out is smooth
 _TEXELS_PER_SIGMA = 2.5  # a blur is stored no finer; bilinear sampling is then within 2 levels
+_FAINT = 1.5  # levels; the tail of an effect's blur is cut here, since much of its area lies beyond
 
 
 class BakedField(NamedTuple):
@@ -48,16 +49,16 @@ def bake_all(shape: ShapeSampler, keys: dict[int, BakeKey]) -> Iterator[tuple[in
 
 def _bake(shape: ShapeSampler, key: BakeKey) -> BakedField:
     if isinstance(shape.form, Bitmap) and key.colors and shape.colored:
-        return _picture(shape, shape.form, planes=[3, 0, 1, 2])
-    if isinstance(shape.form, Bitmap) and key._replace(colors=False, pixel=False) == BakeKey():
-        return _picture(shape, shape.form, planes=[3])
+        return _picture(shape, shape.form, [3, 0, 1, 2], key.blur)
+    if isinstance(shape.form, Bitmap) and key._replace(colors=False, pixel=False, blur=0) == BakeKey():
+        return _picture(shape, shape.form, [3], key.blur)
     ink = shape.ink_of(key)
     if key.inner and key.shades_sides:
         return _sides(shape, key, key.inner, ink)
     if key.inner:
         inner = _within_reach(shape, key, key.inner)
         return _inner(shape, key._replace(inner=inner), inner, ink)
-    if key.sigma or key.pixel:
+    if key.sigma or key.blur or key.pixel:
         return _soft(shape, key, ink)
     density = _density(shape, key)
     reach = REACH / min(shape.zoom, density) + key.slack / shape.zoom
@@ -74,7 +75,7 @@ def _density(shape: ShapeSampler, key: BakeKey) -> float:
     size, grow = shape.size * shape.zoom, key.parts[0].grow * shape.zoom
     if grow > _WIDEST_BAND and key.hollow is None:
         return shape.zoom * max(1 / 4, _WIDEST_BAND / grow)
-    if size >= 48 and key.sigma * shape.zoom >= 3 and not key.inner:
+    if size >= 48 and max(0 if key.inner else key.sigma, key.blur) * shape.zoom >= 3:
         return shape.zoom  # a wide blur hides them
     fineness = 4 if size < 24 else 2 if size <= 96 else 1
     while fineness > 1 and _extent(key) * shape.zoom * fineness > _WIDEST_BAND:
@@ -90,7 +91,7 @@ def _extent(key: BakeKey) -> float:
     shift += max(math.hypot(part.sweep.x, part.sweep.y) if part.sweep else 0 for part in key.parts)
     inner = math.hypot(key.inner.x, key.inner.y) if key.inner else 0
     bevel = key.inner is not None and key.inner.kind == "bevel"
-    return grow + key.tail + (inner if bevel else inner / 2) + shift / 4
+    return grow + key.tail + key.blur + (inner if bevel else inner / 2) + shift / 4
 
 
 def _pen(window: Window, coarseness: int = 1) -> Point:
@@ -99,15 +100,19 @@ def _pen(window: Window, coarseness: int = 1) -> Point:
 
 def _soft(shape: ShapeSampler, key: BakeKey, ink: Edges) -> BakedField:
     density = _density(shape, key)
-    sigma = key.sigma * density
+    sigma = math.hypot(key.sigma, key.blur) * density
     per_pixel = round(density / shape.zoom)
     coarseness = 1 if key.pixel else max(1, int(sigma / _TEXELS_PER_SIGMA), min(per_pixel, int(sigma)))
     window = Window.around(ink, density, border=coarseness, multiple=coarseness)
     values = (shape.share if sigma else shape.coverage)(key, window, coarseness)
     # Averaging blocks and sampling bilinearly both blur a little, so the Gaussian does that much less.
     spent = 1 / 24 if coarseness <= per_pixel else 1 / 4
+    strength = key.strength
+    if key.blur and strength > 1:  # a strong glow saturates first
+        values = np.minimum(blur(values, key.sigma * density / coarseness) * np.float32(strength), 1)
+        sigma, strength = key.blur * density, 1
     values = blur(values, math.sqrt(max(0, (sigma / coarseness) ** 2 - spent)))
-    return _coverage_field(values, 255 * key.strength, window, coarseness)
+    return _coverage_field(values, 255 * strength, window, coarseness, _FAINT if key.blur else 0.5)
 
 
 def _within_reach(shape: ShapeSampler, key: BakeKey, inner: Inner) -> Inner:
@@ -123,7 +128,7 @@ def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> Baked
     density = _density(shape, key)
     face = BakeKey(key.parts, pixel=key.pixel)
     length = math.hypot(inner.x, inner.y)
-    window = Window.around(ink, density, border=2 + math.ceil((key.tail + length) * density))
+    window = _shading_window(key, ink, density, border=1 + math.ceil((key.tail + length) * density))
     sigma = key.sigma * density
     if inner.kind == "bevel":
         width = length * density
@@ -133,37 +138,56 @@ def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> Baked
     else:
         moved = face._replace(parts=(Part(key.parts[0].grow, inner.x, inner.y),))
         shading = 1 - blur(shape.whole.coverage(moved, window), sigma)
-    return _shading_field(shape, (shading * key.strength).clip(0, 1) * shape.share(face, window), window)
+    return _shading_field(shape, key, (shading * key.strength).clip(0, 1) * shape.share(face, window), window)
 
 
 def _sides(shape: ShapeSampler, key: BakeKey, light: Inner, ink: Edges) -> BakedField:
     """The share of a solid's coverage that is in shade. A pixel style has two tones."""
-    window = Window.around(ink, _density(shape, key), border=4)
+    window = _shading_window(key, ink, _density(shape, key), border=3)
     darkness = shape.whole.darkness(key, window, (light.x, light.y))
     values = (darkness.round() if key.pixel else darkness) * shape.coverage(key, window)
-    return _shading_field(shape, values, window)
+    return _shading_field(shape, key, values, window)
 
 
-def _shading_field(shape: ShapeSampler, values: Grid, window: Window) -> BakedField:
-    if not shape.pixel and (fine := round(window.density / shape.zoom)) > 1:
+def _shading_coarseness(key: BakeKey, density: float) -> int:
+    return 1 if key.pixel else max(1, int(key.blur * density / _TEXELS_PER_SIGMA))
+
+
+def _shading_window(key: BakeKey, ink: Edges, density: float, border: int) -> Window:
+    coarseness = _shading_coarseness(key, density)
+    return Window.around(ink, density, border + coarseness, multiple=coarseness)
+
+
+def _shading_field(shape: ShapeSampler, key: BakeKey, values: Grid, window: Window) -> BakedField:
+    coarseness = _shading_coarseness(key, window.density)
+    if key.blur:
+        blocks = values.reshape(len(values) // coarseness, coarseness, -1, coarseness)
+        values = blur(blocks.mean(axis=(1, 3), dtype=np.float32), key.blur * window.density / coarseness)
+    elif not shape.pixel and (fine := round(window.density / shape.zoom)) > 1:
         values = blur(values, 0.25 * fine)  # to the screen's pixels, so that its edge matches the face's
-    return _coverage_field(values.astype(np.float32), 255, window)
+    return _coverage_field(values.astype(np.float32), 255, window, coarseness)
 
 
-def _coverage_field(values: Grid, gain: float, window: Window, coarseness: int = 1) -> BakedField:
-    """Its ink ends at the first texels that round to nothing."""
-    at, (u, v) = trim(values, 0.5 / max(gain, 1e-9)), _pen(window, coarseness)
+def _coverage_field(
+    values: Grid, gain: float, window: Window, coarseness: int, least: float = 0.5
+) -> BakedField:
+    """Its ink ends at the first texels that are under `least` levels."""
+    at, (u, v) = trim(values, least / max(gain, 1e-9)), _pen(window, coarseness)
     density = window.density / coarseness
     ink = (at.left - u) / density, (at.top - v) / density, (at.right - u) / density, (at.bottom - v) / density
     return BakedField(values[None], gain, 0, 0, (u, v), (density, density), ink)
 
 
-def _picture(shape: ShapeSampler, bitmap: Bitmap, planes: list[int]) -> BakedField:
-    pixels = shape.pixels(shape.zoom)
+def _picture(shape: ShapeSampler, bitmap: Bitmap, planes: list[int], sigma: float) -> BakedField:
+    density = min(shape.zoom, _TEXELS_PER_SIGMA / sigma) if sigma and not shape.pixel else shape.zoom
+    pixels, border = shape.pixels(density), 1 + math.ceil(3 * sigma * density)
     height, width = pixels.shape[:2]
-    values = np.zeros((len(planes), height + 2, whole_lanes(width + 2)), np.float32)
-    values[:, 1:-1, 1 : width + 1] = pixels.transpose(2, 0, 1)[planes]
+    values = np.zeros((len(planes), height + 2 * border, whole_lanes(width + 2 * border)), np.float32)
+    values[:, border:-border, border : width + border] = pixels.transpose(2, 0, 1)[planes]
+    inside = np.s_[1:-1, 1 : width + 2 * border - 1]
+    for plane in values if sigma else ():
+        plane[inside] = blur(plane, sigma * density)[inside]
     left, top, right, bottom = (edge * shape.size for edge in bitmap.box)
-    x, y = (right - left) / width, (bottom - top) / height
-    ink = left - x / 2, top - y / 2, right + x / 2, bottom + y / 2
-    return BakedField(values, 1, 0, 0, (0.5 - left / x, 0.5 - top / y), (1 / x, 1 / y), ink)
+    x, y, out = (right - left) / width, (bottom - top) / height, border - 0.5
+    ink = left - x * out, top - y * out, right + x * out, bottom + y * out
+    return BakedField(values, 1, 0, 0, (out - left / x, out - top / y), (1 / x, 1 / y), ink)

@@ -74,6 +74,8 @@ class BakeKey(NamedTuple):
     pixel: bool = False
     slack: float = 0.0
     """Screen pixels by which a quad may move the edge of this field, either way."""
+    blur: float = 0.0
+    """The sigma of a blur of the finished layer, which an effect asks for."""
 
     def grown(self, by: float) -> "BakeKey":
         return (
@@ -99,15 +101,23 @@ class BakeKey(NamedTuple):
         """Whether it has a vanishing point, so that a shape's field depends on where the shape lies."""
         return any(part.sweep and part.sweep.toward for part in self.parts)
 
+    def blurred(self, sigma: float) -> "BakeKey":
+        return self._replace(blur=sigma) if sigma else self
+
     @property
     def tail(self) -> float:
         """How far the blur carries any ink."""
         return self.sigma and 1 + self.sigma * (3.3 + 0.3 * math.log2(max(self.strength, 1)))
 
     @property
+    def fringe(self) -> float:
+        """How far its blurs carry ink outward."""
+        return (0 if self.inner else self.tail) + (self.blur and 1 + 3.3 * self.blur)
+
+    @property
     def margins(self) -> Edges:
         """How far the ink can lie beyond the shape's, to the left, above, to the right and below."""
-        tail = 0 if self.inner else self.tail
+        tail = self.fringe
         left, top, right, bottom = (
             tail + max(part.reach(x, y) for part in self.parts) for x, y in ((-1, 0), (0, -1), (1, 0), (0, 1))
         )

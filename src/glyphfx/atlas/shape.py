@@ -97,7 +97,7 @@ class ShapeSampler:
                 box = np.concatenate([box, box * (1 - base.sweep.shrink) + (base.sweep.x, base.sweep.y)])
             points.append((box + np.array([(part.dx, part.dy) for part in moves])[:, None]).reshape(-1, 2))
         (left, top), (right, bottom) = _bounds(np.concatenate(points)).tolist()
-        return left - key.tail, top - key.tail, right + key.tail, bottom + key.tail
+        return left - key.fringe, top - key.fringe, right + key.fringe, bottom + key.fringe
 
     def pixels(self, density: float) -> NDArray[np.uint8]:
         """A bitmap's premultiplied pixels, at `density` texels per pixel."""

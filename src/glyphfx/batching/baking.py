@@ -25,7 +25,8 @@ def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: 
         batch = recording.batches[draw]
         if row >= 0:
             shape = ShapeSampler(batch.sources, batch.shape(row), zoom, batch.pixel)
-            keys = {miss.key: batch.plan.bake_keys[miss.wanted].grown(miss.grow) for miss in group}
+            bake_keys = batch.plan.bake_keys
+            keys = {miss.key: bake_keys[miss.wanted].grown(miss.grow).blurred(miss.blur) for miss in group}
             if batch.plan.converges:
                 place = (batch.shape(row).x, batch.shape(row).y), shape.ink, batch.layout.size
                 keys = {number: key.placed(*place) for number, key in keys.items()}

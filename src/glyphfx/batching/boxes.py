@@ -96,14 +96,14 @@ class Boxes:
                 left=x, right=x + w, left_char=left_char, right_char=right_char,
                 left_width=left_width, right_width=right_width,
             )  # fmt: skip
-            overlap, context = max(1, round(_OVERLAP * size)), 0 if marks else size
+            overlap = max(1, round(_OVERLAP * size))
             for start, end in _pieces(w, size) if self._moving else [(0, w)]:
                 box = RoundedBox(
                     width=end - start,
                     height=h,
                     radius=0,
-                    left=context if start or left_width else 0,
-                    right=context if end < w or right_width else 0,
+                    left=size if start or left_width else 0,
+                    right=size if end < w or right_width else 0,
                     overlap_left=min(overlap, start or left_width * (left_char < char)),
                     overlap_right=min(overlap, right_width * (end == w and right_char < char)),
                 )

@@ -13,6 +13,7 @@ from glyphfx.native.records.atlas import Miss
 from glyphfx.native.records.draw_list import (
     QUAD_CACHE_SLOTS,
     CachedQuad,
+    Distortion,
     DrawList,
     Group,
     Isolation,
@@ -39,6 +40,7 @@ class Builder:
         self.atlas = Atlas(settings.atlas_bytes)
         self.groups, self.passes = Table(Group), Table(Pass)
         self.quads, self.paints = Table(Quad), Table(PaintInstance)
+        self.distortions = Table(Distortion)
         self._misses, self._quad_cache = Table(Miss), Table(CachedQuad, QUAD_CACHE_SLOTS)
 
     def build(self, recording: Recording, frame: Frame) -> DrawList:
@@ -57,6 +59,7 @@ class Builder:
             room = self._misses.capacity
             baked = bake_missing(self.atlas, recording, self._misses.rows(min(miss_count, room)), baked)
             self.quads, self.paints = self.quads.grown(shapes + 1), self.paints.grown(shapes + 1)
+            self.distortions = self.distortions.grown(shapes + 1)
             if miss_count > room:
                 self._misses = self._misses.grown(4 * room)
 
@@ -72,6 +75,7 @@ class Builder:
             pass_room=self.passes.capacity,
             quads=self.quads,
             paints=self.paints,
+            distortions=self.distortions,
             quad_room=self.quads.capacity,
             most_shapes=FRAME_SHAPES.most,
             quad_cache=self._quad_cache,

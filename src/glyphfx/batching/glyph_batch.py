@@ -77,6 +77,7 @@ class GlyphBatch:
 
         orders = [front_to_back(layout, sweep) for sweep in self.plan.sweeps]
         self._shapes_at = add(b"".join([shapes.tobytes() for shapes in self._shape_sets]))
+        stand_ins_at = self._shapes_at if layout.stand_ins is None else add(layout.stand_ins.tobytes())
         self._text_ink_at, self._char_inks_at = add(_NO_INK), add(_NO_INK * len(chars))
         data[:_HEADER_SIZE] = _pack_header(
             passes=add(self.plan.pass_table),
@@ -88,6 +89,7 @@ class GlyphBatch:
             solid_count=len(orders[0]) if orders else 0,
             source_keys=add(array("q", [source.key for source in self.sources]).tobytes()),
             shapes=self._shapes_at,
+            first_stand_in=(stand_ins_at - self._shapes_at) // Glyph.dtype.itemsize,
             stretches=add(stretches),
             chars=add(chars.tobytes()),
             char_count=len(chars),
@@ -135,7 +137,8 @@ class GlyphBatch:
         count, start = len(self.layout.chars), self._char_inks_at
         rows = np.frombuffer(self.tables.data, InkBounds.dtype, count, start)
         inks = np.stack([rows[side] for side in _SIDES], axis=1)
-        for shapes in self._shape_sets[RULES:PLATES]:
+        stand_ins = [] if self.layout.stand_ins is None else [self.layout.stand_ins]
+        for shapes in self._shape_sets[RULES:PLATES] + stand_ins:
             edges = edges_of(shapes)
             np.fmin.at(inks[:, :2], shapes["char"], edges[:, :2])
             np.fmax.at(inks[:, 2:], shapes["char"], edges[:, 2:])

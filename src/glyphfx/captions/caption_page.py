@@ -126,7 +126,7 @@ class CaptionPage(Drawable):
         used, chars["run"] = np.unique(chars["run"], return_inverse=True)
         runs = [divmod(run, len(formats)) for run in used.tolist()]
         run_styles = [_glyph_style(formats[run], self._looks[state], state == ACTIVE) for state, run in runs]
-        yield self._batch(layout._replace(chars=chars), run_styles, pixel, self._moving)
+        yield self._batch(self._animation.swappable._replace(chars=chars), run_styles, pixel, self._moving)
 
     def _batch(self, layout: Layout, runs: Sequence[RunStyle], *rest: Any) -> GlyphBatch:
         """Keys count from the page's start, or back from its end."""

@@ -42,6 +42,8 @@ class Layout(NamedTuple):
     """What `overflow="shrink"` multiplied every size by."""
     joined: bool = False
     """Whether any character moves with an earlier one."""
+    stand_ins: NDArray[np.void] | None = None
+    """Where effects swap glyphs: `STAND_INS` rows for each."""
 
     def anchors(self) -> Anchors:
         return shared_anchors(self.size, (self.lines[0].box[0], self.lines[0].baseline))

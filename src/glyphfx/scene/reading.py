@@ -35,7 +35,7 @@ from glyphfx.text import Text
 
 CUE_KEYS = ("start", "end", "pos", "anchor", "scale", "angle", "opacity", "tint", "flash", "clip")
 TEXT_KEYS = ("width", "height", "overflow", "seed", "strict")
-_LOOK = ("fill", "layers", "effects")
+_LOOK = ("fill", "layers", "effects", "tags")
 _KINDS = {
     "text": ("style", *TEXT_KEYS, *Style.__struct_fields__),
     "picture": ("width", "height", *_LOOK, "seed", "pixel"),
@@ -158,7 +158,13 @@ class SceneReader(ConfinedReader):
             options = {key: checked(key, checks[key], value) for key, value in options.items()}
             fill = style.fill if "fill" in look else None
             return self._picture(
-                pixels, fill, style.layers, pixel=style.pixel, effects=style.effects, **options
+                pixels,
+                fill,
+                style.layers,
+                pixel=style.pixel,
+                effects=style.effects,
+                tags=style.tags,
+                **options,
             )
         makers: dict[str, Callable[..., Shape]] = {
             "rect": Shape.rect,

@@ -31,7 +31,7 @@ from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _CUE, _TEXT = Cue(""), {"overflow": "visible", "seed": 0, "strict": False}
-_GRAPHIC: dict[str, Any] = {"layers": (), "effects": "", "seed": 0}
+_GRAPHIC: dict[str, Any] = {"layers": (), "effects": "", "tags": {}, "seed": 0}
 _SHAPE = {"radius": 0, "fill_rule": "nonzero", "fill": "white"}
 
 

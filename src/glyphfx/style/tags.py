@@ -9,7 +9,7 @@ from glyphfx.lazy import lazy
 from glyphfx.limits import TAG_EASINGS, TAG_NUMBER
 from glyphfx.style.color import Color, color
 from glyphfx.style.keys import Keys, keyed
-from glyphfx.style.units import Length, length, pixels
+from glyphfx.style.units import Length, extent, length, pixels
 from glyphfx.style.value import (
     Check,
     FrozenDict,
@@ -55,6 +55,11 @@ class Tag(Value, frozen=True):
     delay: float = 0
     stagger: float = 0
     order: Order = "forward"
+    blur: Length | Keys = 0
+    swap: float | Keys = 0
+    """Above 0 a letter shows another, which changes at each whole number."""
+    letters: str = ""
+    """Those that `swap` chooses from, in place of the letter's own script."""
 
     def __post_init__(self) -> None:
         self._check(
@@ -63,6 +68,9 @@ class Tag(Value, frozen=True):
             **dict.fromkeys(("angle", "shear"), _track(_amount)),
             opacity=_track(number(0, 1)),
             **dict.fromkeys(("color", "tint"), optional(_track(color))),
+            blur=_track(lambda value: _distance(extent(value))),
+            swap=_track(number(0, TAG_NUMBER.most)),
+            letters=instance(str),
             pivot=one_of(Pivot),
             d=number(0.001, TAG_NUMBER.most),
             per=one_of(Unit),

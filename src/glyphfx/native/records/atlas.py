@@ -77,6 +77,8 @@ class Miss(Record):
     """Pixels to add to the edge that the bake key gives."""
     current: int
     """The packed `currentcolor` to work a paint out for, or 0."""
+    blur: float
+    """The sigma of a further blur."""
 
 
 @record

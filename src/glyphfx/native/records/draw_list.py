@@ -51,6 +51,8 @@ SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
 
 BOX, MASK, INVERTED_MASK, TRANSFORMED_BOX = 0, 1, 2, 3
 
+DISTORTION_PERIOD = 16
+
 QUAD_CACHE_SLOTS = 4096
 QUAD_CACHE_FROM = 10_000
 """With fewer quads than this in a frame, the cache costs more than it saves."""
@@ -121,6 +123,8 @@ class Quad(Bounds):
     """A row of the atlas."""
     paint: I32
     """A row of the paint instances, which multiplies `color`; or -1."""
+    distortion: I32
+    """A row of the distortions, or -1."""
     u: F32
     """Texels, with the first one's centre at 0."""
     u_x: F32
@@ -140,6 +144,37 @@ class Quad(Bounds):
     knockout: U8
     sampling: U8
     unites: U8
+
+
+@record
+class Distortion(Record):
+    """Moves the place (u, v) at which a quad samples its field. The shaders read it in this same order.
+
+    With `wave` a sine of period 1 that is made of two parabolas, and `height` clamped to 0..1:
+
+        across = 0.7 wave(t + 3/16 s + phase) + 0.3 wave(13/8 t - 11/16 s + 2 phase)
+        down   = 0.6 wave(s + t/4 + across/8 + phase) + 0.4 wave(27/16 s - t/2 + 3/16 across - 2 phase)
+        weight = mix(1, height ** 3, taper)
+        u     += sway * weight * across
+        v     += lift * weight * mix(down, ((down + 1) / 2) ** 2, taper)
+
+    It repeats when `s` or `t` grows by `DISTORTION_PERIOD`. A NEAREST quad first goes to the nearest texel.
+    """
+
+    s: F32
+    """This, `t` and `height` are given at the first texel, with their change per texel."""
+    t: F32
+    s_u: F32
+    t_v: F32
+    height: F32
+    height_v: F32
+    phase: F32
+    taper: F32
+    sway: F32
+    """Texels, as is `lift`."""
+    lift: F32
+    padding_1: I32
+    padding_2: I32
 
 
 @record
@@ -237,8 +272,10 @@ class DrawList(Bounds):
     pass_room: int
     quads: Pointer[Quad]
     paints: Pointer[PaintInstance]
+    distortions: Pointer[Distortion]
+    """Each lies in the row that its quad does."""
     quad_room: int
-    """For paint instances too."""
+    """For paint instances and distortions too."""
     most_shapes: int
     """Once it has counted more, it may stop."""
     quad_cache: Pointer[CachedQuad]

@@ -79,6 +79,16 @@ class PoseChannels(Record):
 
     blur: F32 = 0
     """Pixels, as a shadow's blur is."""
+    swap: F32 = 0
+    """Above 0, it picks one of the glyph's stand-ins."""
+    sway: F32 = 0
+    """The pixels by which a `Distortion` moves ink across; `lift` is those up and down."""
+    lift: F32 = 0
+    wavelength: F32 = 0
+    phase: F32 = 0
+    taper: F32 = 0
+    drawing: F32 = 0
+    """Where not 0, the number of a distortion that holds still, and will come round again."""
 
 
 CHANNELS = {name: place for place, name in enumerate(PoseChannels.dtype.names or ())}

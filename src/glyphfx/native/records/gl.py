@@ -14,6 +14,7 @@ TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7
 RAMPED, RADIAL, TEXTURED, REPEATS, CORNERED, UNITES = (1 << bit for bit in range(10, 16))
 # A frame's features are all its quads' flags, and these. Only a GPU's shader has BRANCHING.
 BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 23))
+DISTORTED = 1 << 23
 RARE = (
     NEAREST
     | COLORED
@@ -26,6 +27,7 @@ RARE = (
     | MAGNIFIED
     | TRANSFORMED
     | FLASHED
+    | DISTORTED
 )
 """The features that most frames do without."""
 
@@ -112,7 +114,7 @@ class GLQuad(Record):
     side_x: F32
     side_y: F32
     side: F32
-    padding_3: I32
+    distortion: I32  # where its `Distortion` lies, or 0. A quad with one is a TRIANGLE, if only in name.
 
 
 @record

@@ -27,8 +27,12 @@ COVERED = 1 << 15
 GLYPHS, RULES, MARKS, PLATES = range(4)
 """A batch's sets of shapes. Each further plate has a set of its own."""
 
+STAND_INS = 8
+"""For each glyph of a text whose effects swap them."""
 EDGE_SLACK = 1.0
 """Screen pixels by which a keyed edge can move either way before it needs another field."""
+DEFORMATION_STEPS = 64
+"""A character whose matrix is a whole number of these to 1 keeps its masks, as an upright one does."""
 SIZE_STEPS = 65536
 """In a batch, a shape's size is a whole number of these to a pixel, so a key holds it exactly."""
 
@@ -194,6 +198,8 @@ class PackedBatch(Record):
     shapes: Offset[Glyph]
     set_starts: Offset[int]
     """The first row of each set of shapes, and then the end of the last."""
+    first_stand_in: int
+    """Among the shapes, after all the sets; or 0. One whose `id` is -1 draws nothing."""
     stretches: Offset[Stretch]
     """For each shape of the rules and the marks, the one that it is a piece of."""
     solids: Offset[Solid]

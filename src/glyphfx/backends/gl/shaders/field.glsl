@@ -6,7 +6,27 @@ struct Field {
     int at, flags;
     ivec2 size;
     float gain, threshold;
+    vec4 waves, flow;  // the texels of a Distortion
+    vec2 amplitude;    // 0 where there is none
 };
+
+float wave(float turns) {
+    float centred = fract(turns) - 0.5;
+    return centred * (8.0 - 16.0 * abs(centred));
+}
+
+// The formula of Distortion, in native/records/draw_list.py.
+vec2 distorted(Field field, vec2 place) {
+    if (!HAS(FEATURES, DISTORTED) || (SKIPS && field.amplitude == vec2(0.0))) return place;
+    if (HAS(field.flags, NEAREST)) place = floor(place + 0.5);
+    float s = field.waves.x + field.waves.z * place.x, t = field.waves.y + field.waves.w * place.y;
+    float height = clamp(field.flow.x + field.flow.y * place.y, 0.0, 1.0), phase = field.flow.z, taper = field.flow.w;
+    float across = 0.7 * wave(t + 0.1875 * s + phase) + 0.3 * wave(1.625 * t - 0.6875 * s + 2.0 * phase);
+    float down = 0.6 * wave(s + 0.25 * t + 0.125 * across + phase)
+        + 0.4 * wave(1.6875 * s - 0.5 * t + 0.1875 * across - 2.0 * phase);
+    float tongue = 0.5 * down + 0.5, weight = mix(1.0, height * height * height, taper);
+    return place + field.amplitude * weight * vec2(across, mix(down, tongue * tongue, taper));
+}
 
 float bilinear(Field field, int plane, vec2 place) {
     if (HAS(field.flags, NEAREST)) place = floor(place + 0.5);
@@ -19,7 +39,7 @@ float bilinear(Field field, int plane, vec2 place) {
 }
 
 float ink(Field field, vec2 place) {
-    return clamp(bilinear(field, 0, place) * field.gain + (0.5 - field.threshold * field.gain), 0.0, 1.0);
+    return clamp(bilinear(field, 0, distorted(field, place)) * field.gain + (0.5 - field.threshold * field.gain), 0.0, 1.0);
 }
 
 // The coverage of one span: a part of the pixel, whose sides in texels are the columns of `sides`.
@@ -32,6 +52,7 @@ vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
         value = 0.25 * (value + others);
     }
     if (HAS(field.flags, COLORED)) {
+        centre = distorted(field, centre);
         value.rgb = vec3(bilinear(field, 1, centre), bilinear(field, 2, centre), bilinear(field, 3, centre));
     }
     return value;
@@ -40,7 +61,13 @@ vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
 // Premultiplied colours; or for a field without them, its coverage in every channel.
 vec4 coverage(int quad, ivec4 head) {
     vec4 place = intBitsToFloat(texelFetch(table, quad + U));
-    Field field = Field(head.x, head.w, halves(head.y), place.w, 0.5);
+    Field field = Field(head.x, head.w, halves(head.y), place.w, 0.5, vec4(0.0), vec4(0.0), vec2(0.0));
+    int distortion = HAS(FEATURES, DISTORTED) && HAS(field.flags, TRIANGLE) ? texelFetch(table, quad + SIDE).w : 0;
+    if (distortion != 0) {
+        field.waves = intBitsToFloat(texelFetch(table, distortion));
+        field.flow = intBitsToFloat(texelFetch(table, distortion + 1));
+        field.amplitude = intBitsToFloat(texelFetch(table, distortion + 2).xy);
+    }
     mat2 slope = mat2(place.z);
     if (MAY_HAVE(field.flags, TURNED)) {
         vec4 rest = intBitsToFloat(texelFetch(table, quad + V_X));
@@ -49,7 +76,7 @@ vec4 coverage(int quad, ivec4 head) {
     }
     vec2 centre = place.xy + slope * point.xy, middle = vec2(field.size - 1) * 0.5;
     mat2 sides = slope * pixel;
-    vec2 reach = middle + 0.5 * (abs(sides[0]) + abs(sides[1]));
+    vec2 reach = middle + abs(field.amplitude) + 0.5 * (abs(sides[0]) + abs(sides[1]));
     if (SKIPS && any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
     if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
 
