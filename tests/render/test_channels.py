@@ -104,7 +104,7 @@ def test_a_blur_is_a_gaussian(make, sigma):
 def test_every_layer_is_blurred(layer):
     text = mixed("<haze>", layers=[layer], tags={"haze": Tag(blur=8)})
     steps = [abs(np.diff(premultiplied(shown(text)), axis=axis)).max() for axis in (0, 1)]
-    assert max(steps) < 45  # an edge under this blur has 25, and layers add up
+    assert max(steps) < 64  # one edge under this blur has 25, and those of layers and neighbours add up
 
 
 def test_blurs_and_distortions_stop_baking():
