@@ -70,19 +70,18 @@ class _PaintBox(NamedTuple):
 
 @inline
 def coloring_of(frame: Frame, draw: PlacedDraw, item: LayeredShape, atlas: AtlasTables) -> Coloring:
-    face, paint, row = item.flags & FACE != 0, item.layer.paint, draw.pose_row + item.shape.char
+    face, paint = item.flags & FACE != 0, item.layer.paint
+    row = draw.pose_row + max(item.shape.char, draw.options.first)  # a plate can start before those posed
     filled, takes_fill = draw.options.fill >= 0, item.layer.takes_fill
     if face and filled and not item.shape.colored:
         fill = frame.fills[draw.options.fill]
         if takes_fill or fill.kind != SOLID or fill.translucent:
             paint, takes_fill = fill, True
-    repainted = face and draw.posed and bool(frame.repainted) and frame.repainted[row] != 0
+    repainted = draw.posed and bool(frame.repainted) and frame.repainted[row] != 0
     if face and (item.shape.colored or (repainted and takes_fill)):
         coloring = Coloring(paint, SOLID, WHITE, WHITE, WHITE, WHITE, WHITE, paint.translucent, -1)
-    elif paint.relative_key and (filled or (draw.posed and frame.colors)):
-        current = frame.fills[draw.options.fill].current if filled else paint.current
-        if draw.posed and frame.colors and (repainted or not face):
-            current = _under_effects(frame, draw.pose_row + max(item.shape.char, draw.options.first), current)
+    elif paint.relative_key and (filled or repainted):
+        current = _painted_color(frame, row) if repainted else frame.fills[draw.options.fill].current
         coloring = _recolored(draw, paint, current, atlas)
     else:
         a, b, c, d = paint.topleft, paint.topright, paint.bottomright, paint.bottomleft
@@ -107,18 +106,16 @@ def _tinted_by_effects(frame: Frame, row: int, coloring: Coloring) -> Coloring:
 
 
 @routine
-def _under_effects(frame: Frame, row: int, color: int) -> int:
-    """The opaque colour that effects make of a character's own."""
-    repainted, result, tints = bool(frame.repainted) and frame.repainted[row] != 0, 255 << 24, False
+def _painted_color(frame: Frame, row: int) -> int:
+    """The mean of the colours that an effect gave a character's corners, made opaque."""
+    color = 255 << 24
     for channel in range(3):
-        share = 0.0
+        level = 0.0
         for corner in range(4):
             value = frame.colors[16 * row + 4 * corner + channel]
-            share += min(value, 1.0) / 4 if value > 0 else 0.0
-        level = share * (255 if repainted else (color >> (8 * channel)) & 255)
-        result |= (int(level / _COLOR_STEP + 0.5) * _COLOR_STEP) << (8 * channel)
-        tints |= share != 1
-    return result if repainted or tints else color
+            level += min(value, 1.0) * (255 / 4) if value > 0 else 0.0
+        color |= (int(level / _COLOR_STEP + 0.5) * _COLOR_STEP) << (8 * channel)
+    return color
 
 
 @routine

@@ -57,8 +57,6 @@ def test_every_source_of_the_colour_gives_the_same_picture(paint, layer):
     assert (seen("Ag", relative, "lime") == expected).all()
     assert (seen("<color=lime>Ag", relative, "red") == expected).all()
     assert (seen("<currentlime>Ag", relative, "red", t=0) == expected).all()
-    if layer is not LAYERS["face"]:
-        assert (seen("<currenttint>Ag", relative, "yellow", t=0) == expected).all()
     filled = drawn(Text("Ag", size=40, fill="red", layers=[relative]), (120, 70), (20, 10), fill="lime")
     assert (premultiplied(filled) == expected).all()
 
@@ -91,7 +89,9 @@ def test_a_faces_own_paint_gives_way_to_all_but_an_opaque_colour(fill):
     assert (premultiplied(drawn(own, (120, 70), (20, 10), fill=fill)) == expected).all()
 
 
-def test_a_tint_multiplies_a_faces_own_paint():
+def test_a_tint_multiplies_only_the_face():
+    outlined = seen("<currenttint>Ag", Outline(3, "currentcolor"), "yellow", t=0)
+    assert (outlined == seen("Ag", Outline(3, "yellow"), "lime")).all()
     pale = Face(fill="color-mix(in srgb, currentcolor 20%, white)")
     assert (seen("<currenttint>Ag", pale, "red", t=0) == seen("Ag", Face(), "#00cc00")).all()
 

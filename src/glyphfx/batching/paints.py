@@ -113,7 +113,7 @@ def resolve_paint(paint: Paint, size: float, current: RGBA | None = None) -> Res
             row = PackedPaint(kind=SOLID, color=packed_color(paint, current))
     row.translucent = min(alphas) < 255
     if current:
-        row.relative_key, row.current = digest(row.kind, colors_of(paint)), packed_color(current)
+        row.relative_key = digest(row.kind, colors_of(paint))
     return ResolvedPaint(paint, row, max(alphas) == 0, current)
 
 

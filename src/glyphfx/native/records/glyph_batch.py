@@ -125,7 +125,7 @@ class PackedPaint(Record):
     relative_key: int = 0
     """Not 0 if it uses `currentcolor`. With a colour, it finds the ramp or the colours for that one."""
     current: U32 = WHITE
-    """The `currentcolor` that it was resolved with; or for a fill, the one that it gives."""
+    """For a draw's fill, the `currentcolor` that it gives."""
     kind: I32
     span: I32 = OVER_TEXT
     color: U32 = WHITE
