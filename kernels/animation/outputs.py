@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from glyphfx.native.record import F32, U8, Pointer
-from glyphfx.native.records.frame import CHANNELS, PosedCorners
+from glyphfx.native.records.frame import CHANNELS, MOST_MATTES, PosedCorners, PosedMatte
 from kernels.animation.arithmetic import Register
 from kernels.animation.corners import move_corners, warp_corners
 from kernels.language.functions import inline, routine
@@ -23,6 +23,7 @@ class Outputs(NamedTuple):
     repainted: Pointer[U8]
     flights: Pointer[F32]
     channels: Pointer[F32]
+    mattes: Pointer[PosedMatte]
 
 
 @routine
@@ -58,6 +59,15 @@ def fade(opacities: Pointer[F32], rows: Pointer[int], opacity: Register, count: 
 def fly(flights: Pointer[F32], rows: Pointer[int], flight: Register, count: int) -> None:
     for k in range(count):
         flights[rows[k]] = max(flights[rows[k]], flight[k])
+
+
+@inline
+def next_matte(mattes: Pointer[PosedMatte], row: int) -> PosedMatte:
+    """A character's first free one; or its last, which the new one then replaces."""
+    at, last = row * MOST_MATTES, (row + 1) * MOST_MATTES - 1
+    while at < last and mattes[at].pattern:
+        at += 1
+    return mattes[at]
 
 
 @routine

@@ -5,12 +5,22 @@ from typing import NamedTuple
 
 from glyphfx.native.record import F32, U8, Pointer
 from glyphfx.native.records.animation import BLOCK, Bytecode, Instruction, Op, PoseBatch, PoseStep
-from glyphfx.native.records.frame import PosedCorners
+from glyphfx.native.records.frame import MOST_MATTES, PosedCorners, PosedMatte
 from kernels.animation.arithmetic import Register, binary, interpolate, look_up, random, unary, where
-from kernels.animation.outputs import Outputs, add_moves, color, fade, fly, shift, warp, write_channel
+from kernels.animation.outputs import (
+    Outputs,
+    add_moves,
+    color,
+    fade,
+    fly,
+    next_matte,
+    shift,
+    warp,
+    write_channel,
+)
 from kernels.language.functions import inline, kernel, routine
 from kernels.language.memory import Address, copy, fill
-from kernels.language.records import as_int, pointer_to, struct
+from kernels.language.records import address_of, as_int, pointer_to, struct
 
 _as_floats = pointer_to(float)
 _CORNERS_SIZE = PosedCorners.dtype.itemsize
@@ -33,7 +43,7 @@ class Work(NamedTuple):
 def pose_chars(
     batch: PoseBatch, first: int, stop: int, memory: Pointer[float],
     corners: Pointer[PosedCorners], opacities: Pointer[F32], colors: Pointer[F32], repainted: Pointer[U8],
-    flights: Pointer[F32], channels: Pointer[F32],
+    flights: Pointer[F32], channels: Pointer[F32], mattes: Pointer[PosedMatte],
 ) -> int:  # fmt: skip
     """Runs the steps from `first` up to `stop`. From step 0 it starts at rest, and else it goes on.
 
@@ -44,7 +54,7 @@ def pose_chars(
     size, times = batch.size, _from(memory, batch.text_count)
     moves, places = _from(times, size), times.address + 24 * size
     work = Work(times, as_int(places), as_int(places + 8 * BLOCK), places + 16 * BLOCK)
-    out = Outputs(corners, moves, opacities, colors, repainted, flights, channels)
+    out = Outputs(corners, moves, opacities, colors, repainted, flights, channels, mattes)
     earliest, latest = math.inf, -math.inf
     for text in range(batch.text_count):
         earliest, latest = min(earliest, memory[text]), max(latest, memory[text])
@@ -96,6 +106,8 @@ def _start(
     else:
         for row in range(size):
             out.opacities[row] = 1.0
+    for at in range(MOST_MATTES * size if batch.matted else 0):
+        out.mattes[at].pattern = 0
     if batch.flies:
         fill(out.flights.address, 4 * size, 0)
     if batch.colored:
@@ -118,6 +130,8 @@ def _run_step(batch: PoseBatch, step: PoseStep, code: Bytecode, work: Work, out:
                 _read(batch, step, instruction, work, count)
             elif instruction.op < Op.SHIFT:
                 _compute(code, instruction, work, count)
+            elif instruction.op == Op.MATTE:
+                _add_mattes(_from(code.tables, instruction.at), instruction.length, work, out, count)
             else:
                 _write(instruction, work, out, count)
 
@@ -196,6 +210,14 @@ def _write(instruction: Instruction, work: Work, out: Outputs, count: int) -> No
         write_channel(out.channels, work.rows, instruction.at, a, op == Op.SET, count)
     else:
         color(out, work.rows, a, b, c, d, op == Op.PAINT, count)
+
+
+@routine
+def _add_mattes(registers: Pointer[float], fields: int, work: Work, out: Outputs, count: int) -> None:
+    for k in range(count):
+        matte = _as_floats(address_of(next_matte(out.mattes, work.rows[k])))
+        for field in range(fields):
+            matte[field] = _register(work, int(registers[field]))[k]
 
 
 @inline

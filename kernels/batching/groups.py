@@ -2,6 +2,7 @@
 
 from glyphfx.native.records.draw_list import (
     ADDITIVE,
+    FADES,
     FLAT,
     FRONT,
     KNOCKOUT,
@@ -16,6 +17,7 @@ from glyphfx.native.records.draw_list import (
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import CONTINUES, FACE, SHADOW
 from kernels.batching.isolations import fill_isolations
+from kernels.batching.mattes import mattes_of
 from kernels.batching.passes import fill_pass
 from kernels.batching.placing import PlacedDraw, can_show, place_draw
 from kernels.language.functions import inline, kernel, routine
@@ -101,15 +103,18 @@ def _close_group(out: DrawList, group: Group, first_quad: int, scissor: Bounds, 
 def _classify(out: DrawList, each: Pass, first: bool, last: bool, translucent_face: bool) -> None:
     """Replaces a pass's planned flags by those that tell a back end its cheapest way."""
     color, one_color, opaque, colored = out.quads[each.first].color, True, True, False
-    reserves = False
+    reserves = fades = False
     for index in range(each.first, each.stop):
         quad = out.quads[index]
         one_color &= quad.paint < 0 and quad.color == color
         opaque &= quad.opacity == 255 or not quad.knockout
         reserves |= not quad.knockout
+        for row in range(*mattes_of(quad)) if quad.mattes else range(0):
+            one_color &= not out.mattes[row].edge
+            fades |= out.mattes[row].mode == FADES
         colored |= out.atlas.fields[quad.field].planes > 1
     face, flags = each.flags & FACE != 0, each.flags & (OUTSIDE | NESTED | SOURCE_OVER | ADDITIVE)
-    plain = opaque and not (colored or reserves) and not flags & ~OUTSIDE
+    plain = opaque and not (colored or reserves or fades) and not flags & ~OUTSIDE
     if each.flags & SHADOW and not translucent_face:
         flags |= OUTSIDE
     if face and not last and (translucent_face or not opaque):

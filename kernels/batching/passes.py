@@ -14,6 +14,7 @@ from glyphfx.native.records.glyph_batch import (
 )
 from kernels.atlas.index import mix
 from kernels.batching.channels import altered, distort_quad, swapped_row
+from kernels.batching.mattes import add_mattes
 from kernels.batching.overlaps import Unit, unit_before
 from kernels.batching.paints import coloring_of, paint_quad
 from kernels.batching.placing import PlacedDraw, PlacedShape, place_particle, place_shape
@@ -37,7 +38,7 @@ def fill_pass(frame: Frame, draw: PlacedDraw, first: int, stop: int, out: DrawLi
         for number in range(stop if ordered else first, batch.pass_count if unit.lift else stop):
             if number < stop or batch.passes[number].flags & SILHOUETTE:
                 planned, chars = batch.passes[number], Unit(unit.first, end, 0.0) if number < stop else unit
-                if chars.lift or planned.flags & BOXES or (draw.posed and frame.channels):
+                if chars.lift or planned.flags & BOXES or (draw.posed and (frame.channels or frame.mattes)):
                     translucent |= _add_rare_quads(frame, draw, planned, chars, out)
                 else:
                     translucent |= _add_quads(frame, draw, planned, chars, out, False)
@@ -60,7 +61,7 @@ def _add_in_order(frame: Frame, draw: PlacedDraw, first: int, stop: int, chars: 
 
 @routine
 def _add_rare_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList) -> bool:
-    """A copy of the loop for boxes, lifted units and channels, so that they do not slow the usual one."""
+    """A copy of the loop for boxes, lifted units, channels and mattes, which would slow the usual one."""
     return _add_quads(frame, draw, planned, chars, out, True)
 
 
@@ -76,6 +77,7 @@ def _add_quads(
     low, high = (0, particles) if particles else (first, stop)
     rules = rare and planned.flags & (BOXES | PLATE) == BOXES  # each piece reaches under the one before
     alters = rare and draw.posed and bool(frame.channels)
+    matted = rare and draw.posed and bool(frame.mattes)
     for index in range(low, high, 1) if rules else range(high - 1, low - 1, -1):
         row = first if particles else index
         item = _layered_shape(
@@ -91,9 +93,12 @@ def _add_quads(
             space = _geometry(frame, draw, item, placed, out, quad)
             if alters and space.shows and (item.sway or item.lift):
                 distort_quad(frame, draw, item.shape, out, quad)
-            if space.shows and rare and chars.lift:
+            shows, quad.mattes = space.shows, 0
+            if matted and shows:
+                shows = add_mattes(frame, draw, item, space, out, quad)
+            if shows and rare and chars.lift:
                 out.quad_count += _reserve(quad, placed.opacity * chars.lift)
-            elif space.shows:
+            elif shows:
                 coloring = coloring_of(frame, draw, item, out.atlas)
                 translucent |= coloring.translucent
                 quad.unites = planned.flags & UNITES != 0 and not (item.blur and _in_pieces(planned))

@@ -9,8 +9,8 @@ from kernels.language.lanes import whole_lanes
 from kernels.language.memory import Address, fill
 from kernels.language.records import struct
 
-# Scratch memory has four planes for a tile and four for its paint, and the area's follow.
-_PAINT, _AREA = 4, 8
+# Scratch memory has four planes for a tile, four for its paint and one for its mattes, and the area's follow.
+_PAINT, _MATTE, _AREA = 4, 8, 9
 # An area's planes. A colour takes two: it is a sum of 16-bit products of straight colour and alpha.
 CLIP, CUT, FILLED, ABOVE, MERGED, ALPHA, RED, GREEN, BLUE, FLATS = 0, 1, 2, 3, 4, 5, 6, 8, 10, 12
 assert _AREA + FLATS < FIXED_PLANES
@@ -37,6 +37,11 @@ def tile_memory(scratch: Scratch) -> Address:
 def paint_memory(scratch: Scratch) -> Address:
     """While no tile is being painted, it holds the lists that other steps make."""
     return scratch.planes.address + _PAINT * scratch.plane_size
+
+
+@inline
+def matte_memory(scratch: Scratch) -> Address:
+    return scratch.planes.address + _MATTE * scratch.plane_size
 
 
 @inline

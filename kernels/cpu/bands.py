@@ -8,7 +8,15 @@ from kernels.cpu.blend import Surface
 from kernels.cpu.clip import fill_clip
 from kernels.cpu.composite import add_flash, composite, settle
 from kernels.cpu.isolation import move_to_group, surface_of
-from kernels.cpu.merge import merge_added, merge_added_flash, merge_flat, merge_front, merge_painted
+from kernels.cpu.matte import band_paint, band_tile, cut_tile, tile_opacities
+from kernels.cpu.merge import (
+    merge_added,
+    merge_added_flash,
+    merge_flat,
+    merge_front,
+    merge_matted,
+    merge_painted,
+)
 from kernels.cpu.paint import paint_tile
 from kernels.cpu.tiles import Tile, fetch_tile, prefetch_mask
 from kernels.language.functions import inline, kernel
@@ -117,6 +125,8 @@ def _merge(
     flat: int,
     flash: int,
 ) -> None:
+    if quad.mattes:
+        tile = cut_tile(draw_list, quad, tile, scratch)
     if flags & FLAT:
         if quad.unites:  # as a constant, so that each way gets a loop of its own
             merge_flat(area, tile, flat, True)
@@ -125,11 +135,18 @@ def _merge(
         return
     colored = draw_list.atlas.fields[quad.field].planes > 1
     paint = paint_tile(draw_list, quad, tile, scratch)
+    opacities = tile_opacities(draw_list, quad, tile, scratch) if quad.mattes else 0
+    if quad.mattes and colored:
+        tile = band_tile(draw_list, quad, tile, scratch)
+    elif quad.mattes:
+        paint = band_paint(draw_list, quad, tile, paint, scratch)
     if flags & FRONT:
         merge_front(area, tile, paint, quad.unites != 0)
     elif flags & ADDITIVE:
         merge_added(area, tile, paint, quad, colored, 0)
         if flash:
             merge_added_flash(area, tile, paint, quad, flash)
+    elif quad.mattes:
+        merge_matted(area, tile, paint, quad, flags, colored, opacities)
     else:
         merge_painted(area, tile, paint, quad, flags, colored)

@@ -3,7 +3,7 @@
 from glyphfx.native.records.cpu import BAND, PREFETCH, Bands, MaskCache, Scratch
 from glyphfx.native.records.draw_list import DrawList, Group, Quad
 from kernels.batching.groups import quads_of
-from kernels.cpu.masks import mask_of
+from kernels.cpu.masks import keep_mattes, mask_of
 from kernels.language.functions import inline, kernel
 from kernels.language.memory import fill
 
@@ -52,6 +52,8 @@ def _fill_entries(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands
         for index in range(*quads_of(draw_list, group)):
             quad = draw_list.quads[index]
             mask = mask_of(draw_list, quad, cache, scratch)
+            if quad.mattes and mask:
+                keep_mattes(draw_list, quad, cache)
             for band in range(*_bands_under(draw_list, group, quad)):
                 entry = entries[ends[band]]
                 entry.mask, entry.quad, entry.group = mask, index, number

@@ -3,13 +3,18 @@
 from glyphfx.native.memory import LANES
 from glyphfx.native.records.atlas import Slot
 from glyphfx.native.records.cpu import MaskCache, Scratch
-from glyphfx.native.records.draw_list import DrawList, Quad
-from kernels.atlas.index import find
+from glyphfx.native.records.draw_list import DrawList, MatteInstance, Quad
+from kernels.atlas.index import find, mix
+from kernels.batching.mattes import mattes_of
+from kernels.cpu.matte import store_values
 from kernels.cpu.sample import sample
 from kernels.geometry import Rect
 from kernels.language.functions import inline, routine
 from kernels.language.lanes import whole_lanes
 from kernels.language.memory import Address, copy
+from kernels.language.records import address_of, as_u32
+
+_VALUE_WORDS = MatteInstance.dtype.fields["front"][1] // 4  # type: ignore[index]
 
 
 @inline
@@ -31,10 +36,7 @@ def _add(draw_list: DrawList, quad: Quad, cache: MaskCache, slot: Slot, scratch:
     # Sampling fills whole vectors. The rows are then closed up, since every frame reads them from memory.
     pitch = whole_lanes(width)
     size = planes * pitch * height + LANES
-    if size > cache.room // 4:
-        return 0
-    if cache.used + size > cache.room or 3 * (cache.count + 1) > 2 * cache.index_size:
-        cache.full = True
+    if not _has_room(cache, size):
         return 0
     mask = cache.masks.address + cache.used
     for plane in range(planes):
@@ -44,3 +46,32 @@ def _add(draw_list: DrawList, quad: Quad, cache: MaskCache, slot: Slot, scratch:
     slot.key, slot.value = quad.key, mask
     cache.count, cache.used = cache.count + 1, cache.used + planes * width * height
     return mask
+
+
+@routine
+def keep_mattes(draw_list: DrawList, quad: Quad, cache: MaskCache) -> None:
+    """A pattern stays where it is while its level moves, so its values over a quad are kept too."""
+    pitch, height = whole_lanes(quad.right - quad.left), quad.bottom - quad.top
+    for row in range(*mattes_of(quad)):
+        matte = draw_list.mattes[row]
+        if matte.field < 0:
+            continue
+        key = mix(mix(draw_list.atlas.fields[matte.field].key, pitch), height)
+        for word in range(_VALUE_WORDS):
+            key = mix(key, as_u32(address_of(matte))[word])
+        slot = find(cache.index, cache.index_size, key)
+        if not slot.key and _has_room(cache, 2 * pitch * height):
+            slot.key, slot.value = key, cache.masks.address + cache.used
+            cache.count, cache.used = cache.count + 1, cache.used + 2 * pitch * height
+            store_values(draw_list.atlas, matte, pitch, height, slot.value)
+        matte.values = slot.value if slot.key else 0
+
+
+@inline
+def _has_room(cache: MaskCache, size: int) -> bool:
+    if size > cache.room // 4:
+        return False
+    if cache.used + size > cache.room or 3 * (cache.count + 1) > 2 * cache.index_size:
+        cache.full = True
+        return False
+    return True

@@ -100,6 +100,22 @@ def merge_added_flash(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flas
 
 @routine
 def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: int, colored: bool) -> None:
+    _merge_painted(area, tile, paint, quad, flags, colored, False, 0)
+
+
+@routine
+def merge_matted(
+    area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: int, colored: bool, opacities: Address
+) -> None:
+    """Much of such a tile is often cut away. Any `opacities` multiply the quad's, pixel by pixel."""
+    _merge_painted(area, tile, paint, quad, flags, colored, True, opacities)
+
+
+@inline
+def _merge_painted(
+    area: Area, tile: Tile, paint: TilePaint, quad: Quad,
+    flags: int, colored: bool, sparse: bool, opacities: Address,
+) -> None:  # fmt: skip
     """The whole formula. `flags` are the pass's, with OUTSIDE only where there is a hole to keep out of."""
     merged, above, alpha = plane(area, MERGED), plane(area, ABOVE), plane(area, ALPHA)
     red, green, blue = plane(area, RED), plane(area, GREEN), plane(area, BLUE)
@@ -108,7 +124,14 @@ def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: i
     unites, reserves = quad.unites != 0, quad.knockout == 0
     for column in range(tile.width // LANES):
         (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
-        for _ in range(tile.height):
+        for row in range(tile.height):
+            if sparse and not any_set(load_u8(source) & keep):
+                source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+                continue
+            if opacities:
+                shown = load_u8(opacities + row * tile.width + column * LANES)
+                opacity = times(u8(quad.opacity), shown)
+                knockout = times(u8(quad.knockout), u8(min(product(shown, u8(8)), 255)))
             coverage, before, taken = load_u8(source) & keep, load_u8(merged + at), load_u8(above + at)
             if flags & OUTSIDE:
                 taken = plus(taken, minus(times(opacity, load_u8(cut + at)), load_u8(filled + at)))

@@ -57,7 +57,7 @@ class TilePaint(NamedTuple):
 def paint_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> TilePaint:
     out = paint_memory(scratch)
     if quad.paint < 0:
-        _put(out, channels(quad.color))
+        put_paint(out, channels(quad.color))
         return TilePaint(out, 0, 0)
     paint = draw_list.paints[quad.paint]
     field = draw_list.atlas.fields[0 if paint.kind == SOLID else paint.field]
@@ -79,7 +79,7 @@ def _paint_rows(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out
     position = int((paint.s + paint.shift) * _WHOLE) + (tile.y - quad.top) * step
     for y in range(tile.height):
         index = (min(max(position & wrap, 0), _WHOLE) * (RAMP_LENGTH - 1) + _WHOLE // 2) >> 32
-        _put(out + y * _STEP, channels(tinted(as_u32(ramp)[index], tint)))
+        put_paint(out + y * _STEP, channels(tinted(as_u32(ramp)[index], tint)))
         position += step
 
 
@@ -93,7 +93,7 @@ def _paint_ramp(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out
         for row in range(tile.height):
             if any_set(load_u8(tile.start + row * tile.pitch + column)):
                 index = i32(min(max(across + per_y * (top + row), 0), last))
-                _put(out + 4 * (row * tile.width + column), gather_4_channels(ramp, index << 2))
+                put_paint(out + 4 * (row * tile.width + column), gather_4_channels(ramp, index << 2))
 
 
 @routine
@@ -111,7 +111,7 @@ def _paint_pixels(
                 colors = colors if tint == WHITE else _multiplied(colors, channels(tint))
             if cornered:
                 colors = _multiplied(colors, _corners(paint, x, y))
-            _put(out + 4 * (row * tile.width + column), colors)
+            put_paint(out + 4 * (row * tile.width + column), colors)
 
 
 @inline
@@ -146,7 +146,7 @@ def _corners(paint: PaintInstance, x: int, y: int) -> Channels:
 
 
 @inline
-def _put(at: Address, colors: Channels) -> None:
+def put_paint(at: Address, colors: Channels) -> None:
     store(at, colors[0])
     store(at + LANES, colors[1])
     store(at + 2 * LANES, colors[2])

@@ -14,12 +14,14 @@ from glyphfx.native.records.draw_list import (
     DrawList,
     Quad,
 )
-from glyphfx.native.records.gl import BARE_QUAD, TEXEL, GLQuad, GLTable, texels_through
-from kernels.gl.table import as_distortions, as_quads, texel
+from glyphfx.native.records.frame import MOST_MATTES
+from glyphfx.native.records.gl import BARE_QUAD, MATTE_TEXELS, TEXEL, GLQuad, GLTable, texels_through
+from kernels.batching.mattes import mattes_of
+from kernels.gl.table import as_distortions, as_mattes, as_quads, texel
 from kernels.language.functions import inline
 
-_TRIANGLE = texels_through("side")
-LARGEST_QUAD = _TRIANGLE + Distortion.dtype.itemsize // TEXEL
+_TRIANGLE, _DISTORTION = texels_through("matte_count"), Distortion.dtype.itemsize // TEXEL
+LARGEST_QUAD = _TRIANGLE + MOST_MATTES * MATTE_TEXELS + _DISTORTION
 _TURNED, _RAMPED, _RADIAL = map(texels_through, ("v_x", "s", "t"))
 _TEXTURED, _CORNERED = map(texels_through, ("paint_width", "topleft"))
 
@@ -52,14 +54,31 @@ def add_quad(draw_list: DrawList, quad: Quad, flags: int, table: GLTable) -> int
         size = _TURNED
     if quad.paint >= 0:
         size = max(size, _add_paint(draw_list, quad, out))
-    if quad.side_x != 0 or quad.side_y != 0 or quad.distortion >= 0:
+    if quad.side_x != 0 or quad.side_y != 0 or quad.distortion >= 0 or quad.mattes:
         out.side, out.side_x, out.side_y = _from_origin(quad, quad.side, quad.side_x, quad.side_y)
-        out.flags, out.distortion, size = out.flags | gl.TRIANGLE, 0, _TRIANGLE
+        out.flags, out.distortion = out.flags | gl.TRIANGLE, 0
+        out.matte_count = _add_mattes(draw_list, quad, table, at + _TRIANGLE)
+        size = _TRIANGLE + out.matte_count * MATTE_TEXELS
     if quad.distortion >= 0:
-        out.distortion, size, table.features = at + size, LARGEST_QUAD, table.features | gl.DISTORTED
+        out.distortion, size, table.features = at + size, size + _DISTORTION, table.features | gl.DISTORTED
         as_distortions(texel(table, out.distortion))[0] = draw_list.distortions[quad.distortion]
     table.used, table.features = at + size, table.features | out.flags
     return at
+
+
+@inline
+def _add_mattes(draw_list: DrawList, quad: Quad, table: GLTable, at: int) -> int:
+    """They are the draw list's, with `field` given in texels. Returns how many."""
+    (first, stop), mattes = mattes_of(quad), as_mattes(texel(table, at))
+    for row in range(first, stop):
+        mattes[row - first] = draw_list.mattes[row]
+        matte, table.features = mattes[row - first], table.features | gl.MATTED
+        matte.x = _from_origin(quad, matte.x, matte.x_x, matte.x_y)[0]
+        matte.y = _from_origin(quad, matte.y, matte.y_x, matte.y_y)[0]
+        if matte.field >= 0:
+            field = draw_list.atlas.fields[matte.field]
+            matte.field, matte.size = field.offset >> 1, field.width | field.height << 16
+    return stop - first
 
 
 @inline

@@ -206,7 +206,7 @@ SPREADING = "blur", "flames", "ripple", "boil"  # their ink leaves their corners
 @pytest.mark.parametrize("each", [e for e in EFFECTS if e.name not in SPREADING], ids=lambda each: each.tag)
 def test_the_sweep_of_one_effect_is_tight(each):
     text = Text(each.tag + "Hamburger", Style(), typing=Typing(by="all", hide_at=2))
-    times = np.concatenate([np.arange(0.001, 0.3, 0.004), np.arange(0.3, 2, 0.02), np.arange(2, 2.3, 0.004)])
+    times = np.concatenate([np.arange(0.001, 0.3, 0.004), np.arange(0.3, 2, 0.02), np.arange(2, 2.5, 0.004)])
     room = swept_and_seen(text, times)
     assert room.min() > -1e-6
     assert room.max() < (12 if each.name == "glitch" else 3.3)  # what is random is bounded by its worst case

@@ -324,3 +324,26 @@ def test_keyed_layers_and_shapes(canvas, t, scale):
         onto.draw(shape, (220, 30), t=t, scale=scale, angle=10)
 
     assert_parity(canvas, draw)
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "{dissolve soft=30%}",
+        "{dissolve pattern=icon per=word}",
+        "{dissolve pattern=icon size=30px soft=20%}",
+        "{burn per=text angle=90}",
+        "{wipe angle=130 soft=40%}{fade d=0.6s}",
+        "<shine delay=0s color=#80ffffc0><swing>{rise}{dissolve}",
+    ],
+)
+@pytest.mark.parametrize(
+    "options", [{}, {"angle": 7, "scale": 1.2, "tint": "#ffc0c0"}], ids=["upright", "turned"]
+)
+def test_mattes(canvas, tags, options):
+    look = LOOK.replace(layers=[Plate(), *LOOK.layers], sprites={"icon": ICON})
+    assert_parity(canvas, drawing(Text(tags + "Wavy <u>jig</u> <sprite=0>", look), t=0.33, **options))
+
+
+def test_a_matte_on_a_pixel_style(canvas):
+    assert_parity(canvas, drawing(Text("{burn}Wavy jig", "retro", size=16), t=0.5, scale=3))

@@ -84,16 +84,17 @@ def centered(thing, size=(120, 80), **options):
 
 
 PRESET_SIZE = 36
+PRESET_TIMES = {"blaze": 0.55, "treasure": 0.55}
 PRESETS = [
     "default", "arcane", "candy", "chrome", "comic", "damage", "dialogue", "fire", "glitch", "gold", "heal",
     "hollow", "ice", "label", "legendary", "neon", "poison", "retro", "block", "blockbuster", "comic-sharp",
-    "banner", "button", "keycap",
+    "banner", "button", "keycap", "blaze", "treasure",
     "caption", "caption-box", "caption-clean", "caption-glow",
 ]  # fmt: skip
 
 
-def preset(style, shift=0):
-    return framed(Text("Ag10", style, size=PRESET_SIZE), 24, shift)
+def preset(style, shift=0, t=None):
+    return framed(Text("Ag10", style, size=PRESET_SIZE), 24, shift, t=t)
 
 
 LAYERS = {
@@ -159,9 +160,12 @@ RUNNING = dict.fromkeys(
     ["wave", "wiggle", "shake", "bounce", "swing", "pend", "dangle", "slide", "incr", "rot", "rainb",
      "tornado", "pulse", "blink", "ripple", "flames", "boil"],
     (0.13, 0.57, 1.31),
-) | {"fade": (1.1, 1.55, 1.9), "glitch": (0.13, 1.31, 1.35), "arc": (0,)}  # fmt: skip
+) | {
+    "fade": (1.1, 1.55, 1.9), "glitch": (0.13, 1.31, 1.35), "arc": (0,), "shine": (0.45, 0.6, 0.75),
+}  # fmt: skip
 TRANSITIONS = ["fade", "size", "offset", "rdir", "rot", "vertexp", "horiexp", "diagexp", "pop", "drop"]
 TRANSITIONS += ["blur", "scramble", "flip"]
+MATTES = {"dissolve": 0.6, "burn": 0.9, "wipe": 0.5, "rise": 0.3}
 AT_ONCE = Typing(by="all", hide_at=1)
 KEYED_TAGS = {
     "slam": Tag(
@@ -264,7 +268,7 @@ def card(ground=(0, 0, 0, 0), **options):
 
 
 GROUPS = {
-    "preset": {name: partial(preset, name) for name in PRESETS},
+    "preset": {name: partial(preset, name, t=PRESET_TIMES.get(name)) for name in PRESETS},
     "layer": {
         **{name: still("Ag", HEAVY, layers=layers) for name, layers in LAYERS.items()},
         **{f"copies-{name}": still("i+", HEAVY, weight=300, layers=[each]) for name, each in COPIES.items()},
@@ -284,10 +288,12 @@ GROUPS = {
         "on-outline": still("Ag", HEAVY, layers=[Outline(4, Gradient([RED, AMBER], 90))]),
     },
     "running": {name: strip(f"<{name}>Flag", times) for name, times in RUNNING.items()},
-    "appear": {name: strip(f"{{{name} d=0.3s}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS},
+    "appear": {name: strip(f"{{{name} d=0.3s}}Flag", (0.03, 0.09, 0.19)) for name in TRANSITIONS}
+    | {name: strip(f"{{{name}}}Flag", (0.3 * d, 0.5 * d, 0.7 * d)) for name, d in MATTES.items()},
     "hide": {
         name: strip(f"{{#{name} d=0.3s}}Flag", (1.11, 1.21, 1.27), typing=AT_ONCE) for name in TRANSITIONS
-    },
+    }
+    | {name: strip(f"{{#{name} d=0.4s}}Flag", (1.15, 1.23, 1.31), typing=AT_ONCE) for name in MATTES},
     "following": {
         "ribbon-waving": strip("<wave a=0.3em><u>minimum", (0.13, 0.57), layers=SHADED),
         "ribbon-arc": strip("<arc><u><mark>Victory", [0], layers=SHADED),

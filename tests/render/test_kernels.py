@@ -5,10 +5,11 @@ import pytest
 import random_scenes
 from scipy import ndimage
 
-from glyphfx import Canvas
+from glyphfx import Canvas, Text
 from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.canvas import BaseCanvas
 from glyphfx.native.records import draw_list as d
+from glyphfx.native.records.atlas import PATTERN_BORDER
 
 WIDTH, HEIGHT = SIZE = (150, 140)
 Y, X = np.mgrid[:HEIGHT, :WIDTH]
@@ -95,13 +96,44 @@ class Reference(BaseCanvas):
         nearest = self.half * (instance["sampling"] == d.NEAREST)
         return color * np.dstack([read(image[..., k], u, v, nearest, "nearest") for k in range(4)])
 
+    def mattes(self, quad, planes, paint):
+        """Changes the planes and the paint, and returns what multiplies the opacity."""
+        (first, count), opacity = divmod(quad["mattes"], d.MATTE_ROWS), 1
+        for matte in builder.mattes.array[first : first + count]:
+            x, y = (affine(matte, name, quad) for name in "xy")
+            x, y = np.floor([x, y]) + 0.5 if matte["snaps"] else (x, y)
+            value = np.clip(matte["ramp"] + matte["ramp_x"] * x + matte["ramp_y"] * y, 0, matte["ramp_most"])
+            if matte["field"] >= 0:
+                field, data = self.texels(matte["field"])
+                pattern = data[: 2 * field["height"] * field["width"] : 2].reshape(field["height"], -1)
+                s, t = matte["s"] + matte["s_x"] * x, matte["t"] + matte["t_y"] * y
+                s, t = np.mod([s, t], 1) if matte["repeats"] else np.clip([s, t], 0, 1)
+                u, v = s * (field["width"] - PATTERN_BORDER), t * (field["height"] - PATTERN_BORDER)
+                value += matte["weight"] * read(pattern, u, v, 0)
+            depth = matte["front"] - value
+            shown = np.clip(depth / matte["softness"], 0, 1)
+            planes *= shown if matte["mode"] == d.CUTS else 1
+            opacity = opacity * (shown if matte["mode"] == d.FADES else 1)
+            if matte["edge"]:
+                stops = [unpack(matte[f"color_{k}"]) for k in range(3)]
+                stops = np.array([*(each * (*[each[3]] * 3, 1) for each in stops), np.zeros(4)])
+                band = np.array([np.interp(3 * depth / matte["edge"], range(4), each) for each in stops.T])
+                band *= 1 if matte["mode"] else shown
+                if len(planes) > 1:
+                    planes[1:] = planes[1:] * (1 - band[3]) + band[:3] * planes[0]
+                else:
+                    paint[..., :3] = paint[..., :3] * (1 - band[3, ..., None]) + np.dstack(band[:3])
+        return opacity
+
     def group(self, group):
         picture, cut, filled = np.zeros((HEIGHT, WIDTH, 4)), 0, 0
         for layer in builder.passes.array[group["first"] : group["stop"]]:
             flags, above, merged = layer["flags"], picture[..., 3].copy(), 0
             for quad in builder.quads.array[layer["first"] : layer["stop"]]:
-                (coverage, *colors), paint = self.coverage(quad), self.paint(quad)
-                opacity, alpha = quad["opacity"] / 255, paint[..., 3]
+                planes, paint = self.coverage(quad), self.paint(quad)
+                shown = self.mattes(quad, planes, paint)
+                (coverage, *colors), knockout = planes, quad["knockout"] / 255 * np.minimum(8 * shown, 1)
+                opacity, alpha = quad["opacity"] / 255 * shown, paint[..., 3]
                 hole = np.maximum(opacity * cut - filled, 0) if flags & d.OUTSIDE else 0
                 room = np.maximum(opacity - above - hole, 0)
                 free = np.maximum(room - merged, 0)
@@ -123,7 +155,7 @@ class Reference(BaseCanvas):
                 picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDITIVE), 1)
                 if flags & d.KNOCKOUT:
                     join = np.maximum if quad["unites"] else np.add
-                    cut = np.minimum(join(cut, coverage * (quad["knockout"] / 255)), 1)
+                    cut = np.minimum(join(cut, coverage * knockout), 1)
                     filled = np.minimum(filled + (added[..., 3] if quad["knockout"] else share), 1)
         return picture
 
@@ -151,7 +183,20 @@ class Reference(BaseCanvas):
 
 @pytest.mark.parametrize("seed", range(24))
 def test_the_kernels_follow_the_formulas(seed):
-    draw = random_scenes.scene(seed, SIZE, draws=2)
+    assert_follows(random_scenes.scene(seed, SIZE, draws=2))
+
+
+@pytest.mark.parametrize(
+    "tags", ["{burn}", "{dissolve soft=30%}{fade d=1s}", "<shine delay=0s>{wipe angle=140}"]
+)
+@pytest.mark.parametrize("angle", [0, 20])
+def test_mattes_follow_the_formulas(tags, angle):
+    icon = np.full((9, 9, 4), (0, 90, 250, 200), np.uint8)
+    text = Text(tags + "A<sprite=0>g", "gold", size=48, sprites={"icon": icon})
+    assert_follows(lambda canvas: canvas.draw(text, (20, 30), t=0.35, angle=angle))
+
+
+def assert_follows(draw):
     frame = np.tile(np.array([40, 90, 20, 160], np.uint8), (HEIGHT, WIDTH, 1))
     references = [Reference(frame / 255, half) for half in (0.499, 0.501)]  # a tie can fall either way
     for canvas in (*references, Canvas(frame, premultiplied=True)):

@@ -8,6 +8,7 @@ import numpy as np
 from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.bytecode import NO_CODE, Code
 from glyphfx.animation.chars import Chars, CharsSubset
+from glyphfx.animation.mattes import MATTES_SHAPE
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, Values
 from glyphfx.animation.schedule import ENTRY_SCALE, EXIT_SCALE, GONE, LEAVE, REVEAL, Schedule, snap_all
 from glyphfx.animation.text_animation import TextAnimation
@@ -15,13 +16,21 @@ from glyphfx.lazy import lazy
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList
 from glyphfx.native.record import packer
-from glyphfx.native.records.animation import BLOCK, CHANNELS_WRITTEN, FLIGHTS_WRITTEN, Op, PoseBatch, PoseStep
+from glyphfx.native.records.animation import (
+    BLOCK,
+    CHANNELS_WRITTEN,
+    FLIGHTS_WRITTEN,
+    MATTES_WRITTEN,
+    Op,
+    PoseBatch,
+    PoseStep,
+)
 from glyphfx.native.records.frame import CHANNELS
 from glyphfx.times import SLACK
 
 TextRange = tuple[TextAnimation, Schedule | None, int, int | None]
 """An animation, its schedule, and the first and stop of its characters."""
-Posed = tuple[Column, Column, Column | None, Column | None, Column | None, Column | None]
+Posed = tuple[Column, Column, Column | None, Column | None, Column | None, Column | None, Column | None]
 """The columns of `Poses`."""
 
 _ALL = slice(None)
@@ -68,6 +77,7 @@ class _Plan(NamedTuple):
     colored: bool
     flies: bool
     has_channels: bool
+    matted: bool
     numpy_steps: list[_NumPyStep]
     watched: list[BoundEffect]
     """Users' effects, whose traces hold only while the outside names that they read do."""
@@ -105,7 +115,8 @@ class AnimationBatch:
         repainted = np.empty(size, bool) if plan.colored else _NOTHING
         flights = np.empty(size, np.float32) if plan.flies else _NOTHING
         channels = np.zeros((size, len(CHANNELS)), np.float32) if plan.has_channels else _NOTHING
-        arrays = corners, opacity, colors, repainted, flights, channels
+        mattes = np.empty((size, *MATTES_SHAPE)) if plan.matted else _NOTHING
+        arrays = corners, opacity, colors, repainted, flights, channels, mattes
         if plan.numpy_steps:
             return self._pose_with_numpy(plan, memory, arrays)
         written = kernels.pose_chars(plan.record, 0, plan.stop, memory, *arrays)
@@ -116,13 +127,16 @@ class AnimationBatch:
             repainted if plan.colored else None,
             flights if written & FLIGHTS_WRITTEN else None,
             channels if written & CHANNELS_WRITTEN else None,
+            mattes if written & MATTES_WRITTEN else None,
         )
 
     def chars(self, times: Column, posed: Posed) -> Chars:
         """A pose as an object. `times` has each character's."""
         chars = Chars(self._rest, times, self._revealed, self._program.intensity, self._program.pixel)
         chars.points, chars.opacity = posed[0].reshape(-1, 8).view(complex), posed[1]
-        for name, column in zip(("colors", "repainted", "flight", "channels"), posed[2:], strict=True):
+        for name, column in zip(
+            ("colors", "repainted", "flight", "channels", "mattes"), posed[2:], strict=True
+        ):
             if column is not None and column is not _NOTHING:
                 setattr(chars, name, column)
         return chars
@@ -145,7 +159,8 @@ class AnimationBatch:
             kernels.pose_chars(plan.record, first, plan.stop, memory, *columns)
         touched = chars.__dict__.get
         flights = chars.flight if "flight" in chars.__dict__ and chars.flight.any() else None
-        return arrays[0], arrays[1], touched("colors"), touched("repainted"), flights, touched("channels")
+        colors, repainted, channels, mattes = map(touched, ("colors", "repainted", "channels", "mattes"))
+        return arrays[0], arrays[1], colors, repainted, flights, channels, mattes
 
     def _make_plan(self) -> _Plan:
         program, numbers, rows = self._program, _Packed(float), _Packed(np.int64)
@@ -166,6 +181,7 @@ class AnimationBatch:
         colored = any(Op.TINT in code.outputs or Op.PAINT in code.outputs for code in codes)
         registers = max([code.registers for code in codes], default=0)
         flies = any(Op.FLY in code.outputs for code in codes)
+        matted = any(Op.MATTE in code.outputs for code in codes)
         record = PoseBatch(
             size=self.size,
             text_count=len(self.counts),
@@ -181,11 +197,12 @@ class AnimationBatch:
             code=BlockList([code.block for code in codes]),
             colored=colored,
             flies=flies,
+            matted=matted,
             interrupted=bool(numpy_steps),
         )
         room = len(self.counts) + 3 * self.size + (2 + registers) * BLOCK
         has_channels = any(Op.SET in code.outputs or Op.RAISE in code.outputs for code in codes)
-        return _Plan(record, len(records), room, colored, flies, has_channels, numpy_steps, watched)
+        return _Plan(record, len(records), room, colored, flies, has_channels, matted, numpy_steps, watched)
 
     def _step(self, number: int) -> _BatchStep | None:
         """None where it has nothing to do."""

@@ -11,6 +11,7 @@ from glyphfx.animation.bounds import MotionBounds
 from glyphfx.animation.bytecode import Code, assemble
 from glyphfx.animation.chars import CharsSubset
 from glyphfx.animation.graph import node
+from glyphfx.animation.mattes import check_pattern
 from glyphfx.animation.parameters import EffectLength
 from glyphfx.animation.registry import Effect, KnownEffects, known_effects
 from glyphfx.animation.rest_pose import COLUMNS, Column, RestPose
@@ -20,6 +21,7 @@ from glyphfx.errors import GlyphfxWarning, MarkupError, StyleError, did_you_mean
 from glyphfx.markup.document import Document, EffectTag
 from glyphfx.markup.parser import parse
 from glyphfx.native.records.animation import Op
+from glyphfx.style.color import rgba
 from glyphfx.style.easing import easing
 from glyphfx.style.style import Style
 from glyphfx.style.tags import Order, Unit
@@ -176,10 +178,13 @@ def _is_bounded(trace: Trace, size: float = 32) -> bool:
     return bool(np.abs(bounds.boxes()).max() < _FURTHEST * size)
 
 
-def bind_tag(tag: EffectTag, markup: str, effects: KnownEffects) -> BoundEffect:
+def bind_tag(tag: EffectTag, markup: str, effects: KnownEffects, style: Style) -> BoundEffect:
     effect = effects[tag.kind][tag.name]
     try:
-        return bind(effect, tag.arguments)
+        bound = bind(effect, tag.arguments)
+        if effect.built_in and "pattern" in bound.values:
+            check_pattern(bound.values["pattern"], style)
+        return bound
     except ValueError as error:
         raise MarkupError(f"{effect.tag}: {error}", markup, tag.position) from None
 
@@ -193,7 +198,7 @@ def check_markup(
     document = parse(markup, style, values=values, effects=effects, on_fault=faults.append)
     for tag in document.effects:
         try:
-            bind_tag(tag, markup, effects)
+            bind_tag(tag, markup, effects, style)
         except MarkupError as fault:
             faults.append(fault)
     return document, sorted(faults, key=lambda fault: fault.position)
@@ -213,7 +218,9 @@ def bind(effect: Effect, arguments: tuple[tuple[str, str, str], ...]) -> BoundEf
             raise ValueError(f"{name} is given twice")
         try:
             values[parameter.name] = parameter.read(operator, written, multiplies=effect.built_in)
-        except ValueError as error:
+            if effect.built_in and name == "color":
+                rgba(written)
+        except (ValueError, StyleError) as error:
             raise ValueError(f"{name}: {error}") from None
     return BoundEffect(effect, {each.name: each.initial() for each in parameters.values()} | values)
 

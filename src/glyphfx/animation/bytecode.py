@@ -1,5 +1,6 @@
 """A trace becomes instructions for the kernel."""
 
+from array import array
 from collections import Counter
 from typing import NamedTuple
 
@@ -7,7 +8,14 @@ from glyphfx.animation.graph import Node
 from glyphfx.animation.tracing import Trace
 from glyphfx.native.memory import Block
 from glyphfx.native.record import packer
-from glyphfx.native.records.animation import CHANNELS_WRITTEN, FLIGHTS_WRITTEN, Bytecode, Instruction, Op
+from glyphfx.native.records.animation import (
+    CHANNELS_WRITTEN,
+    FLIGHTS_WRITTEN,
+    MATTES_WRITTEN,
+    Bytecode,
+    Instruction,
+    Op,
+)
 from glyphfx.native.records.frame import CHANNELS
 
 _pack_header, _pack_instruction = packer(Bytecode), packer(Instruction)
@@ -42,6 +50,9 @@ def assemble(trace: Trace) -> Code:
         fields = dict(zip("abcdef", [registers[operand] for operand in each.operands], strict=False))
         if each.op in (Op.COLUMN, Op.SET, Op.RAISE):
             fields["at"] = each.data
+        elif each.op == Op.MATTE:
+            fields["at"], fields["length"] = len(tables) // 8, len(each.operands)
+            tables += array("d", [registers[operand] for operand in each.operands])
         elif each.data:
             fields["at"], fields["length"] = len(tables) // 8, len(each.table)
             tables += each.data
@@ -59,7 +70,9 @@ def assemble(trace: Trace) -> Code:
         tables=start + len(instructions),
         shifts=Op.SHIFT in ops,
         warps=Op.WARP in ops,
-        writes=FLIGHTS_WRITTEN * (Op.FLY in ops) | CHANNELS_WRITTEN * bool(trace.writes),
+        writes=FLIGHTS_WRITTEN * (Op.FLY in ops)
+        | CHANNELS_WRITTEN * bool(trace.writes)
+        | MATTES_WRITTEN * bool(trace.mattes),
     )
     return Code(Block(bytearray(header + instructions + tables)), count, ops)
 
@@ -71,4 +84,4 @@ def _add_after_operands(node: Node, order: dict[Node, None]) -> None:
         order[node] = None
 
 
-NO_CODE = assemble(Trace([], {}, []))
+NO_CODE = assemble(Trace([], {}, [], []))

@@ -1,11 +1,13 @@
 """Characters as arrays: what `Text.pose` returns, and what an effect that runs in NumPy is given."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from glyphfx.animation import noise
+from glyphfx.animation.mattes import MATTES_SHAPE
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, Values, read_only
 from glyphfx.animation.transforms import (
     BLUR_REACH,
@@ -104,6 +106,15 @@ class Chars(Transforms):
 
     def raise_channel(self, name: str, values: Values) -> None:
         self.set_channel(name, np.fmax(self.channels[:, CHANNELS[name]], values))
+
+    @lazy
+    def mattes(self) -> NDArray[np.float64]:
+        """The fields of each character's `PosedMatte`s."""
+        return np.zeros((len(self), *MATTES_SHAPE))
+
+    def add_matte(self, fields: Sequence[Values]) -> None:
+        taken = np.cumprod(self.mattes[:, :-1, 0] != 0, axis=1).sum(axis=1)
+        self.mattes[np.arange(len(self)), taken] = np.stack(np.broadcast_arrays(*fields), axis=-1)
 
     def fade(self, opacity: Values) -> None:
         """Multiply the opacity."""
@@ -207,6 +218,10 @@ class CharsSubset(Chars):
         )
         return BLUR_REACH * blur + np.maximum(sway, lift)
 
+    @lazy
+    def mattes(self) -> NDArray[np.float64]:
+        return self._whole.mattes[self._rows]
+
     def clamp(self, shown: Column) -> None:
         """Whatever an effect wrote, keep values in 0..1, and hidden characters hidden."""
         self.opacity = np.fmin(np.fmax(self.opacity, 0), shown)
@@ -217,7 +232,7 @@ class CharsSubset(Chars):
         """Store the touched columns in the whole."""
         self._scale_edits()
         whole, touched = self._whole, self.__dict__
-        for name in ("points", "colors", "opacity", "repainted", "channels"):
+        for name in ("points", "colors", "opacity", "repainted", "channels", "mattes"):
             if name in touched:
                 getattr(whole, name)[self._rows] = touched[name]
         if whole.moved is not None and self.moved is not self._moved_before:

@@ -47,6 +47,15 @@ def _apply(tag: Tag, chars: TracedChars, at: Values) -> None:
         chars.swap(_track(tag.swap, at)[0])
     if tag.opacity != 1:
         chars.fade(_track(tag.opacity, at)[0])
+    if tag.matte != 1:
+        level, angle, softness, edge = (
+            _track(each, at)[0] for each in (tag.matte, tag.sweep_angle, tag.softness, tag.edge)
+        )
+        fixed, ems = _pixels_and_ems(tag.pattern_size)
+        chars.matte(
+            level, tag.pattern, angle=angle, sweep=tag.sweep, size=fixed + ems * chars.size,
+            softness=softness, edge=edge, colors=tag.edge_colors, cut=tag.cut,
+        )  # fmt: skip
     for color, apply in ((tag.color, chars.paint), (tag.tint, chars.tint)):
         if color is not None:
             *weighted, alpha = _track(color, at, _premultiplied)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.batch import AnimationBatch, TextRange
 from glyphfx.animation.chars import Chars
+from glyphfx.animation.mattes import MATTES_SHAPE
 from glyphfx.animation.program import Program
 from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import Schedule
@@ -41,6 +42,7 @@ class Poses(NamedTuple):
     repainted: NDArray[np.bool_] | None
     flights: NDArray[np.float32] | None
     channels: NDArray[np.float32] | None
+    mattes: NDArray[np.float64] | None
     starts: NDArray[np.intp]
     """The row of each sample's first character."""
 
@@ -56,7 +58,7 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         return Poses(*batch.pose(time), _ONE_START)
     if not samples:
         return Poses(
-            np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, None, np.zeros(0, np.intp)
+            np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, None, None, np.zeros(0, np.intp)
         )
     animations, times, schedules, firsts, stops = zip(*samples, strict=True)
     if None in times:
@@ -67,7 +69,7 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
     posed = [batch.pose(clocks[indices]) for batch, indices in batches]
     if len(posed) == 1:
         return Poses(*posed[0], starts.copy())
-    corners, opacities, colors, repainted, flights, channels = zip(*posed, strict=True)
+    corners, opacities, colors, repainted, flights, channels, mattes = zip(*posed, strict=True)
     return Poses(
         np.concatenate(corners),
         np.concatenate(opacities),
@@ -75,6 +77,7 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         _gather(repainted, opacities, np.zeros((), bool)),
         _gather(flights, opacities, np.zeros((), np.float32)),
         _gather(channels, opacities, np.zeros(len(CHANNELS), np.float32)),
+        _gather(mattes, opacities, np.zeros(MATTES_SHAPE)),
         starts.copy(),
     )
 

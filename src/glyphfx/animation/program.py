@@ -52,7 +52,10 @@ class Span(NamedTuple):
 def find_spans(document: Document, layout: Layout, style: Style) -> list[Span]:
     """The tags of the markup and of its styles, as ranges of characters. A bad argument raises."""
     effects = known_effects(style)
-    tags = [(bind_tag(tag, document.markup, effects), tag.start, tag.stop, False) for tag in document.effects]
+    tags = [
+        (bind_tag(tag, document.markup, effects, style), tag.start, tag.stop, False)
+        for tag in document.effects
+    ]
     tags += _defaults(document, style)
     if not tags or not (count := len(layout.chars)):
         return []
@@ -118,7 +121,7 @@ def _defaults(document: Document, style: Style) -> Iterator[tuple[BoundEffect, i
     for (look, start), stop in zip(runs, stops, strict=True):
         try:
             for tag in _default_tags(look.effects, (*look.tags, *style.tags)) if look.effects else ():
-                yield bind_tag(tag, look.effects, known_effects(look, style)), start, stop, True
+                yield bind_tag(tag, look.effects, known_effects(look, style), style), start, stop, True
         except MarkupError as error:
             raise StyleError(f"Style.effects: {error.reason}") from None
 

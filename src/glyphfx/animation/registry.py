@@ -113,8 +113,8 @@ def effect(
     return define(name.lower(), kind, origin="user", reach=distance, loop=lambda **_: loop, always_on=True)
 
 
-def define(name: str, kind: EffectKind | None, **traits: Any) -> Callable[[F], F]:
-    """The decorator behind all effects. `traits` are fields of `Effect`."""
+def define(name: str, kind: EffectKind | None, per: Unit = "char", **traits: Any) -> Callable[[F], F]:
+    """The decorator behind all effects. `per` is the usual unit, and `traits` are fields of `Effect`."""
 
     def register(function: F) -> F:
         own = _parameters(name, function)
@@ -124,6 +124,8 @@ def define(name: str, kind: EffectKind | None, **traits: Any) -> Callable[[F], F
             raise StyleError(f"effect {name!r}: an appearance's `d` is its duration, such as '0.3s'")
         for each in kinds:
             parameters = _with_shared(own if each == "running" else own | (_TIMING | own), each)
+            if per != "char":
+                parameters["per"] = parameters["per"]._replace(default=per)
             _KNOWN[each][name] = Effect(name, each, doc, parameters, function, tuple(own), **traits)
         return function
 

@@ -195,3 +195,17 @@ def arc(chars: TracedChars, a: Measure = "60deg") -> None:
     drop = 2 * np.sin(angle / 2) ** 2 - np.sin(np.radians(a) / 4) ** 2
     chars.turn(angle, "center")
     chars.shift(np.sin(angle) / curvature - along, drop / curvature)
+
+
+@define("shine", "running", "text", loop=lambda d, pause, delay, once, **_: d + (delay if once else pause))
+def shine(
+    chars: TracedChars, color: str = "white", width: Pixels = "0.7em", angle: float = 115,
+    d: Measure = "0.8s", pause: Measure = "1.2s", delay: Measure = "0.2s", once: bool = False,
+) -> None:  # fmt: skip
+    """A band of light sweeps over the face in `d` seconds: once, or again after each `pause`."""
+    since = (chars.age if once else chars.time) - delay
+    since = since if once else since % max(d + pause, 0.001)
+    across, down = abs(np.sin(np.radians(angle))), abs(np.cos(np.radians(angle)))
+    edge = np.minimum(width / (2 * (across * chars.rest.half_w + down * chars.rest.half_h) + 1), 1)
+    level = since / max(d, 0.001)
+    chars.matte(level, "ramp", angle=angle, softness=edge / 3, edge=edge, colors=color, cut=False)

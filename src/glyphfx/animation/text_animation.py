@@ -15,6 +15,7 @@ from glyphfx.animation.program import Program, Span, Step, find_spans, order_ste
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, rest_corners, rest_table
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, snap
 from glyphfx.animation.units import Units, find_units
+from glyphfx.digest import digest
 from glyphfx.layout.layout import Layout
 from glyphfx.layout.stand_ins import with_stand_ins
 from glyphfx.lazy import lazy
@@ -60,6 +61,11 @@ class TextAnimation:
     def program(self) -> Program:
         effects, whole = tuple(s.bound for s in self.steps), tuple(s.rows is None for s in self.steps)
         return shared_program(effects, whole, self.style.intensity, self.style.pixel)
+
+    @lazy
+    def sprites_key(self) -> int:
+        """A digest of the images that mattes can take as their patterns."""
+        return digest(*self.style.sprites.items()) if self.style.sprites else 0
 
     @lazy
     def table(self) -> Column:

@@ -1,5 +1,6 @@
 """An effect's function runs once, on symbols, and leaves a `Trace` of what it does."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,10 +49,12 @@ class Trace(NamedTuple):
     """The operands of each other output that it sets, such as `Op.FADE`."""
     writes: list[Write]
     """To `PoseChannels`, in order."""
+    mattes: list[tuple[Node, ...]]
 
     def outputs(self) -> list[tuple[Op, tuple[Node, ...]]]:
         """All that it does but its writes, as operations in order."""
-        return [*map(_as_output, self.motions), *self.channels.items()]
+        mattes = [(Op.MATTE, fields) for fields in self.mattes]
+        return [*map(_as_output, self.motions), *self.channels.items(), *mattes]
 
 
 class _SymbolicRest(RestPose):
@@ -70,7 +73,7 @@ class TracedChars(Transforms):
         self.time: Column = Symbol(node(Op.TIME))
         self.age: Column = Symbol(node(Op.AGE))
         self.progress: Column = Symbol(symbol(progress).node)
-        self.trace = Trace([], {}, [])
+        self.trace = Trace([], {}, [], [])
 
     def random(self, *keys: Values, per: Unit = "char") -> Column:
         bits = node(Op.HASH, *_nodes(self.rest.seed, random_group(self.rest, per)))
@@ -103,6 +106,9 @@ class TracedChars(Transforms):
 
     def raise_channel(self, name: str, values: Values) -> None:
         self.trace.writes.append(Write(Op.RAISE, name, symbol(values).node))
+
+    def add_matte(self, fields: Sequence[Values]) -> None:
+        self.trace.mattes.append(_nodes(*fields))
 
     def _multiply(self, output: Op, factors: tuple[Node, ...]) -> None:
         if before := self.trace.channels.get(output):

@@ -1,12 +1,16 @@
 """What an effect can ask of characters, in terms of the few things that arrays and symbols each provide."""
 
 from abc import abstractmethod
+from collections.abc import Sequence
 from typing import Any, get_args
 
 import numpy as np
 
+from glyphfx.animation.mattes import MATTE_FIELDS, band_colors, pattern_number
 from glyphfx.animation.rest_pose import Column, RestPose, Values
 from glyphfx.errors import StyleError
+from glyphfx.native.records.atlas import NOISE_BLOTS
+from glyphfx.native.records.frame import NOISE
 from glyphfx.style.color import rgba
 from glyphfx.style.tags import Pivot, Unit
 
@@ -16,6 +20,7 @@ Matrix = tuple[Any, Any, Any, Any]
 BLUR_REACH = 1.8
 """How far ink spreads, in blurs: three sigmas of the next baked level up."""
 UNITS: tuple[Unit, ...] = get_args(Unit)
+_USUAL_BLOT = 0.4  # em
 _SIDES = {
     name: (("right" in name) - ("left" in name), ("bottom" in name) - ("top" in name))
     for name in get_args(Pivot)
@@ -105,11 +110,41 @@ class Transforms:
         self.set_channel("taper", np.clip(taper, 0.0, 1.0))
         self.set_channel("drawing", drawing % 1024)
 
+    def matte(
+        self, level: Values, pattern: str = "noise", *, angle: Values = 90, sweep: Values = 0,
+        size: Values = 0, softness: Values = 0, edge: Values = 0, colors: Any = "white",
+        cut: bool = True,
+    ) -> None:  # fmt: skip
+        """Show the parts of the unit where a pattern is below `level`: none at 0, and all at 1.
+
+        `pattern` is "noise", "ramp", or the name of one of the style's sprites. A ramp runs towards `angle`,
+        clockwise from up, and `sweep` is how much of one is mixed into the others. `size` is the pixels of a
+        blot of noise or a tile of the sprite, which without one is stretched. `softness` and `edge` are
+        shares of the pattern's range: the cut fades over the one, and has a band of up to three `colors` over
+        the other. Without `cut`, there is only the band, on the face.
+        """
+        rest, number = self.rest, pattern_number(pattern)
+        tile = size if number != NOISE else NOISE_BLOTS * np.where(size > 0, size, _USUAL_BLOT * rest.size)
+        fields = {
+            "pattern": number, "level": level, "softness": softness, "edge": edge, "cuts": bool(cut),
+            "angle": angle, "sweep": 1 if pattern.lower() == "ramp" else sweep, "tile": tile,
+            "shift": self.random(per="text") if number == NOISE else 0, **band_colors(colors),
+            "x": rest.x, "y": rest.y, "half_w": rest.half_w, "half_h": rest.half_h, "em": rest.size,
+        }  # fmt: skip
+        self.add_matte([fields[name] for name in MATTE_FIELDS])
+
     def growth(self, scale: Values) -> Values:
         """A scale's distance from 1 times the intensity, which never turns shrinking into mirroring."""
         if self.intensity == 1:
             return scale - 1
         return np.maximum((scale - 1) * self.intensity, np.minimum(scale, 0) - 1)
+
+    @abstractmethod
+    def random(self, *keys: Values, per: Unit = "char") -> Column: ...
+
+    @abstractmethod
+    def add_matte(self, fields: Sequence[Values]) -> None:
+        """Those of a `PosedMatte`, in order."""
 
     @abstractmethod
     def shift(self, x: Values, y: Values) -> None:

@@ -8,11 +8,15 @@ from glyphfx.animation.parameters import Measure, Pixels
 from glyphfx.animation.registry import F, define
 from glyphfx.animation.tracing import TracedChars
 from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS, STAND_INS
+from glyphfx.style.color import rgba
 from glyphfx.style.easing import smoothstep
+from glyphfx.style.tags import Unit
+
+_BURN_BLOT = 0.8  # em
 
 
-def _transition(name: str) -> Callable[[F], F]:
-    return define(name, "appear", always_on=True)
+def _transition(name: str, per: Unit = "char") -> Callable[[F], F]:
+    return define(name, "appear", per, always_on=True)
 
 
 def _fade_in_early(chars: TracedChars) -> None:
@@ -125,3 +129,45 @@ def drop(chars: TracedChars, a: Pixels = "0.8em", ease: str = "out-bounce") -> N
     """Falls into place and bounces."""
     chars.move(y=a * (chars.progress - 1))
     _fade_in_early(chars)
+
+
+@_transition("dissolve")
+def dissolve(
+    chars: TracedChars, pattern: str = "noise", size: Pixels = "0em", soft: Measure = "0%",
+    d: Measure = "0.6s", ease: str = "linear",
+) -> None:  # fmt: skip
+    """Appears in blots of noise, or from the dark parts of a sprite to the light."""
+    chars.matte(chars.progress, pattern, size=size, softness=soft / 100)
+
+
+@_transition("burn")
+def burn(
+    chars: TracedChars, color: str = "#ff6a00", pattern: str = "noise", size: Pixels = "0em",
+    edge: Measure = "24%", angle: float = 180, sweep: Measure = "65%", d: Measure = "0.9s",
+    ease: str = "linear",
+) -> None:  # fmt: skip
+    """As an exit, burns away behind a glowing, charring edge. As an appearance, the reverse."""
+    *ember, alpha = rgba(color)
+    hot = (*[min(255, level + 130) for level in ember], alpha)
+    charred = (*[level // 9 for level in ember], alpha)
+    if pattern.lower() == "noise":
+        size = np.where(size > 0, size, _BURN_BLOT * chars.size)
+    chars.matte(
+        chars.progress, pattern, size=size, angle=angle, sweep=sweep / 100, edge=edge / 100,
+        colors=(hot, color, charred),
+    )  # fmt: skip
+
+
+@_transition("wipe", per="line")
+def wipe(
+    chars: TracedChars, angle: float = 90, soft: Measure = "0%", d: Measure = "0.5s", ease: str = "smooth"
+) -> None:
+    """Is uncovered by a straight edge, which travels towards `angle` degrees clockwise of up."""
+    chars.matte(chars.progress, "ramp", angle=angle, softness=soft / 100)
+
+
+@_transition("rise")
+def rise(chars: TracedChars, top: bool = False, d: Measure = "0.5s") -> None:
+    """Rises from behind the bottom edge of its line, or comes down from behind the top."""
+    chars.move(y=(-2 if top else 2) * chars.rest.half_h * (1 - chars.progress))
+    chars.matte(chars.progress, "ramp", angle=0 if top else 180)

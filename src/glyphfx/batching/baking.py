@@ -3,14 +3,18 @@
 from itertools import groupby
 from operator import attrgetter
 
-from glyphfx.atlas import paints
+import numpy as np
+
+from glyphfx.animation.mattes import sprite_for
+from glyphfx.atlas import paints, patterns
 from glyphfx.atlas.bake import bake_all, cost
 from glyphfx.atlas.shape import ShapeSampler
 from glyphfx.atlas.store import Atlas
 from glyphfx.batching.paints import ResolvedPaint, resolve_paint
 from glyphfx.batching.recording import Recording
 from glyphfx.limits import FRAME_BAKING
-from glyphfx.native.records.atlas import Miss
+from glyphfx.native.records.atlas import PATTERN, Miss
+from glyphfx.native.records.frame import NOISE, Draw
 from glyphfx.style.color import ANY_CURRENT, rounded
 from glyphfx.style.paints import Gradient, Texture
 
@@ -32,6 +36,9 @@ def bake_missing(atlas: Atlas, recording: Recording, misses: list[Miss], spent: 
                 keys = {number: key.placed(*place) for number, key in keys.items()}
             spent += sum([cost(shape, key) for key in keys.values()])
             jobs.append((shape, keys))
+        elif row == PATTERN:
+            for miss in group:
+                _add_pattern(atlas, miss, recording)
         else:
             for miss in group:
                 _add_paint(atlas, miss, batch.plan.paints.get(miss.wanted) or _fills(recording)[miss.wanted])
@@ -47,6 +54,18 @@ def _fills(recording: Recording) -> dict[int, ResolvedPaint]:
     fills = {item.placement.fill: item.batch.font_size for item in recording.items if item.placement.fill}
     resolved = [resolve_paint(fill, size) for fill, size in fills.items()]
     return {paint.row.key: paint for paint in resolved}
+
+
+def _add_pattern(atlas: Atlas, miss: Miss, recording: Recording) -> None:
+    pattern, repeats = divmod(miss.wanted, 2)
+    if pattern == NOISE:
+        values = patterns.noise()
+    else:
+        options = np.frombuffer(recording.draws, Draw.dtype)["options"].item(miss.draw)
+        sample = recording.items[options - 1].sample
+        assert sample
+        values = patterns.lightness(sprite_for(pattern, sample.animation.style))
+    atlas.add_field(miss.key, patterns.bake_pattern(values, bool(repeats), miss.zoom, miss.grow))
 
 
 def _add_paint(atlas: Atlas, miss: Miss, resolved: ResolvedPaint) -> None:

@@ -17,6 +17,7 @@ from glyphfx.native.records.draw_list import (
     DrawList,
     Group,
     Isolation,
+    MatteInstance,
     PaintInstance,
     Pass,
     Quad,
@@ -41,6 +42,7 @@ class Builder:
         self.groups, self.passes = Table(Group), Table(Pass)
         self.quads, self.paints = Table(Quad), Table(PaintInstance)
         self.distortions = Table(Distortion)
+        self.mattes = Table(MatteInstance)
         self._misses, self._quad_cache = Table(Miss), Table(CachedQuad, QUAD_CACHE_SLOTS)
 
     def build(self, recording: Recording, frame: Frame) -> DrawList:
@@ -50,7 +52,8 @@ class Builder:
             draw_list = self._empty_list(recording)
             kernels.build_draw_list(frame, draw_list)
             miss_count = draw_list.atlas.miss_count
-            if not (miss_count or draw_list.overflowed or draw_list.dropped):
+            short = draw_list.matte_count > self.mattes.capacity
+            if not (miss_count or draw_list.overflowed or draw_list.dropped or short):
                 return draw_list
             FRAME_SHAPES.check(shapes := draw_list.dropped + draw_list.quad_count + miss_count)
             if draw_list.overflowed:  # nothing is baked or grown until all the shapes have been counted
@@ -60,6 +63,7 @@ class Builder:
             baked = bake_missing(self.atlas, recording, self._misses.rows(min(miss_count, room)), baked)
             self.quads, self.paints = self.quads.grown(shapes + 1), self.paints.grown(shapes + 1)
             self.distortions = self.distortions.grown(shapes + 1)
+            self.mattes = self.mattes.grown(draw_list.matte_count)
             if miss_count > room:
                 self._misses = self._misses.grown(4 * room)
 
@@ -77,6 +81,8 @@ class Builder:
             paints=self.paints,
             distortions=self.distortions,
             quad_room=self.quads.capacity,
+            mattes=self.mattes,
+            matte_room=self.mattes.capacity,
             most_shapes=FRAME_SHAPES.most,
             quad_cache=self._quad_cache,
         )

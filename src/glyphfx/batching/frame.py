@@ -46,6 +46,7 @@ def pack_frame(recording: Recording) -> Frame:
         opacities=poses and poses.opacity,
         colors=poses and poses.colors,
         repainted=poses and poses.repainted,
+        mattes=poses and poses.mattes,
         flights=poses and poses.flights,
         channels=poses and poses.channels,
     )
@@ -72,6 +73,7 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
         particle_count=len(item.particles) // Particle.dtype.itemsize,
         blend=item.blend,
         mask_of=item.mask_of,
+        sprites=0 if sample is None else sample.animation.sprites_key,
     )
     options.rows.extend(row)
     options.particles.extend(item.particles)

@@ -99,6 +99,7 @@ class GlyphBatch:
             char_inks=self._char_inks_at,
             width=layout.size[0],
             height=layout.size[1],
+            fringe=self.plan.fringe,
             pixel=self.pixel,
         )
         return Block(data)

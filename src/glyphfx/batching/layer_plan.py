@@ -30,6 +30,7 @@ from glyphfx.style.image_cache import image_cache
 from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Layer, Plate
 from glyphfx.style.paints import Paint
+from glyphfx.style.units import pixel_pair
 
 _pack_pass, _pack_layer = packer(PlannedPass), packer(PackedLayer)
 _NO_LAYER = bytes(PackedLayer.dtype.itemsize)
@@ -104,6 +105,10 @@ class LayerPlan:
         """How far any layer lies beyond the ink: left, above, right and below."""
         self.reach = max(max(_drawn(layer).margins) + math.hypot(*layer.offset) for layer in layers)
         """How far any layer lies beyond the ink in any direction."""
+        edges = [max(_drawn(each).margins) for each in layers if not each.bake_key.sigma]
+        pads = [pixel_pair(plate.padding, styles[number].size) for plate, on in self.plates for number in on]
+        self.fringe = max([0, *edges, *map(max, pads)])
+        """How far any sharp layer does, before it is moved."""
 
     def _order(self, styles: tuple[RunStyle, ...], pixel: bool) -> list[_Pass]:
         """Styles with the same list of layers share their passes. So do all faces, and equal plates."""
@@ -195,6 +200,7 @@ def _layer_row(layer: ResolvedLayer | None, style: RunStyle) -> bytes:
         dy=layer.offset[1],
         grow=0 if on_face else max(_drawn(layer).rounded.margins) - key.tail + key.sigma,
         reach=reach,
+        blur=0 if key.inner else key.sigma,
         alpha=1 if layer.own_alpha else style.alpha,
         paint=layer.paint.row,
         takes_fill=layer.takes_fill,

@@ -21,6 +21,7 @@ class Kernels(Protocol):
     def pose_chars(
         self, batch: PoseBatch, first: int, stop: int, memory: Array,
         corners: Array, opacities: Array, colors: Array, repainted: Array, flights: Array, channels: Array,
+        mattes: Array,
     ) -> int: ...
 
     # atlas

@@ -60,6 +60,16 @@ class Tag(Value, frozen=True):
     """Above 0 a letter shows another, which changes at each whole number."""
     letters: str = ""
     """Those that `swap` chooses from, in place of the letter's own script."""
+    matte: float | Keys = 1
+    """This is the level of `Chars.matte`, and the rest are its other arguments."""
+    pattern: str = "noise"
+    pattern_size: Length = 0
+    sweep: float = 0
+    sweep_angle: float | Keys = 90
+    softness: float | Keys = 0
+    edge: float | Keys = 0
+    edge_colors: tuple[Color, ...] = ("white",)
+    cut: bool = True
 
     def __post_init__(self) -> None:
         self._check(
@@ -77,6 +87,13 @@ class Tag(Value, frozen=True):
             w=_amount,
             **dict.fromkeys(("delay", "stagger"), _seconds),
             order=one_of(Order),
+            **dict.fromkeys(("matte", "softness", "edge"), _track(number(0, 1))),
+            pattern=instance(str),
+            pattern_size=extent,
+            sweep=number(0, 1),
+            sweep_angle=_track(_amount),
+            edge_colors=_band,
+            cut=instance(bool),
         )
 
     @lazy
@@ -97,6 +114,12 @@ def named_tags(tags: Any) -> FrozenDict[Tag]:
             raise StyleError(f"{other!r} and {name!r} are the same tag, since tags ignore case")
         checked(name, instance(Tag), tag)
     return FrozenDict(tags)
+
+
+def _band(colors: Any) -> tuple[Color, ...]:
+    if not (is_list(colors) and 1 <= len(colors) <= 3):
+        raise StyleError(f"expected a list of one to three colours, got {colors!r}")
+    return tuple(map(color, colors))
 
 
 def _distance(value: Any) -> Length:

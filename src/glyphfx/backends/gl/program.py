@@ -8,7 +8,7 @@ from glyphfx.backends.gl.api import Api
 from glyphfx.errors import MediaError
 from glyphfx.native.records import draw_list
 from glyphfx.native.records import gl as records
-from glyphfx.native.records.atlas import RAMP_LENGTH
+from glyphfx.native.records.atlas import PATTERN_BORDER, RAMP_LENGTH
 
 ALL_FEATURES = 2**31 - 1
 SAMPLERS = ("table", "links", "atlas")
@@ -17,14 +17,25 @@ ISOLATED_UNIT = len(SAMPLERS)
 
 STAGES = {
     api.VERTEX_SHADER: ("group.vert",),
-    api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "clip.glsl", "pixel.glsl"),
+    api.FRAGMENT_SHADER: ("table.glsl", "field.glsl", "paint.glsl", "matte.glsl", "clip.glsl", "pixel.glsl"),
 }
-_TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side"  # a field from each texel of a GLQuad
+_TEXELS = (
+    "u",
+    "v_x",
+    "s",
+    "t",
+    "p",
+    "q",
+    "topleft",
+    "side",
+    "matte_count",
+)  # a field from each texel of a GLQuad
 _CONSTANTS = {
     "RAMP_LENGTH": RAMP_LENGTH,
+    "PATTERN_BORDER": PATTERN_BORDER,
     **{
         name: getattr(draw_list, name)
-        for name in ("OUTSIDE", "KNOCKOUT", "NESTED", "SOURCE_OVER", "ADDITIVE")
+        for name in ("OUTSIDE", "KNOCKOUT", "NESTED", "SOURCE_OVER", "ADDITIVE", "CUTS", "FADES")
     },
     **{name: getattr(draw_list, name) for name in ("BOX", "INVERTED_MASK", "TRANSFORMED_BOX")},
     **{name: value for name, value in vars(records).items() if name.isupper() and type(value) is int},

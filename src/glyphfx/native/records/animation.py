@@ -7,7 +7,7 @@ from glyphfx.native.records.frame import PosedCorners
 
 BLOCK = 128
 """The characters that a register holds a number for."""
-FLIGHTS_WRITTEN, CHANNELS_WRITTEN = 1, 2
+FLIGHTS_WRITTEN, CHANNELS_WRITTEN, MATTES_WRITTEN = 1, 2, 4
 
 
 class Op(IntEnum):
@@ -73,6 +73,8 @@ class Op(IntEnum):
     TINT = auto()
     """Red, green, blue and alpha."""
     PAINT = auto()
+    MATTE = auto()
+    """The fields of a `PosedMatte`. An instruction has too few operands, so its table lists them."""
 
 
 @record
@@ -151,6 +153,7 @@ class PoseBatch(Record):
     last_reveal: float
     first_gone: float
     colored: int
+    matted: int
     flies: int
     interrupted: int
     """Python runs some effects between its steps, and needs the moves so far."""

@@ -6,6 +6,11 @@ MOVE, LINE, QUAD, CUBIC, CLOSE = 0, 1, 2, 4, 5
 """Skia's verbs for an outline. They take 1, 1, 2, 3 and 0 points."""
 RAMP_LENGTH = 1024
 """The texels of a gradient."""
+PATTERN_SIZE, PATTERN_BORDER = 512, 16
+"""The texels along a side of a matte's pattern, unblurred; and one vector more, for samples at its end."""
+NOISE_BLOTS = 12
+"""How many lie along a side of the noise."""
+PATTERN = -2
 FIELD_END = 4
 """Bytes of zeros after a field, for a sample at its last texel to read."""
 
@@ -35,6 +40,9 @@ class Field(Record):
 
     A plane's outermost texels are 0. Each texel is stored as two bytes, itself and the one below it, so that
     one four-byte load feeds a bilinear sample. A paint is plain rows of straight RGBA.
+
+    A matte's pattern has no empty border. Its `spread` is the softness that its blur adds, and its densities
+    are its mean slopes.
     """
 
     key: int
@@ -69,10 +77,11 @@ class Miss(Record):
     key: int
     draw: int
     shape: int
-    """A row of that draw's shapes, or -1 for a paint."""
+    """A row of that draw's shapes, -1 for a paint, or PATTERN."""
     wanted: int
-    """The digest of a bake key, or a paint's key."""
+    """The digest of a bake key, a paint's key, or twice a matte's `pattern` plus 1 if it repeats."""
     zoom: float
+    """For a pattern, this and `grow` are its blur across and down."""
     grow: float
     """Pixels to add to the edge that the bake key gives."""
     current: int

@@ -8,7 +8,7 @@ BAND = 32
 """The rows that are drawn at a time."""
 PREFETCH = 8
 """A mask is asked for this many quads before it is needed, and a quad twice as many."""
-FIXED_PLANES = 21
+FIXED_PLANES = 22
 """Of scratch memory. Each pass of a group can take one more, and each open isolation four."""
 
 

@@ -22,6 +22,8 @@ A field with colours is its own coverage and paint: it adds `field * paint * fre
 `merged`, where `free` is `max(0, room - merged)`. In a SOURCE_OVER pass every quad is drawn so, with `free`
 being `min(room, opacity * (1 - alpha))`; in an ADDITIVE pass `free` is `opacity`, and no alpha is added.
 
+A quad's mattes multiply its `coverage` or its `opacity`, and colour its `paint`: see `MatteInstance`.
+
 A group's flash is added to its picture's colours, times all the alpha that its quads painted or would have.
 
 The groups of an isolation are laid over transparency, and that picture over what is behind them, times the
@@ -52,6 +54,12 @@ SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
 BOX, MASK, INVERTED_MASK, TRANSFORMED_BOX = 0, 1, 2, 3
 
 DISTORTION_PERIOD = 16
+
+CUTS, FADES = 1, 2
+"""A matte multiplies coverage, which lets a pass stay flat; or opacity, so that layers fade as one object."""
+
+MATTE_ROWS = 4
+"""More than a quad has mattes."""
 
 QUAD_CACHE_SLOTS = 4096
 QUAD_CACHE_FROM = 10_000
@@ -144,6 +152,8 @@ class Quad(Bounds):
     knockout: U8
     sampling: U8
     unites: U8
+    mattes: I32
+    """Its first row of the matte instances times `MATTE_ROWS`, plus how many it has."""
 
 
 @record
@@ -222,6 +232,57 @@ class PaintInstance(Record):
 
 
 @record
+class MatteInstance(Record):
+    """A matte as it lies over one quad. At a place (x, y) of the layout:
+
+        value = clamp(ramp + ramp_x * x + ramp_y * y, 0, ramp_most)
+                + weight * pattern(s + s_x * x, t + t_y * y)
+        depth = front - value
+        shown = clamp(depth / softness)
+
+    `shown` multiplies what `mode` says, and with no mode the band's alpha. Where it multiplies the opacity,
+    `min(1, 8 * shown)` multiplies the knockout. The band has its three colours at depths of 0, 1/3 and 2/3 of
+    `edge`, and is clear from `edge` on. It mixes into the paint's colour, and leaves the alpha.
+
+    The shaders read it in this same order.
+    """
+
+    x_x: F32
+    x_y: F32
+    x: F32
+    """Given as a quad's `u` is, and so is `y`."""
+    snaps: I32
+    """The place is the centre of the layout's pixel."""
+    y_x: F32
+    y_y: F32
+    y: F32
+    repeats: I32
+    ramp_x: F32
+    ramp_y: F32
+    ramp: F32
+    ramp_most: F32
+    s_x: F32
+    t_y: F32
+    s: F32
+    t: F32
+    weight: F32
+    """The fields up to here, with the pattern, decide the value."""
+    front: F32
+    softness: F32
+    edge: F32
+    color_0: U32
+    color_1: U32
+    color_2: U32
+    mode: I32
+    field: I32
+    """The row of the atlas that holds its pattern, or -1."""
+    size: I32
+    """For the shaders: the pattern's width and height, in 16 bits each."""
+    values: int
+    """For the CPU: the address of its values in the mask cache, or 0."""
+
+
+@record
 class PackedClip(Record):
     """A box's factor is the least over its sides of `(distance + max(0, 1 - soft) / 2) / max(1, soft)`.
 
@@ -276,6 +337,8 @@ class DrawList(Bounds):
     """Each lies in the row that its quad does."""
     quad_room: int
     """For paint instances and distortions too."""
+    mattes: Pointer[MatteInstance]
+    matte_room: int
     most_shapes: int
     """Once it has counted more, it may stop."""
     quad_cache: Pointer[CachedQuad]
@@ -283,6 +346,8 @@ class DrawList(Bounds):
     pass_count: int = 0
     quad_count: int = 0
     paint_count: int = 0
+    matte_count: int = 0
+    """It counts on past the room."""
     area: int = 0
     """The sum of the groups' areas."""
     most_passes: int = 0

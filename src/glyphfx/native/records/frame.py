@@ -4,6 +4,10 @@ from glyphfx.native.record import F32, I32, U8, U32, Pointer, Record, record
 from glyphfx.native.records.draw_list import WHITE, Bounds
 from glyphfx.native.records.glyph_batch import PackedBatch, PackedPaint
 
+MOST_MATTES = 3
+"""On one character at once."""
+NOISE = 1
+
 
 @record
 class Draw(Record):
@@ -45,6 +49,8 @@ class DrawOptions(Record):
     """Flags for its passes."""
     mask_of: int = -1
     """The clip whose mask it is, in place of being drawn."""
+    sprites: int = 0
+    """A digest of the images that its mattes can name."""
 
 
 @record
@@ -95,6 +101,34 @@ CHANNELS = {name: place for place, name in enumerate(PoseChannels.dtype.names or
 
 
 @record
+class PosedMatte(Record):
+    """What an effect has asked of `Chars.matte`. All its fields are doubles, as registers are."""
+
+    pattern: float
+    """NOISE, or a digest of a sprite's name. 0 ends a character's mattes."""
+    level: float
+    softness: float
+    edge: float
+    cuts: float
+    angle: float
+    sweep: float
+    """The ramp's share of the value."""
+    tile: float
+    """The pixels after which the pattern repeats, or 0 to stretch it over the unit."""
+    shift: float
+    """Of the tiles, from 0 to 1."""
+    color_0: float
+    color_1: float
+    color_2: float
+    x: float
+    """This and the rest are the unit's, as in its rest pose."""
+    y: float
+    half_w: float
+    half_h: float
+    em: float
+
+
+@record
 class ViewTransform(Record):
     """Where canvas units are not pixels: a point shows at (x / w, y / w) pixels from the viewport's centre.
 
@@ -136,6 +170,8 @@ class Frame(Record):
     colors: Pointer[F32]
     """RGBA for each corner, or None where all are white."""
     repainted: Pointer[U8]
+    mattes: Pointer[PosedMatte]
+    """MOST_MATTES for each character, or None where none has any."""
     flights: Pointer[F32]
     """How far from rest each is in a moving appearance or exit, as a share of its time; or None for all 0."""
     channels: Pointer[PoseChannels]

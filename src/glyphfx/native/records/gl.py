@@ -5,7 +5,7 @@ the patches. Affine values are given at the canvas's origin. A field that points
 """
 
 from glyphfx.native.record import F32, I32, U8, U16, U32, Pointer, Record, record
-from glyphfx.native.records.draw_list import Bounds
+from glyphfx.native.records.draw_list import Bounds, MatteInstance
 
 TEXEL = 16
 
@@ -14,7 +14,7 @@ TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7
 RAMPED, RADIAL, TEXTURED, REPEATS, CORNERED, UNITES = (1 << bit for bit in range(10, 16))
 # A frame's features are all its quads' flags, and these. Only a GPU's shader has BRANCHING.
 BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 23))
-DISTORTED = 1 << 23
+DISTORTED, MATTED = 1 << 23, 1 << 24
 RARE = (
     NEAREST
     | COLORED
@@ -28,6 +28,7 @@ RARE = (
     | TRANSFORMED
     | FLASHED
     | DISTORTED
+    | MATTED
 )
 """The features that most frames do without."""
 
@@ -116,6 +117,11 @@ class GLQuad(Record):
     side: F32
     distortion: I32  # where its `Distortion` lies, or 0. A quad with one is a TRIANGLE, if only in name.
 
+    matte_count: I32  # so is a quad with mattes, which follow this texel
+    padding_3: I32
+    padding_4: I32
+    padding_5: I32
+
 
 @record
 class GLTable(Record):
@@ -141,4 +147,5 @@ def texels_through(field: str) -> int:
 
 
 GROUP_TEXELS = GLGroup.dtype.itemsize // TEXEL
+MATTE_TEXELS = MatteInstance.dtype.itemsize // TEXEL
 BARE_QUAD = texels_through("gain")

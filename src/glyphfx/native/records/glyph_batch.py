@@ -157,6 +157,8 @@ class PackedLayer(Record):
     """How far its paint's box lies beyond the ink."""
     reach: float
     """How far any of it does, before it is moved."""
+    blur: float
+    """The sigma by which it reaches past its edge."""
     alpha: float
     paint: PackedPaint
     takes_fill: bool
@@ -213,4 +215,6 @@ class PackedBatch(Record):
     char_inks: Offset[InkBounds]
     width: float
     height: float
+    fringe: float
+    """How far its sharp layers lie beyond the ink, which a matte has to cross too."""
     pixel: bool

@@ -16,14 +16,19 @@ vec4 picture(int next, vec3 flash) {
         vec4 field = coverage(link.x, head);
         if (!SKIPS || field.a > 0.0) {
             vec4 color = paint(link.x, head, axis);
-            float opacity = bytes(head.w).z;
+            float opacity = bytes(head.w).z, knockout = bytes(head.w).w;
+            bool reserves = HAS(flags, UNITES) && knockout == 0.0;
+            if (HAS(FEATURES, MATTED) && HAS(flags, TRIANGLE)) {
+                float shown = apply_mattes(link.x, flags, field, color);
+                opacity *= shown;
+                knockout *= min(1.0, 8.0 * shown);
+            }
             float taken = above + (HAS(flags, OUTSIDE) ? max(0.0, opacity * cut - filled) : 0.0);
             float room = max(0.0, opacity - taken), free = max(0.0, room - merged);
             if (HAS(flags, SOURCE_OVER)) free = min(room, opacity * (1.0 - total.a));
             if (HAS(flags, ADDITIVE)) free = opacity;
 
-            float share = 0.0, knockout = bytes(head.w).w;
-            bool reserves = HAS(flags, UNITES) && knockout == 0.0;
+            float share = 0.0;
             color.rgb *= color.a;
             if (HAS(flags, COLORED | SOURCE_OVER | ADDITIVE)) {
                 color *= field * free;

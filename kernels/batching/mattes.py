@@ -1,0 +1,220 @@
+"""A quad gets its character's mattes, each softened by as much as its layer is blurred."""
+
+import math
+from typing import NamedTuple
+
+from glyphfx.native.records.atlas import PATTERN, PATTERN_SIZE
+from glyphfx.native.records.draw_list import CUTS, FADES, MATTE_ROWS, DrawList, MatteInstance, Quad
+from glyphfx.native.records.frame import MOST_MATTES, NOISE, Frame, PosedMatte
+from glyphfx.native.records.glyph_batch import FACE, PLATE, Glyph
+from kernels.atlas.index import add_miss, look_up, mix
+from kernels.batching.placing import PlacedDraw, nearest
+from kernels.batching.quads import LayeredShape, QuadSpace, pull_back
+from kernels.colors import tinted
+from kernels.geometry import Box, Linear
+from kernels.language.functions import inline, routine
+from kernels.language.records import struct
+
+_OVERHANG = 0.12  # em by which ink commonly leaves its character's box
+_FRINGE_TIME = 0.15  # of the level, at each end, in which a ramp's edge crosses what lies beyond the box
+_BLUR_WIDTH = 3.5  # sigmas: a straight ramp this wide has the spread of a Gaussian's
+_HARD = 1e-4  # the least softness
+
+
+@struct
+class _Source(NamedTuple):
+    """The character whose mattes a shape takes, and the others whose units a cut spans too."""
+
+    char: int
+    first: int
+    stop: int
+
+
+@routine
+def add_mattes(
+    frame: Frame, draw: PlacedDraw, item: LayeredShape, space: QuadSpace, out: DrawList, quad: Quad
+) -> bool:
+    """False where they leave nothing of the quad, or a pattern is not baked yet."""
+    source, first = _source(frame, draw, item), out.matte_count
+    for slot in range(MOST_MATTES):
+        posed = frame.mattes[(draw.pose_row + source.char) * MOST_MATTES + slot]
+        if not posed.pattern:
+            break
+        if posed.cuts and not posed.level > 0:
+            out.matte_count = first
+            return False
+        if not (0 < posed.level < 1 and (posed.cuts or item.flags & FACE)):
+            continue
+        # Past the table's room the last row is written over, and the list is built again.
+        matte = out.mattes[min(out.matte_count, out.matte_room - 1)]
+        baked = _lay_out(frame, draw, item, space, posed, _unit_box(frame, draw, source, slot), out, matte)
+        least, most = _depths(matte, quad)
+        if not baked or (posed.cuts and most <= 0):
+            out.matte_count = first
+            return False
+        if most > 0 and least < max(matte.softness, matte.edge):
+            matte.edge *= least < matte.edge
+            out.matte_count += 1
+    if first < out.matte_count <= out.matte_room:
+        quad.mattes = first * MATTE_ROWS + out.matte_count - first
+    return True
+
+
+@inline
+def mattes_of(quad: Quad) -> tuple[int, int]:
+    """The first of its rows of the matte instances, and the one after its last."""
+    return quad.mattes // MATTE_ROWS, quad.mattes // MATTE_ROWS + quad.mattes % MATTE_ROWS
+
+
+@inline
+def _source(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> _Source:
+    """A plate goes with the character that shows most: it comes with the first, and leaves with the last."""
+    char = first = stop = int(item.shape.char)
+    if item.flags & PLATE:
+        first, stop = max(first, draw.options.first), min(first + item.shape.id, draw.options.stop)
+        char, most = first, 0.0
+        for index in range(first, stop):
+            shown = frame.opacities[draw.pose_row + index] * (1.0 - draw.batch.chars[index].blank)
+            for slot in range(MOST_MATTES):
+                posed = frame.mattes[(draw.pose_row + index) * MOST_MATTES + slot]
+                if not posed.pattern:
+                    break
+                shown *= posed.level if posed.cuts else 1.0
+            if shown > most:
+                char, most = index, shown
+    return _Source(char, first, stop)
+
+
+@inline
+def _unit_box(frame: Frame, draw: PlacedDraw, source: _Source, slot: int) -> Box:
+    posed = frame.mattes[(draw.pose_row + source.char) * MOST_MATTES + slot]
+    left, top = posed.x - posed.half_w, posed.y - posed.half_h
+    right, bottom = posed.x + posed.half_w, posed.y + posed.half_h
+    for index in range(source.first, source.stop):
+        char = draw.batch.chars[index]
+        if not char.blank:
+            left, top = min(left, char.x), min(top, char.y)
+            right, bottom = max(right, char.x + char.w), max(bottom, char.y + char.h)
+    return Box(left, top, max(right - left, 1.0), max(bottom - top, 1.0))
+
+
+@inline
+def _lay_out(
+    frame: Frame, draw: PlacedDraw, item: LayeredShape, space: QuadSpace, posed: PosedMatte, box: Box,
+    out: DrawList, matte: MatteInstance,
+) -> bool:  # fmt: skip
+    """Fills in an instance. False where its pattern is not baked yet."""
+    pixel = 1 / space.zoom if frame.view_transform else math.sqrt(abs(space.inverse))
+    blur = math.sqrt(item.layer.blur**2 + item.blur**2)
+    sweep, fringe = _unit(posed.sweep), draw.batch.fringe + _OVERHANG * posed.em
+    _map_place(space, item.shape, draw.pixel, matte)
+    length, beyond = _map_ramp(posed.angle, box, fringe, blur, sweep, matte)
+    slope, blurred = sweep / length, sweep - matte.ramp_most
+    matte.field, matte.weight = -1, 1 - sweep
+    if sweep < 1:
+        _map_pattern(posed, box, fringe, matte)
+        matte.field = _pattern_row(draw, posed, max(blur, 0.3 * pixel), out, matte)
+        if matte.field < 0:
+            return False
+        field = out.atlas.fields[matte.field]
+        slope = max(slope, matte.weight * (field.density_x * matte.s_x + field.density_y * matte.t_y))
+        blurred += matte.weight * field.spread
+
+    softness, edge = _unit(posed.softness), _unit(posed.edge)
+    least = _HARD if draw.pixel else max(slope * pixel, _HARD)
+    level = posed.level + sweep * (_ramp_level(posed.level, beyond) - posed.level)
+    matte.front = level * (1 + max(softness, least, edge))
+    matte.softness = max(softness, least) + blurred
+    matte.mode = 0 if not posed.cuts else FADES if softness > least and not blur else CUTS
+    matte.edge = edge if item.flags & FACE or not item.layer.blur else 0.0
+    tint = draw.options.tint | 0xFF000000
+    matte.color_0, matte.color_1 = tinted(int(posed.color_0), tint), tinted(int(posed.color_1), tint)
+    matte.color_2, matte.values = tinted(int(posed.color_2), tint), 0
+    return True
+
+
+@inline
+def _map_place(space: QuadSpace, shape: Glyph, pixel: bool, matte: MatteInstance) -> None:
+    x, y = (nearest(shape.x), nearest(shape.y)) if pixel else (shape.x, shape.y)
+    matte.x, matte.x_x, matte.x_y = pull_back(space, Linear(x, 1, 0))
+    matte.y, matte.y_x, matte.y_y = pull_back(space, Linear(y, 0, 1))
+    matte.snaps, matte.repeats = pixel, 0
+    matte.s, matte.s_x, matte.t, matte.t_y = 0, 0, 0, 0
+
+
+@inline
+def _map_ramp(
+    angle: float, box: Box, fringe: float, blur: float, sweep: float, matte: MatteInstance
+) -> tuple[float, float]:
+    """Gives the ramp's length, and the share of that which lies beyond each end of the box."""
+    across = down = 0.0
+    if sweep and abs(angle) < math.inf:
+        across, down = math.sin(angle * (math.pi / 180)), -math.cos(angle * (math.pi / 180))
+        across, down = across * (abs(across) > 1e-9), down * (abs(down) > 1e-9)
+    beyond = fringe * (abs(across) + abs(down))
+    length = max(abs(box.width * across) + abs(box.height * down) + 2 * beyond, 1.0)
+    width = min(_BLUR_WIDTH * blur / length, 1.0)
+    centre = across * (box.x + box.width / 2) + down * (box.y + box.height / 2)
+    matte.ramp_x, matte.ramp_y = sweep * across / length, sweep * down / length
+    matte.ramp, matte.ramp_most = sweep * (0.5 - centre / length - width / 2), sweep * (1 - width)
+    return length, beyond / length
+
+
+@inline
+def _ramp_level(level: float, beyond: float) -> float:
+    """The edge crosses the box at an even pace, and hurries over what lies beyond it."""
+    early, late = max(1 - level / _FRINGE_TIME, 0.0), max(1 - (1 - level) / _FRINGE_TIME, 0.0)
+    return level * (1 - 2 * beyond) + beyond * (1 + late * late - early * early)
+
+
+@inline
+def _map_pattern(posed: PosedMatte, box: Box, fringe: float, matte: MatteInstance) -> None:
+    """Tiles lie over the layout, so that they have no seam between units. An image without is stretched."""
+    matte.repeats = posed.tile > 0
+    if posed.tile > 0:
+        matte.s_x = matte.t_y = 1 / min(max(posed.tile, 1.0), 1e6)
+        matte.s, matte.t = posed.shift, 61 * posed.shift - math.floor(61 * posed.shift)
+    else:
+        matte.s_x, matte.t_y = 1 / (box.width + 2 * fringe), 1 / (box.height + 2 * fringe)
+        matte.s, matte.t = (fringe - box.x) * matte.s_x, (fringe - box.y) * matte.t_y
+
+
+@inline
+def _pattern_row(
+    draw: PlacedDraw, posed: PosedMatte, blur: float, out: DrawList, matte: MatteInstance
+) -> int:
+    across, down = _blur_step(blur * matte.s_x), _blur_step(blur * matte.t_y)
+    key = mix(int(posed.pattern), 0 if posed.pattern == NOISE else draw.options.sprites)
+    key = mix(mix(mix(key, across), down), matte.repeats)
+    row = look_up(out.atlas, key)
+    if row < 0:
+        wanted = 2 * int(posed.pattern) + matte.repeats
+        add_miss(out.atlas, key, draw.number, PATTERN, wanted, across, down, 0, 0.0)
+    return row
+
+
+@inline
+def _blur_step(sigma: float) -> int:
+    """A share of the pattern's side, in texels, to the nearest of 0, 1, 2, 3, 4, 6, 9, 13 and so on."""
+    step = 0
+    while 1.2 * step + 0.5 < sigma * PATTERN_SIZE and step < PATTERN_SIZE:
+        step += max(step // 2, 1)
+    return step
+
+
+@inline
+def _depths(matte: MatteInstance, quad: Quad) -> tuple[float, float]:
+    """The least and the greatest depth in a quad."""
+    half_w, half_h = (quad.right - quad.left) / 2, (quad.bottom - quad.top) / 2
+    per_x = matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x
+    per_y = matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y
+    middle = matte.ramp + matte.ramp_x * matte.x + matte.ramp_y * matte.y + per_x * half_w + per_y * half_h
+    reach = abs(per_x) * (half_w + 2) + abs(per_y) * (half_h + 2) + abs(matte.ramp_x) + abs(matte.ramp_y)
+    low, high = min(max(middle - reach, 0.0), matte.ramp_most), min(max(middle + reach, 0.0), matte.ramp_most)
+    return matte.front - high - matte.weight, matte.front - low
+
+
+@inline
+def _unit(value: float) -> float:
+    """Within 0..1, with NaN as 0."""
+    return min(value, 1.0) if value > 0 else 0.0

@@ -1,0 +1,259 @@
+"""A quad's mattes cut its tile and colour its paint, by the formula in `MatteInstance`."""
+
+from glyphfx.native.memory import LANES
+from glyphfx.native.records.atlas import PATTERN_BORDER, AtlasTables
+from glyphfx.native.records.cpu import Scratch
+from glyphfx.native.records.draw_list import CUTS, FADES, DrawList, MatteInstance, Quad
+from kernels.batching.mattes import mattes_of
+from kernels.colors import Channels, channels
+from kernels.cpu.area import matte_memory, paint_memory, tile_memory
+from kernels.cpu.paint import TilePaint, load_paint, put_paint
+from kernels.cpu.sample import linear
+from kernels.cpu.tiles import Tile
+from kernels.language.functions import inline, routine
+from kernels.language.lanes import (
+    Lanes,
+    any_set,
+    f32,
+    floor,
+    gather_4_channels,
+    i32,
+    load_u8,
+    load_u16,
+    minus,
+    over_255,
+    plus,
+    product,
+    store,
+    times,
+    u8,
+    u16,
+    whole_lanes,
+)
+from kernels.language.memory import Address, copy, fill
+
+_WHOLE = 65535  # a pattern's value of 1, as it is stored
+_BAND_END = 3 * 255
+_Band = tuple[tuple[Channels, Channels, Channels], float, float, bool]
+"""Its colours; its steps, and those of its feathered start, to a unit of depth; whether it is opaque."""
+
+
+@routine
+def store_values(atlas: AtlasTables, matte: MatteInstance, pitch: int, height: int, out: Address) -> None:
+    """The pattern over a whole quad, in 16 bits."""
+    for y in range(height):
+        for x in range(0, pitch, LANES):
+            store(out + 2 * (y * pitch + x), _sampled(atlas, matte, x, y))
+
+
+@routine
+def cut_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> Tile:
+    """The tile's coverage, times that of each matte that CUTS."""
+    planes, size = draw_list.atlas.fields[quad.field].planes, tile.width * tile.height
+    for index in range(*mattes_of(quad)):
+        if draw_list.mattes[index].mode == CUTS:
+            for plane in range(planes):
+                source, out = tile.start + plane * tile.plane_size, tile_memory(scratch) + plane * size
+                _multiply(draw_list.atlas, draw_list.mattes[index], quad, tile, source, tile.pitch, out)
+            tile = _in_scratch(tile, scratch)
+    return tile
+
+
+@routine
+def tile_opacities(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> Address:
+    """The product of the mattes that FADE, in rows of the tile's width; or 0 where there are none."""
+    out = 0
+    for index in range(*mattes_of(quad)):
+        if draw_list.mattes[index].mode == FADES:
+            if not out:
+                out = matte_memory(scratch)
+                fill(out, tile.width * tile.height, 255)
+            _multiply(draw_list.atlas, draw_list.mattes[index], quad, tile, out, tile.width, out)
+    return out
+
+
+@routine
+def band_paint(draw_list: DrawList, quad: Quad, tile: Tile, paint: TilePaint, scratch: Scratch) -> TilePaint:
+    """The paint, under each matte's band."""
+    out = paint_memory(scratch)
+    for index in range(*mattes_of(quad)):
+        if draw_list.mattes[index].edge:
+            _paint_band(draw_list.atlas, draw_list.mattes[index], quad, tile, paint, out)
+            paint = TilePaint(out, 4 * tile.width, 4 * LANES)
+    return paint
+
+
+@inline
+def _paint_band(
+    atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, paint: TilePaint, out: Address
+) -> None:
+    band, front, (left, top) = _band_of(matte), matte.front, (tile.x - quad.left, tile.y - quad.top)
+    values, row = matte.values, 2 * whole_lanes(quad.right - quad.left)
+    # Backwards, since a paint that was stored once lies at the start of the same memory.
+    for y in range(tile.height - 1, -1, -1):
+        for x in range(tile.width - LANES, -1, -LANES):
+            coverage = load_u8(tile.start + y * tile.pitch + x)
+            if not any_set(coverage):
+                continue
+            r, g, b, a = load_paint(paint.start + y * paint.pitch + x // LANES * paint.step)
+            if values:
+                depth = f32(load_u16(values + (top + y) * row + 2 * (left + x))) * (-1 / _WHOLE) + front
+            else:
+                depth = _depth(atlas, matte, quad, tile, x, y)
+            along = _along(band, depth)
+            if any_set(min(u8(min(_BAND_END - along, 255)), coverage)):
+                red, green, blue, share = _band_color(band, along, depth)
+                r, g = over_255(product(r, 255 - share) + red), over_255(product(g, 255 - share) + green)
+                b = over_255(product(b, 255 - share) + blue)
+            put_paint(out + 4 * (y * tile.width + x), (r, g, b, a))
+
+
+@routine
+def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> Tile:
+    """A field with colours, under each matte's band."""
+    out, size = tile_memory(scratch), tile.width * tile.height
+    for row in range(4 * tile.height if tile.start != out else 0):
+        source = tile.start + row // tile.height * tile.plane_size + row % tile.height * tile.pitch
+        copy(out + row * tile.width, source, tile.width)
+    for index in range(*mattes_of(quad)):
+        matte = draw_list.mattes[index]
+        for y in range(tile.height if matte.edge else 0):
+            for x in range(0, tile.width, LANES):
+                at = out + y * tile.width + x
+                band, depth = _band_of(matte), _depth(draw_list.atlas, matte, quad, tile, x, y)
+                r, g, b, share = _band_color(band, _along(band, depth), depth)
+                for plane, level in (at + size, r), (at + 2 * size, g), (at + 3 * size, b):
+                    mixed = plus(times(load_u8(plane), 255 - share), times(over_255(level), load_u8(at)))
+                    store(plane, min(mixed, load_u8(at)))
+    return _in_scratch(tile, scratch)
+
+
+@inline
+def _in_scratch(tile: Tile, scratch: Scratch) -> Tile:
+    _, _, _, x, y, width, height, inked = tile
+    return Tile(tile_memory(scratch), width, width * height, x, y, width, height, inked)
+
+
+@routine
+def _multiply(
+    atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile,
+    source: Address, pitch: int, out: Address,
+) -> None:  # fmt: skip
+    gain, left, top = 255 / matte.softness, tile.x - quad.left, tile.y - quad.top
+    start, slope = matte.front * gain + 0.5, -gain / _WHOLE
+    if matte.values:  # the usual ways have loops of their own, which keep all they need in registers
+        row = 2 * whole_lanes(quad.right - quad.left)
+        values = matte.values + top * row + 2 * left
+        for y in range(tile.height):
+            for x in range(0, tile.width, LANES):
+                shown = _byte(f32(load_u16(values + y * row + 2 * x)) * slope + start)
+                store(out + y * tile.width + x, times(load_u8(source + y * pitch + x), shown))
+    elif matte.field < 0 and not matte.snaps:
+        per_x = -gain * (matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x)
+        per_y = -gain * (matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y)
+        start = gain * (matte.front - matte.ramp - matte.ramp_x * matte.x - matte.ramp_y * matte.y) + 0.5
+        least = u8(int(min(max(gain * (matte.front - matte.ramp_most) + 0.5, 0.0), 255.0)))
+        most = u8(int(min(gain * matte.front + 0.5, 255.0)))
+        for x in range(0, tile.width, LANES):
+            across, shown = linear(start, per_x, 0.0, left + x, 0), most
+            for y in range(tile.height):
+                if y == 0 or per_y != 0:
+                    shown = min(max(_byte(across + per_y * (top + y)), least), most)
+                store(out + y * tile.width + x, times(load_u8(source + y * pitch + x), shown))
+    else:
+        for y in range(tile.height):
+            for x in range(0, tile.width, LANES):
+                coverage = load_u8(source + y * pitch + x)
+                if any_set(coverage):
+                    shown = _byte(f32(_sampled(atlas, matte, left + x, top + y)) * slope + start)
+                    coverage = times(coverage, shown)
+                store(out + y * tile.width + x, coverage)
+
+
+@inline
+def _band_of(matte: MatteInstance) -> _Band:
+    colors = channels(matte.color_0), channels(matte.color_1), channels(matte.color_2)
+    opaque = (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
+    return colors, _BAND_END / matte.edge, 0.0 if matte.mode else 255 / matte.softness, opaque
+
+
+@inline
+def _along(band: _Band, depth: Lanes) -> Lanes:
+    """255 for each colour that it has passed."""
+    return min(u16(min(max(i32(depth * band[1] + 0.5), 0), 65535)), _BAND_END)
+
+
+@inline
+def _band_color(band: _Band, along: Lanes, depth: Lanes) -> Channels:
+    """Its colour times its alpha, in 16 bits; and that alpha."""
+    (first, second, third), _, feather, opaque = band
+    one, two = u8(min(along, 255)), u8(min(minus(along, u16(255)), 255))
+    a, b, c = 255 - one, one - two, two - u8(minus(along, u16(510)))
+    if not opaque:
+        shown = _byte(depth * feather + 0.5) if feather else u8(255)
+        a, b = times(a, times(first[3], shown)), times(b, times(second[3], shown))
+        c = min(times(c, times(third[3], shown)), minus(255 - a, b))
+        b = min(b, 255 - a)
+    return (
+        product(first[0], a) + product(second[0], b) + product(third[0], c),
+        product(first[1], a) + product(second[1], b) + product(third[1], c),
+        product(first[2], a) + product(second[2], b) + product(third[2], c),
+        a + b + c,
+    )
+
+
+@inline
+def _depth(atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, x: int, y: int) -> Lanes:
+    """For the vector that starts (x, y) from the tile's top left."""
+    x, y = x + tile.x - quad.left, y + tile.y - quad.top
+    if matte.field < 0:
+        across, down = _place(matte, x, y)
+        return matte.front - _ramp(matte, across, down)
+    if matte.values:
+        values = load_u16(matte.values + 2 * (y * whole_lanes(quad.right - quad.left) + x))
+    else:
+        values = _sampled(atlas, matte, x, y)
+    return f32(values) * (-1 / _WHOLE) + matte.front
+
+
+@inline
+def _place(matte: MatteInstance, x: int, y: int) -> tuple[Lanes, Lanes]:
+    across, down = linear(matte.x, matte.x_x, matte.x_y, x, y), linear(matte.y, matte.y_x, matte.y_y, x, y)
+    return (floor(across) + 0.5, floor(down) + 0.5) if matte.snaps else (across, down)
+
+
+@inline
+def _ramp(matte: MatteInstance, x: Lanes, y: Lanes) -> Lanes:
+    return min(max(x * matte.ramp_x + (y * matte.ramp_y + matte.ramp), 0), matte.ramp_most)
+
+
+@inline
+def _sampled(atlas: AtlasTables, matte: MatteInstance, x: int, y: int) -> Lanes:
+    across, down = _place(matte, x, y)
+    value = _ramp(matte, across, down)
+    if matte.field >= 0:
+        value = _pattern(atlas, matte, across, down) * (matte.weight / 255) + value
+    return u16(min(value * _WHOLE + 0.5, _WHOLE))
+
+
+@inline
+def _pattern(atlas: AtlasTables, matte: MatteInstance, across: Lanes, down: Lanes) -> Lanes:
+    """From 0 to 255."""
+    field = atlas.fields[matte.field]
+    u = _texel(across * matte.s_x + matte.s, matte.repeats != 0, field.width)
+    v = _texel(down * matte.t_y + matte.t, matte.repeats != 0, field.height)
+    column, row = floor(u), floor(v)
+    texels = gather_4_channels(atlas.texels.address + field.offset, i32(row * field.width + column) << 1)
+    here, below, right, below_right = f32(texels[0]), f32(texels[1]), f32(texels[2]), f32(texels[3])
+    upper, lower = here + (right - here) * (u - column), below + (below_right - below) * (u - column)
+    return upper + (lower - upper) * (v - row)
+
+
+@inline
+def _texel(position: Lanes, repeats: bool, size: int) -> Lanes:
+    return min(max(position - floor(position) if repeats else position, 0), 1) * (size - PATTERN_BORDER)
+
+
+@inline
+def _byte(value: Lanes) -> Lanes:
+    return u8(min(max(i32(value), 0), 255))

@@ -1,0 +1,39 @@
+// A quad's mattes at the current pixel: the formula of `MatteInstance` in native/records/draw_list.py.
+
+float matte_value(int matte, float weight) {
+    ivec4 x = texelFetch(table, matte), y = texelFetch(table, matte + 1), pattern = texelFetch(table, matte + 6);
+    vec4 ramp = intBitsToFloat(texelFetch(table, matte + 2)), tiles = intBitsToFloat(texelFetch(table, matte + 3));
+    vec2 place = vec2(affine(x), affine(y));
+    if (x.w != 0) place = floor(place) + 0.5;
+    float value = clamp(dot(ramp.xy, place) + ramp.z, 0.0, ramp.w);
+    if (pattern.x < 0) return value;
+    Field field = Field(pattern.x, 0, halves(pattern.y), 1.0, 0.5);
+    place = place * tiles.xy + tiles.zw;
+    place = y.w != 0 ? fract(place) : clamp(place, 0.0, 1.0);
+    return value + weight * bilinear(field, 0, place * vec2(field.size - PATTERN_BORDER));
+}
+
+// Cuts the coverage and colours the paint, and returns what multiplies the opacity.
+float apply_mattes(int quad, int flags, inout vec4 field, inout vec4 color) {
+    float opacity = 1.0;
+    int first = quad + MATTE_COUNT + 1, stop = first + MATTE_TEXELS * texelFetch(table, quad + MATTE_COUNT).x;
+    for (int matte = first; matte < stop; matte += MATTE_TEXELS) {
+        vec4 numbers = intBitsToFloat(texelFetch(table, matte + 4));
+        ivec4 look = texelFetch(table, matte + 5);
+        float depth = numbers.y - matte_value(matte, numbers.x), softness = numbers.z, edge = numbers.w;
+        float shown = clamp(depth / softness, 0.0, 1.0);
+        if (look.w == CUTS) field *= shown;
+        if (look.w == FADES) opacity *= shown;
+        if (depth < edge && edge > 0.0) {
+            vec3 along = clamp(3.0 * depth / edge - vec3(0.0, 1.0, 2.0), 0.0, 1.0);
+            vec3 weights = (vec3(1.0, along.xy) - along) * (look.w == 0 ? shown : 1.0);
+            vec4 a = bytes(look.x), b = bytes(look.y), c = bytes(look.z);
+            weights *= vec3(a.a, b.a, c.a);
+            vec3 band = mat3(a.rgb, b.rgb, c.rgb) * weights;
+            float rest = 1.0 - dot(weights, vec3(1.0));
+            if (HAS(flags, COLORED)) field.rgb = field.rgb * rest + band * field.a;
+            else color.rgb = color.rgb * rest + band;
+        }
+    }
+    return opacity;
+}
