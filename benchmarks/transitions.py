@@ -1,4 +1,4 @@
-"""Each transition beside the same text fading, and the burn and the dissolve beside Skia.
+"""Each transition beside the same text fading, each distortion beside it turning, and two mattes beside Skia.
 
 python -m benchmarks.transitions [name ...]
 """
@@ -45,6 +45,18 @@ def beside_fade(names):
         print(f"{name:12}" + "".join(cells))
 
 
+def beside_turning():
+    look = scenes.TITLE
+
+    def running(name):
+        text, centre = Text(f"<{name}>{TITLE}", look.style()), (look.frame[0] // 2, look.frame[1] // 2)
+        return on_surface(look.frame, lambda canvas, t: canvas.draw(text, centre, anchor="center", t=t))
+
+    times = race({name: running(name) for name in ("rot", "boil", "ripple", "flames")}, **FRAMES)
+    for name, timing in times.items():
+        print(f"{f'<{name}>':12}{timing.median:15.3f}{timing.median / times['rot'].median:9.2f} x <rot>")
+
+
 def beside_skia(name):
     rigs = {"glyphfx": rig(name, *SCENES["title"])}
     rigs |= {
@@ -61,5 +73,6 @@ def beside_skia(name):
 
 if __name__ == "__main__":
     beside_fade(sys.argv[1:])
+    beside_turning()
     for name in "dissolve", "burn":
         beside_skia(name)

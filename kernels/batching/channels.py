@@ -10,7 +10,8 @@ from kernels.batching.placing import PlacedDraw
 from kernels.batching.quads import LayeredShape
 from kernels.language.functions import inline, routine
 
-_FAINTEST = 0.3  # screen pixels; a blur with a smaller sigma is not seen
+_FAINTEST = 0.45  # screen pixels; a blur with a smaller sigma is not worth baking
+_LOST_IN_BLUR = 0.3  # nor is one of this share of a soft layer's own, which it would widen by 4%
 _SMALLEST_LEVEL, _LARGEST_LEVEL = 1 / 64, 1024  # sigmas
 _SOFTENING = 0.35  # pixels by which the edges of tongues are widened
 _FINE_SIZE = 20  # pixels per em; above it, one sample a pixel serves an edge that flows gently
@@ -41,6 +42,8 @@ def altered(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> LayeredShape:
             sway = lift = 0.0
         sink = 0.0 if channels.taper == 1 and channels.lift > 0 else lift
     sigma = _level(blur / 2, draw) if blur > 0 else 0.0
+    if sigma < _LOST_IN_BLUR * layer.blur:
+        sigma = 0.0
     return LayeredShape(
         row, shape, layer, flags, mix(key, int(sigma * 65536)) if sigma else key, sigma, sway, lift, sink
     )

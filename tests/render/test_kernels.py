@@ -29,6 +29,22 @@ def read(plane, u, v, nearest, mode="grid-constant"):
     return ndimage.map_coordinates(plane / 255, at, order=1, mode=mode)
 
 
+def wave(turns):
+    centred = turns % 1 - 0.5
+    return 8 * centred * (1 - 2 * abs(centred))
+
+
+def distorted(by, u, v, nearest):
+    u, v = np.floor([u + nearest, v + nearest]) if nearest else (u, v)
+    s, t, phase, taper = by["s"] + by["s_u"] * u, by["t"] + by["t_v"] * v, by["phase"], by["taper"]
+    across = 0.7 * wave(t + 3 / 16 * s + phase) + 0.3 * wave(13 / 8 * t - 11 / 16 * s + 2 * phase)
+    down = 0.6 * wave(s + t / 4 + across / 8 + phase)
+    down += 0.4 * wave(27 / 16 * s - t / 2 + 3 / 16 * across - 2 * phase)
+    weight = 1 + taper * ((by["height"] + by["height_v"] * v).clip(0, 1) ** 3 - 1)
+    down += taper * (((down + 1) / 2) ** 2 - down)
+    return u + by["sway"] * weight * across, v + by["lift"] * weight * down
+
+
 class Reference(BaseCanvas):
     """Its picture is premultiplied floats."""
 
@@ -60,9 +76,10 @@ class Reference(BaseCanvas):
         offsets = [(x, y) for x in (-0.25, 0.25) for y in (-0.25, 0.25)] if fine else [(0, 0)]
         for x, y in offsets:
             u, v = (affine(quad, n, quad) + x * quad[n + "_x"] + y * quad[n + "_y"] for n in "uv")
-            values = np.array(
-                [read(plane, u, v, self.half * (quad["sampling"] == d.NEAREST)) for plane in planes]
-            )
+            nearest = self.half * (quad["sampling"] == d.NEAREST)
+            if quad["distortion"] >= 0:
+                u, v = distorted(builder.distortions.array[quad["distortion"]], u, v, nearest)
+            values = np.array([read(plane, u, v, nearest) for plane in planes])
             total += np.clip((values - quad["threshold"]) * quad["gain"] * (1 + fine) + 0.5, 0, 1) / len(
                 offsets
             )

@@ -117,7 +117,7 @@ def flip(
     angle = np.radians(a) * chars.intensity * (1 - chars.progress)
     # Seen from a little above, a card leans as it turns. Whole steps let its masks be kept.
     half_w, half_h = np.maximum(chars.rest.half_w, 1), np.maximum(chars.rest.half_h, 1)
-    lean = 0.3 * np.sin(angle) * np.minimum(half_w / half_h if vertical else half_h / half_w, 1)
+    lean = -0.3 * np.sin(angle) * np.minimum(half_w / half_h if vertical else half_h / half_w, 1)
     width, lean = (np.rint(each * DEFORMATION_STEPS) / DEFORMATION_STEPS for each in (np.cos(angle), lean))
     chars.deform(1, (0, lean, 0, width - 1) if vertical else (width - 1, 0, lean, 0), "center")
     chars.fade(chars.progress * 4)

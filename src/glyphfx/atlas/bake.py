@@ -98,15 +98,20 @@ def _pen(window: Window, coarseness: int = 1) -> Point:
     return -window.x / coarseness - 0.5, -window.y / coarseness - 0.5
 
 
+def _coarseness(shape: ShapeSampler, sigma: float, density: float) -> int:
+    """How many texels each way a blur lets become one."""
+    texels, per_pixel = sigma * density, round(density / shape.zoom)
+    return 1 if shape.pixel else max(1, int(texels / _TEXELS_PER_SIGMA), min(per_pixel, int(texels)))
+
+
 def _soft(shape: ShapeSampler, key: BakeKey, ink: Edges) -> BakedField:
     density = _density(shape, key)
     sigma = math.hypot(key.sigma, key.blur) * density
-    per_pixel = round(density / shape.zoom)
-    coarseness = 1 if key.pixel else max(1, int(sigma / _TEXELS_PER_SIGMA), min(per_pixel, int(sigma)))
+    coarseness = _coarseness(shape, math.hypot(key.sigma, key.blur), density)
     window = Window.around(ink, density, border=coarseness, multiple=coarseness)
     values = (shape.share if sigma else shape.coverage)(key, window, coarseness)
     # Averaging blocks and sampling bilinearly both blur a little, so the Gaussian does that much less.
-    spent = 1 / 24 if coarseness <= per_pixel else 1 / 4
+    spent = 1 / 24 if coarseness <= round(density / shape.zoom) else 1 / 4
     strength = key.strength
     if key.blur and strength > 1:  # a strong glow saturates first
         values = np.minimum(blur(values, key.sigma * density / coarseness) * np.float32(strength), 1)
@@ -128,7 +133,7 @@ def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> Baked
     density = _density(shape, key)
     face = BakeKey(key.parts, pixel=key.pixel)
     length = math.hypot(inner.x, inner.y)
-    window = _shading_window(key, ink, density, border=1 + math.ceil((key.tail + length) * density))
+    window = _shading_window(shape, key, ink, density, border=1 + math.ceil((key.tail + length) * density))
     sigma = key.sigma * density
     if inner.kind == "bevel":
         width = length * density
@@ -143,23 +148,19 @@ def _inner(shape: ShapeSampler, key: BakeKey, inner: Inner, ink: Edges) -> Baked
 
 def _sides(shape: ShapeSampler, key: BakeKey, light: Inner, ink: Edges) -> BakedField:
     """The share of a solid's coverage that is in shade. A pixel style has two tones."""
-    window = _shading_window(key, ink, _density(shape, key), border=3)
+    window = _shading_window(shape, key, ink, _density(shape, key), border=3)
     darkness = shape.whole.darkness(key, window, (light.x, light.y))
     values = (darkness.round() if key.pixel else darkness) * shape.coverage(key, window)
     return _shading_field(shape, key, values, window)
 
 
-def _shading_coarseness(key: BakeKey, density: float) -> int:
-    return 1 if key.pixel else max(1, int(key.blur * density / _TEXELS_PER_SIGMA))
-
-
-def _shading_window(key: BakeKey, ink: Edges, density: float, border: int) -> Window:
-    coarseness = _shading_coarseness(key, density)
+def _shading_window(shape: ShapeSampler, key: BakeKey, ink: Edges, density: float, border: int) -> Window:
+    coarseness = _coarseness(shape, key.blur, density)
     return Window.around(ink, density, border + coarseness, multiple=coarseness)
 
 
 def _shading_field(shape: ShapeSampler, key: BakeKey, values: Grid, window: Window) -> BakedField:
-    coarseness = _shading_coarseness(key, window.density)
+    coarseness = _coarseness(shape, key.blur, window.density)
     if key.blur:
         blocks = values.reshape(len(values) // coarseness, coarseness, -1, coarseness)
         values = blur(blocks.mean(axis=(1, 3), dtype=np.float32), key.blur * window.density / coarseness)
