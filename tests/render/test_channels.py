@@ -13,6 +13,7 @@ from glyphfx import (
     Extrude,
     Glow,
     GlyphfxWarning,
+    Keys,
     Outline,
     Picture,
     Plate,
@@ -164,6 +165,30 @@ def test_a_stand_in_keeps_to_its_place():
             text = Text(f"<{name}>{letter}", size=60, layers=[], tags=SWAP)
             columns = np.nonzero(shown(text)[..., 3])[1] - 50
             assert columns.min() > -8 and columns.max() < text.size[0] + 8
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "",
+        " ",
+        "\u0301",
+        "a\u0301\u0302",
+        "\U000e0001\u0378",
+        "ǅß\u00adﬁ",
+        "1\ufe0f\u20e3",
+        "لا لله",
+        "क्षत्रिय",
+        "a<page>b",
+    ],
+)
+@pytest.mark.parametrize("tag", ["{scramble}", "{scramble letters=ß\u0301ع🎉}<smallcaps>"])
+def test_any_text_scrambles_within_its_box(tag, words):
+    text = Text(tag + words * 9, width=90, height=60, overflow="ellipsis", weight=Keys({0: 300, 0.3: 800}))
+    x, y, width, height = text.ink_box
+    for t in 0.1, 0.2:
+        alpha = drawn(text, (width + 40, height + 40), (20 - x, 20 - y), t=t)[..., 3]
+        assert np.count_nonzero(alpha) == np.count_nonzero(alpha[20:-20, 20:-20])
 
 
 def test_only_letters_and_digits_are_swapped():

@@ -37,6 +37,8 @@ class Program:
         self, effects: tuple[BoundEffect, ...], whole: tuple[bool, ...], intensity: float, pixel: bool
     ) -> None:
         self.effects, self.whole, self.intensity, self.pixel = effects, whole, intensity, pixel
+        self.swapping = [number for number, bound in enumerate(effects) if bound.swaps(intensity, pixel)]
+        """The effects that need stand-ins."""
 
 
 shared_program = lru_cache(maxsize=256)(Program)

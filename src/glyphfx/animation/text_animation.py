@@ -79,11 +79,10 @@ class TextAnimation:
     @lazy
     def swappable(self) -> Layout:
         """The layout, with stand-ins for the glyphs that effects swap."""
-        steps = [step for step in self.steps if step.bound.swaps(self.style.intensity, self.style.pixel)]
-        if not steps:
+        if not self.program.swapping:
             return self.layout
         letters = np.full(len(self.layout.chars), None)
-        for bound, rows, _ in steps:
+        for bound, rows, _ in map(self.steps.__getitem__, self.program.swapping):
             letters[slice(None) if rows is None else rows] = bound.letters
         return with_stand_ins(self.layout, self.document, letters.tolist())
 
