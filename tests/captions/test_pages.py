@@ -118,6 +118,7 @@ LOUD = WordLook(scale=1.5, pop=0.4, plate=Plate(padding="0.5em"), layers=[Glow("
 STYLES = [
     *map(Style.load, ("caption", "caption-box", "caption-glow", "caption-clean", "dialogue", "retro")),
     Style(size=60, effects="<wave>{drop}{#rdir}", captions=Captions(active=LOUD, enter_scale=1.5)),
+    Style(size=60, effects="<flames>{scramble}{#blur}", captions=Captions(active=LOUD)),
     Style(size=60, layers=[Outline(Keys({0: 0, 0.3: 14, -0.3: 14, "end": 2}))], captions=Captions()),
 ]
 
