@@ -10,7 +10,7 @@ from benchmarks.peers.common import FACE, OUTLINE, SHADOW
 from benchmarks.peers.with_skia import _rig, _surface, sprite
 from glyphfx.atlas.patterns import noise
 
-_EDGE, _HARDNESS = 0.24, 50
+_EDGE, _HARDNESS = 0.14, 50
 _BAND = np.array([(255, 255, 110, 255), (255, 106, 0, 255), (28, 11, 0, 255), (28, 11, 0, 0)])
 _SKSL = """
 uniform shader ink, noise;
@@ -21,7 +21,7 @@ half4 main(float2 at) {
     %s
     return color * saturate(depth * 50);
 }"""
-_SKSL_BAND = """half3 along = saturate(depth * (3 / 0.24) - half3(0, 1, 2));
+_SKSL_BAND = """half3 along = saturate(depth * (3 / 0.14) - half3(0, 1, 2));
     half3 band = mix(mix(half3(1, 1, 0.43), half3(1, 0.42, 0), along.x), half3(0.11, 0.04, 0), along.y);
     color.rgb = mix(band * color.a, color.rgb, along.z);"""
 
@@ -41,7 +41,8 @@ def rigs(look, text, level_at, burns):
         sprite(look, text, each) for each in ([SHADOW], [OUTLINE, FACE])
     )
     box, layer = skia.Rect.MakeWH(ink.width(), ink.height()), _surface(ink.width(), ink.height())
-    values = np.uint8(np.tile(noise(), (2, 4))[: ink.height(), : ink.width()] * 255)
+    values = np.tile(noise().repeat(2, axis=0).repeat(2, axis=1), (1, 2))[: ink.height(), : ink.width()]
+    values = np.uint8(255 * (0.3 * values + np.linspace(0, 0.7, ink.height())[:, None] if burns else values))
     mask = skia.Image.fromarray(values, colorType=skia.kAlpha_8_ColorType)
     grey = skia.Image.fromarray(np.dstack([values] * 3 + [np.full_like(values, 255)]))
     effect = skia.RuntimeEffect.MakeForShader(_SKSL % (_SKSL_BAND if burns else ""))

@@ -143,7 +143,7 @@ def dissolve(
 @_transition("burn")
 def burn(
     chars: TracedChars, color: str = "#ff6a00", pattern: str = "noise", size: Pixels = "0em",
-    edge: Measure = "24%", angle: float = 180, sweep: Measure = "65%", d: Measure = "0.9s",
+    edge: Measure = "14%", angle: float = 180, sweep: Measure = "70%", d: Measure = "0.9s",
     ease: str = "linear",
 ) -> None:  # fmt: skip
     """As an exit, burns away behind a glowing, charring edge. As an appearance, the reverse."""

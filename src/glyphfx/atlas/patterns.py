@@ -17,7 +17,7 @@ def noise() -> Values:
     """A seamless tile of ragged blots, in which all values from 0 to 1 are about as common."""
     cycles = np.hypot(np.fft.rfftfreq(PATTERN_SIZE), np.fft.fftfreq(PATTERN_SIZE)[:, None])
     cycles *= PATTERN_SIZE / NOISE_BLOTS
-    amplitudes = cycles**2 / (0.5 + cycles**4) * np.exp(-((cycles / 9) ** 2))
+    amplitudes = cycles**2 / (0.5 + cycles**3.8) * np.exp(-((cycles / 16) ** 2))
     # NumPy promises that the legacy generator's numbers never change.
     phases = np.random.RandomState(1).random_sample(cycles.shape)
     values = np.fft.irfft2(amplitudes * np.exp(2j * np.pi * phases))
