@@ -121,7 +121,7 @@ def _lay_out(
         blurred += matte.weight * field.spread
 
     softness, edge = _unit(posed.softness), _unit(posed.edge)
-    least = _HARD if draw.pixel else max(slope * pixel, _HARD)
+    least = _HARD if draw.pixel else min(max(slope * pixel, _HARD), 1.0)
     level = posed.level + sweep * (_ramp_level(posed.level, beyond) - posed.level)
     matte.front = level * (1 + max(softness, least, edge))
     matte.softness = max(softness, least) + blurred

@@ -32,10 +32,12 @@ from kernels.language.lanes import (
 )
 from kernels.language.memory import Address, copy, fill
 
-_WHOLE = 65535  # a pattern's value of 1, as it is stored
+_WHOLE = 32767  # a value of 1, so that any depth fits in 16 bits
 _BAND_END = 3 * 255
-_Band = tuple[tuple[Channels, Channels, Channels], float, float, bool]
-"""Its colours; its steps, and those of its feathered start, to a unit of depth; whether it is opaque."""
+_Slope = tuple[Lanes, Lanes, Lanes]
+"""From depth to a number of steps: the depth of the last, a shift, and a factor over 65536."""
+_Band = tuple[tuple[Channels, Channels, Channels], _Slope, _Slope, bool, bool]
+"""Its colours, its slope, that of its start; whether that start is feathered, and whether it is opaque."""
 
 
 @routine
@@ -87,7 +89,7 @@ def band_paint(draw_list: DrawList, quad: Quad, tile: Tile, paint: TilePaint, sc
 def _paint_band(
     atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, paint: TilePaint, out: Address
 ) -> None:
-    band, front, (left, top) = _band_of(matte), matte.front, (tile.x - quad.left, tile.y - quad.top)
+    band, front, left, top = _band_of(matte), _front(matte), tile.x - quad.left, tile.y - quad.top
     values, row = matte.values, 2 * whole_lanes(quad.right - quad.left)
     # Backwards, since a paint that was stored once lies at the start of the same memory.
     for y in range(tile.height - 1, -1, -1):
@@ -97,10 +99,10 @@ def _paint_band(
                 continue
             r, g, b, a = load_paint(paint.start + y * paint.pitch + x // LANES * paint.step)
             if values:
-                depth = f32(load_u16(values + (top + y) * row + 2 * (left + x))) * (-1 / _WHOLE) + front
+                depth = minus(front, load_u16(values + (top + y) * row + 2 * (left + x)))
             else:
-                depth = _depth(atlas, matte, quad, tile, x, y)
-            along = _along(band, depth)
+                depth = minus(front, _sampled(atlas, matte, left + x, top + y))
+            along = _steps(band[1], depth)
             if any_set(min(u8(min(_BAND_END - along, 255)), coverage)):
                 red, green, blue, share = _band_color(band, along, depth)
                 r, g = over_255(product(r, 255 - share) + red), over_255(product(g, 255 - share) + green)
@@ -121,7 +123,7 @@ def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> 
             for x in range(0, tile.width, LANES):
                 at = out + y * tile.width + x
                 band, depth = _band_of(matte), _depth(draw_list.atlas, matte, quad, tile, x, y)
-                r, g, b, share = _band_color(band, _along(band, depth), depth)
+                r, g, b, share = _band_color(band, _steps(band[1], depth), depth)
                 for plane, level in (at + size, r), (at + 2 * size, g), (at + 3 * size, b):
                     mixed = plus(times(load_u8(plane), 255 - share), times(over_255(level), load_u8(at)))
                     store(plane, min(mixed, load_u8(at)))
@@ -139,16 +141,21 @@ def _multiply(
     atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile,
     source: Address, pitch: int, out: Address,
 ) -> None:  # fmt: skip
-    gain, left, top = 255 / matte.softness, tile.x - quad.left, tile.y - quad.top
-    start, slope = matte.front * gain + 0.5, -gain / _WHOLE
+    slope, front, left, top = (
+        _slope(matte.softness, 255),
+        _front(matte),
+        tile.x - quad.left,
+        tile.y - quad.top,
+    )
     if matte.values:  # the usual ways have loops of their own, which keep all they need in registers
         row = 2 * whole_lanes(quad.right - quad.left)
         values = matte.values + top * row + 2 * left
         for y in range(tile.height):
             for x in range(0, tile.width, LANES):
-                shown = _byte(f32(load_u16(values + y * row + 2 * x)) * slope + start)
+                shown = u8(_steps(slope, minus(front, load_u16(values + y * row + 2 * x))))
                 store(out + y * tile.width + x, times(load_u8(source + y * pitch + x), shown))
     elif matte.field < 0 and not matte.snaps:
+        gain = 255 / matte.softness
         per_x = -gain * (matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x)
         per_y = -gain * (matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y)
         start = gain * (matte.front - matte.ramp - matte.ramp_x * matte.x - matte.ramp_y * matte.y) + 0.5
@@ -165,32 +172,45 @@ def _multiply(
             for x in range(0, tile.width, LANES):
                 coverage = load_u8(source + y * pitch + x)
                 if any_set(coverage):
-                    shown = _byte(f32(_sampled(atlas, matte, left + x, top + y)) * slope + start)
+                    shown = u8(_steps(slope, minus(front, _sampled(atlas, matte, left + x, top + y))))
                     coverage = times(coverage, shown)
                 store(out + y * tile.width + x, coverage)
+
+
+@inline
+def _front(matte: MatteInstance) -> Lanes:
+    return u16(int(min(matte.front * _WHOLE + 0.5, 65535.0)))
+
+
+@inline
+def _slope(length: float, steps: int) -> _Slope:
+    last, shift = int(min(max(length * _WHOLE + 0.5, 1.0), 65535.0)), 0
+    while last << shift < 32768:
+        shift += 1
+    return u16(last), u16(shift), u16((steps * 65536 - 1) // (last << shift) + 1)
+
+
+@inline
+def _steps(slope: _Slope, depth: Lanes) -> Lanes:
+    last, shift, factor = slope
+    return u16((i32(min(depth, last) << shift) * i32(factor)) >> 16)
 
 
 @inline
 def _band_of(matte: MatteInstance) -> _Band:
     colors = channels(matte.color_0), channels(matte.color_1), channels(matte.color_2)
     opaque = (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
-    return colors, _BAND_END / matte.edge, 0.0 if matte.mode else 255 / matte.softness, opaque
-
-
-@inline
-def _along(band: _Band, depth: Lanes) -> Lanes:
-    """255 for each colour that it has passed."""
-    return min(u16(min(max(i32(depth * band[1] + 0.5), 0), 65535)), _BAND_END)
+    return colors, _slope(matte.edge, _BAND_END), _slope(matte.softness, 255), matte.mode == 0, opaque
 
 
 @inline
 def _band_color(band: _Band, along: Lanes, depth: Lanes) -> Channels:
     """Its colour times its alpha, in 16 bits; and that alpha."""
-    (first, second, third), _, feather, opaque = band
+    (first, second, third), _, start, feathered, opaque = band
     one, two = u8(min(along, 255)), u8(min(minus(along, u16(255)), 255))
     a, b, c = 255 - one, one - two, two - u8(minus(along, u16(510)))
     if not opaque:
-        shown = _byte(depth * feather + 0.5) if feather else u8(255)
+        shown = u8(_steps(start, depth)) if feathered else u8(255)
         a, b = times(a, times(first[3], shown)), times(b, times(second[3], shown))
         c = min(times(c, times(third[3], shown)), minus(255 - a, b))
         b = min(b, 255 - a)
@@ -206,14 +226,11 @@ def _band_color(band: _Band, along: Lanes, depth: Lanes) -> Channels:
 def _depth(atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, x: int, y: int) -> Lanes:
     """For the vector that starts (x, y) from the tile's top left."""
     x, y = x + tile.x - quad.left, y + tile.y - quad.top
-    if matte.field < 0:
-        across, down = _place(matte, x, y)
-        return matte.front - _ramp(matte, across, down)
     if matte.values:
-        values = load_u16(matte.values + 2 * (y * whole_lanes(quad.right - quad.left) + x))
-    else:
-        values = _sampled(atlas, matte, x, y)
-    return f32(values) * (-1 / _WHOLE) + matte.front
+        return minus(
+            _front(matte), load_u16(matte.values + 2 * (y * whole_lanes(quad.right - quad.left) + x))
+        )
+    return minus(_front(matte), _sampled(atlas, matte, x, y))
 
 
 @inline

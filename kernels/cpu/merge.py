@@ -108,7 +108,10 @@ def merge_matted(
     area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: int, colored: bool, opacities: Address
 ) -> None:
     """Much of such a tile is often cut away. Any `opacities` multiply the quad's, pixel by pixel."""
-    _merge_painted(area, tile, paint, quad, flags, colored, True, opacities)
+    if flags or colored or opacities:
+        _merge_painted(area, tile, paint, quad, flags, colored, True, opacities)
+    else:  # with these as constants, the usual case gets a loop of its own
+        _merge_painted(area, tile, paint, quad, 0, False, True, 0)
 
 
 @inline
