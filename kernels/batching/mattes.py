@@ -52,8 +52,7 @@ def add_mattes(
         if not baked or (posed.cuts and most <= 0):
             out.matte_count = first
             return False
-        if most > 0 and least < max(matte.softness, matte.edge):
-            matte.edge *= least < matte.edge
+        if most > 0 and least < matte.edge + (matte.softness if posed.cuts else 0.0):
             out.matte_count += 1
     if first < out.matte_count <= out.matte_room:
         quad.mattes = first * MATTE_ROWS + out.matte_count - first
@@ -123,8 +122,10 @@ def _lay_out(
     softness, edge = _unit(posed.softness), _unit(posed.edge)
     least = _HARD if draw.pixel else min(max(slope * pixel, _HARD), 1.0)
     level = posed.level + sweep * (_ramp_level(posed.level, beyond) - posed.level)
-    matte.front = level * (1 + max(softness, least, edge))
-    matte.softness = max(softness, least) + blurred
+    cut = max(softness, least)
+    edge = min(edge, 1 - cut) if posed.cuts else edge
+    matte.front = level * (1 + (cut + edge if posed.cuts else max(cut, edge)))
+    matte.softness = cut + blurred
     matte.mode = 0 if not posed.cuts else FADES if softness > least and not blur else CUTS
     matte.edge = edge if item.flags & FACE or not item.layer.blur else 0.0
     tint = draw.options.tint | 0xFF000000

@@ -102,7 +102,7 @@ def _paint_band(
                 depth = minus(front, load_u16(values + (top + y) * row + 2 * (left + x)))
             else:
                 depth = minus(front, _sampled(atlas, matte, left + x, top + y))
-            along = _steps(band[1], depth)
+            along = _along(band, depth)
             if any_set(min(u8(min(_BAND_END - along, 255)), coverage)):
                 red, green, blue, share = _band_color(band, along, depth)
                 r, g = over_255(product(r, 255 - share) + red), over_255(product(g, 255 - share) + green)
@@ -123,7 +123,7 @@ def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> 
             for x in range(0, tile.width, LANES):
                 at = out + y * tile.width + x
                 band, depth = _band_of(matte), _depth(draw_list.atlas, matte, quad, tile, x, y)
-                r, g, b, share = _band_color(band, _steps(band[1], depth), depth)
+                r, g, b, share = _band_color(band, _along(band, depth), depth)
                 for plane, level in (at + size, r), (at + 2 * size, g), (at + 3 * size, b):
                     mixed = plus(times(load_u8(plane), 255 - share), times(over_255(level), load_u8(at)))
                     store(plane, min(mixed, load_u8(at)))
@@ -201,6 +201,13 @@ def _band_of(matte: MatteInstance) -> _Band:
     colors = channels(matte.color_0), channels(matte.color_1), channels(matte.color_2)
     opaque = (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
     return colors, _slope(matte.edge, _BAND_END), _slope(matte.softness, 255), matte.mode == 0, opaque
+
+
+@inline
+def _along(band: _Band, depth: Lanes) -> Lanes:
+    """255 for each colour that it has passed."""
+    _, slope, start, feathered, _ = band
+    return _steps(slope, depth if feathered else minus(depth, start[0]))
 
 
 @inline

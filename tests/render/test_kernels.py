@@ -131,6 +131,7 @@ class Reference(BaseCanvas):
             shown = np.clip(depth / matte["softness"], 0, 1)
             planes *= shown if matte["mode"] == d.CUTS else 1
             opacity = opacity * (shown if matte["mode"] == d.FADES else 1)
+            depth -= matte["softness"] * (matte["mode"] != 0)
             if matte["edge"]:
                 stops = [unpack(matte[f"color_{k}"]) for k in range(3)]
                 stops = np.array([*(each * (*[each[3]] * 3, 1) for each in stops), np.zeros(4)])

@@ -147,6 +147,21 @@ def test_a_shine_lights_only_the_face_and_rests_between_sweeps():
     assert (at(Text("<shine d=1s pause=1s delay=0s once=true>HOH", look), 2.5) == still).all()
 
 
+def test_texts_in_one_flush_each_take_their_own_sprite():
+    markup, frame = (
+        f"{{{timed('dissolve')} pattern=p per=text}}HHH",
+        np.zeros((FRAME[1], FRAME[0], 4), np.uint8),
+    )
+    texts = [Text(markup, plain(size=48, sprites={"p": LEFT_DARK[:, ::way] // 2})) for way in (1, -1)]
+    places = (10, 0), (10, 70)
+    with Canvas(frame) as canvas:
+        canvas.draw(Text("x"), (200, 0))
+        for text, place in zip(texts, places, strict=True):
+            canvas.draw(text, place, t=0.4)
+    assert frame[:70, :40].any() and not frame[:70, 90:190].any()
+    assert frame[70:, 90:190].any() and not frame[70:, :40].any()
+
+
 def test_mattes_multiply():
     wipe, dissolve = f"{{{timed('wipe')}}}", f"{{{timed('dissolve')}}}"
     one, other, both = (at(square(each), 0.5)[..., 3] / 255 for each in (wipe, dissolve, wipe + dissolve))

@@ -242,7 +242,8 @@ class MatteInstance(Record):
 
     `shown` multiplies what `mode` says, and with no mode the band's alpha. Where it multiplies the opacity,
     `min(1, 8 * shown)` multiplies the knockout. The band has its three colours at depths of 0, 1/3 and 2/3 of
-    `edge`, and is clear from `edge` on. It mixes into the paint's colour, and leaves the alpha.
+    `edge`, and is clear from `edge` on. With a mode, those depths count from `softness`, so that the first
+    colour is not lost in the cut. The band mixes into the paint's colour, and leaves the alpha.
 
     The shaders read it in this same order.
     """

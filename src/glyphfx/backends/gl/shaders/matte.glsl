@@ -24,6 +24,7 @@ float apply_mattes(int quad, int flags, inout vec4 field, inout vec4 color) {
         float shown = clamp(depth / softness, 0.0, 1.0);
         if (look.w == CUTS) field *= shown;
         if (look.w == FADES) opacity *= shown;
+        if (look.w != 0) depth -= softness;
         if (depth < edge && edge > 0.0) {
             vec3 along = clamp(3.0 * depth / edge - vec3(0.0, 1.0, 2.0), 0.0, 1.0);
             vec3 weights = (vec3(1.0, along.xy) - along) * (look.w == 0 ? shown : 1.0);
