@@ -28,6 +28,8 @@ class _Source(NamedTuple):
     char: int
     first: int
     stop: int
+    left_behind: bool
+    """It is a plate that stays, while that character flies ahead of the others."""
 
 
 @routine
@@ -48,6 +50,8 @@ def add_mattes(
         # Past the table's room the last row is written over, and the list is built again.
         matte = out.mattes[min(out.matte_count, out.matte_room - 1)]
         baked = _lay_out(frame, draw, item, space, posed, _unit_box(frame, draw, source, slot), out, matte)
+        if source.left_behind and matte.field < 0:
+            _fade_evenly(posed.level, matte)
         least, most = _depths(matte, quad)
         if not baked or (posed.cuts and most <= 0):
             out.matte_count = first
@@ -69,9 +73,10 @@ def mattes_of(quad: Quad) -> tuple[int, int]:
 def _source(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> _Source:
     """A plate goes with the character that shows most: it comes with the first, and leaves with the last."""
     char = first = stop = int(item.shape.char)
+    least, most = 1.0, 0.0
     if item.flags & PLATE:
         first, stop = max(first, draw.options.first), min(first + item.shape.id, draw.options.stop)
-        char, most = first, 0.0
+        char = first
         for index in range(first, stop):
             shown = frame.opacities[draw.pose_row + index] * (1.0 - draw.batch.chars[index].blank)
             for slot in range(MOST_MATTES):
@@ -81,7 +86,16 @@ def _source(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> _Source:
                 shown *= posed.level if posed.cuts else 1.0
             if shown > most:
                 char, most = index, shown
-    return _Source(char, first, stop)
+            least = least if draw.batch.chars[index].blank else min(least, shown)
+    flies = least < most and bool(frame.flights) and frame.flights[draw.pose_row + char] > 0
+    return _Source(char, first, stop, flies)
+
+
+@inline
+def _fade_evenly(level: float, matte: MatteInstance) -> None:
+    """A ramp's edge is meant for where the character is, and would cut its plate elsewhere."""
+    matte.ramp, matte.ramp_x, matte.ramp_y, matte.ramp_most = 0, 0, 0, 0
+    matte.front, matte.softness, matte.edge, matte.mode = 2 * level, 1, 0, FADES
 
 
 @inline

@@ -109,6 +109,12 @@ def test_what_rises_stays_above_the_edge_of_its_line(t):
     assert t > 0.5 or rows.max() >= AT[1] + text.size[1] - 2
 
 
+def test_a_plate_fades_in_whole_behind_words_that_rise_in_turn():
+    text = Text(f"{{{timed('rise')} per=word stagger=0.5s}}a b", plain(size=48, layers=[Plate("blue", 12)]))
+    margin = at(text, 0.25)[45:75, AT[0] - 6, 3]
+    assert np.abs(margin - 127.5).max() <= 2
+
+
 def test_a_sprite_is_a_pattern_whose_dark_parts_come_first():
     def shown(image):
         markup = f"{{{timed('dissolve')} pattern=Mine per=text}}<mark=#ffffff>HHHH"
