@@ -10,7 +10,7 @@ from typing import Any, NoReturn, Self
 from glyphfx.backends.cpu.renderer import render
 from glyphfx.backends.cpu.target import target_for
 from glyphfx.batching.placement import Placement
-from glyphfx.batching.recording import Recording
+from glyphfx.batching.recording import Recording, pack_draw
 from glyphfx.drawable import Clip, Drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchor, Pair, PixelEdges, Scale, checked_anchor
@@ -74,7 +74,12 @@ class BaseCanvas:
                 and self._direct
                 and (batch := thing.static_batch)
             ):
-                self._recording.add_row(batch, x, y, pivot, across, down, angle, opacity)
+                recording = self._recording  # a call to it would be a tenth of this draw's time
+                recording.draws += pack_draw(
+                    x=x, y=y, anchor_x=pivot[0], anchor_y=pivot[1], scale_x=across, scale_y=down,
+                    angle=angle, opacity=opacity, clip=recording.clip, options=0,
+                )  # fmt: skip
+                recording.batches.append(batch)
                 return
             math.hypot(x, y, across, down, angle, opacity)  # the quickest test that all are numbers
             placement = Placement(x, y, pivot, across, down, angle, opacity)

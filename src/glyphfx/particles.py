@@ -55,11 +55,9 @@ class Particles(Drawable):
             self._rows = rows = np.empty(len(points), Particle.dtype)
             with np.errstate(over="ignore"):  # what is too far for 32 bits is simply not drawn
                 rows["x"], rows["y"], rows["scale"], rows["angle"] = *points.T, scales, angles
-            channels = rows["color"][:, None].view(np.uint8)
-            given = _channels(colors)
-            channels[:, :3] = given[..., :3]
-            alpha = given[..., 3] if given.shape[-1] == 4 else 255
-            channels[:, 3] = np.fmin(np.fmax(opacities, 0.0), 1.0) * alpha + 0.5
+            red, green, blue, *alpha = np.moveaxis(_channels(colors).astype(np.uint32), -1, 0)
+            opacity = np.fmin(np.fmax(opacities, 0.0), 1.0) * (alpha[0] if alpha else 255) + 0.5
+            rows["color"] = red | green << 8 | blue << 16 | opacity.astype(np.uint32) << 24
         except (ValueError, TypeError) as error:
             raise StyleError(f"Particles: {error}") from None
 

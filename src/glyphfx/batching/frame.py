@@ -33,7 +33,7 @@ def pack_frame(recording: Recording) -> Frame:
     return Frame(
         draws=memoryview(recording.draws),
         draw_count=len(recording.batches),
-        batches=BlockList([batch.tables for batch in recording.batches]),
+        batches=BlockList(recording.batches),
         options=memoryview(options.rows),
         fills=_table(options.fills),
         particles=memoryview(options.particles) if options.particles else None,

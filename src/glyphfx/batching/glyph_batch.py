@@ -29,8 +29,8 @@ _HEADER_SIZE, _pack_header = PackedBatch.dtype.itemsize, packer(PackedBatch)
 _NO_INK = bytes(InkBounds(left=math.nan, top=math.nan, right=math.nan, bottom=math.nan))
 
 
-class GlyphBatch:
-    """`tables` is one buffer that starts with a `PackedBatch`. `paint_spans` has a number for each run."""
+class GlyphBatch(Block):
+    """Its `data` starts with a `PackedBatch`. `paint_spans` has a number for each run."""
 
     def __init__(
         self,
@@ -62,10 +62,10 @@ class GlyphBatch:
                 boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates
             ]
             self.sources, stretches = boxes.sources, bytes(boxes.stretches)
-        self.tables = self._pack(run_styles.tobytes(), stretches, paint_spans)
-        kernels.measure_ink(self.tables.data)
+        Block.__init__(self, self._pack(run_styles.tobytes(), stretches, paint_spans))
+        kernels.measure_ink(self.data)
 
-    def _pack(self, run_styles: bytes, stretches: bytes, paint_spans: Sequence[int]) -> Block:
+    def _pack(self, run_styles: bytes, stretches: bytes, paint_spans: Sequence[int]) -> bytearray:
         layout, data = self.layout, bytearray(_HEADER_SIZE)
         chars, lines = (
             spans_as_lines(layout, paint_spans) if any(paint_spans) else (layout.chars, len(layout.lines))
@@ -102,14 +102,14 @@ class GlyphBatch:
             fringe=self.plan.fringe,
             pixel=self.pixel,
         )
-        return Block(data)
+        return data
 
     def at(self, t: float | None) -> "GlyphBatch":
         """What to draw at a time."""
         return self
 
     def shape(self, row: int) -> Glyph:
-        return Glyph.from_buffer(self.tables.data, self._shapes_at + row * Glyph.dtype.itemsize)
+        return Glyph.from_buffer(self.data, self._shapes_at + row * Glyph.dtype.itemsize)
 
     @lazy
     def ink_box(self) -> PixelBox:
@@ -119,7 +119,7 @@ class GlyphBatch:
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
-            ink, margins = InkBounds.from_buffer(self.tables.data, self._text_ink_at), self.plan.margins
+            ink, margins = InkBounds.from_buffer(self.data, self._text_ink_at), self.plan.margins
             left, top = ink.left - margins[0], ink.top - margins[1]
             right, bottom = ink.right + margins[2], ink.bottom + margins[3]
         return (0, 0, 1, 1) if math.isnan(left) else pixels_under((left, top, right, bottom))
@@ -136,7 +136,7 @@ class GlyphBatch:
     def _swept_edges(self) -> NDArray[np.float64]:
         """What each character's ink covers, with layers and rules; and again for each way it moves."""
         count, start = len(self.layout.chars), self._char_inks_at
-        rows = np.frombuffer(self.tables.data, InkBounds.dtype, count, start)
+        rows = np.frombuffer(self.data, InkBounds.dtype, count, start)
         inks = np.stack([rows[side] for side in _SIDES], axis=1)
         stand_ins = [] if self.layout.stand_ins is None else [self.layout.stand_ins]
         for shapes in self._shape_sets[RULES:PLATES] + stand_ins:

@@ -9,7 +9,7 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.batching.clip_boxes import NOWHERE, pack_box, scissor_of
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.placement import Placement
-from glyphfx.geometry import Box, PixelEdges, Point, Size, intersection
+from glyphfx.geometry import Box, PixelEdges, Size, intersection
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
 from glyphfx.native.records.draw_list import BOX, INVERTED_MASK, MASK, Isolation, PackedClip
@@ -17,7 +17,7 @@ from glyphfx.native.records.frame import Draw, ViewTransform
 from glyphfx.style.tracks import as_at
 from glyphfx.style.value import has_keys
 
-_pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
+pack_draw, _pack_clip = packer(Draw), packer(PackedClip)
 _EVERYWHERE = -(2**30), -(2**30), 2**30, 2**30
 _NO_CLIP = _pack_clip(parent=-1, kind=BOX, left=-(2**30), top=-(2**30), right=2**30, bottom=2**30)
 _ISOLATION_SIZE = Isolation.dtype.itemsize
@@ -58,7 +58,8 @@ class Recording:
         self.view_transform: ViewTransform | None = None
         self.isolations = bytearray()
         """`Isolation` rows."""
-        self._clip = -1
+        self.clip = -1
+        """The innermost one that is open."""
         self._outer_clips: list[tuple[int, bool]] = []
 
     def add(
@@ -77,20 +78,13 @@ class Recording:
         if placement.fill is not None and has_keys(placement.fill):
             placement = msgspec.structs.replace(placement, fill=as_at(placement.fill, time))
         item = DrawItem(
-            batch, placement, self._clip, float(min(time or 0, LAST_TIME)), sample, particles, blend, mask_of
+            batch, placement, self.clip, float(min(time or 0, LAST_TIME)), sample, particles, blend, mask_of
         )
         x, y, anchor, scale_x, scale_y, angle, opacity, _, _, _, _ = msgspec.structs.astuple(placement)
-        self.add_row(batch, x, y, anchor, scale_x, scale_y, angle, opacity, len(self.items) + 1)
         self.items.append(item)
-
-    def add_row(
-        self, batch: GlyphBatch, x: float, y: float, anchor: Point,
-        scale_x: float, scale_y: float, angle: float, opacity: float, options: int = 0,
-    ) -> None:  # fmt: skip
-        """A draw with the default options, or with those of an item, counted from 1."""
-        self.draws += _pack_draw(
+        self.draws += pack_draw(
             x=x, y=y, anchor_x=anchor[0], anchor_y=anchor[1], scale_x=scale_x, scale_y=scale_y,
-            angle=angle, opacity=opacity, clip=self._clip, options=options,
+            angle=angle, opacity=opacity, clip=self.clip, options=len(self.items),
         )  # fmt: skip
         self.batches.append(batch)
 
@@ -104,11 +98,11 @@ class Recording:
         if placement.opacity >= 1 and not self._soft:
             yield inside
             return
-        number, parent, clip = len(self.isolations) // _ISOLATION_SIZE, self._isolations[-1], self._clip
+        number, parent, clip = len(self.isolations) // _ISOLATION_SIZE, self._isolations[-1], self.clip
         self._push(_NO_CLIP, _EVERYWHERE)
         self._soft = False
         row = Isolation(
-            parent=parent, depth=len(self._isolations) - 1, clip=clip, inner_clip=self._clip,
+            parent=parent, depth=len(self._isolations) - 1, clip=clip, inner_clip=self.clip,
             opacity=int(min(placement.opacity, 1) * 255 + 0.5) if placement.opacity > 0 else 0,
             first_draw=len(self.batches),
         )  # fmt: skip
@@ -132,19 +126,19 @@ class Recording:
 
     def push_box(self, box: Box, softness: tuple[float, ...], radius: float, frame: Placement | None) -> None:
         """Opens a clip whose left, top, right and bottom fade over `softness`. `frame` places its plane."""
-        row, edges, soft = pack_box(box, softness, radius, frame, self._clip)
+        row, edges, soft = pack_box(box, softness, radius, frame, self.clip)
         self._push(row, scissor_of(edges), soft)
 
     def push_mask(self, batch: GlyphBatch, placement: Placement, invert: bool) -> None:
         """Opens a clip that is the coverage of a batch of one shape."""
         self.add(batch, placement, mask_of=len(self.scissors) - 1)
-        row = _pack_clip(parent=self._clip, kind=INVERTED_MASK if invert else MASK)
+        row = _pack_clip(parent=self.clip, kind=INVERTED_MASK if invert else MASK)
         width, height = batch.layout.size
         edges = placement.edges_of((-1, -1, width + 2, height + 2))  # a sample blends with its neighbours
         self._push(row, _EVERYWHERE if invert else scissor_of(edges), soft=True)
 
     def pop_clip(self) -> None:
-        self._clip, self._soft = self._outer_clips.pop()
+        self.clip, self._soft = self._outer_clips.pop()
 
     def narrow_to(self, view: PixelEdges) -> None:
         """To the target as it is at the flush."""
@@ -161,7 +155,7 @@ class Recording:
         ]
 
     def _push(self, row: bytes, scissor: PixelEdges, soft: bool = False) -> None:
-        self.scissors.append(intersection(self.scissors[self._clip + 1], scissor))
+        self.scissors.append(intersection(self.scissors[self.clip + 1], scissor))
         self.clips += row
-        self._outer_clips.append((self._clip, self._soft))
-        self._clip, self._soft = len(self.scissors) - 2, self._soft or soft
+        self._outer_clips.append((self.clip, self._soft))
+        self.clip, self._soft = len(self.scissors) - 2, self._soft or soft

@@ -1,6 +1,7 @@
 """Memory that Python owns and lends to kernels. An address is kept only beside what keeps it valid."""
 
 from array import array
+from collections.abc import Sequence
 from ctypes import addressof, c_char
 from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
@@ -43,7 +44,12 @@ class Block:
         self.address = addressof(c_char.from_buffer(data))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Block, (bytearray(self.data),)
+        return _copied, (type(self), bytearray(self.data)), getattr(self, "__dict__", None)
+
+
+def _copied(kind: type[Block], data: bytearray) -> Block:
+    Block.__init__(block := kind.__new__(kind), data)
+    return block
 
 
 class BlockList:
@@ -51,8 +57,8 @@ class BlockList:
 
     __slots__ = ("address", "addresses", "blocks")
 
-    def __init__(self, blocks: list[Block]) -> None:
-        self.blocks, self.addresses = blocks, array("q", [block.address for block in blocks])
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks, self.addresses = tuple(blocks), array("q", [block.address for block in blocks])
         self.address = self.addresses.buffer_info()[0]
 
     def __reduce__(self) -> NoReturn:
