@@ -11,7 +11,7 @@ from kernels.cpu.sample import sample
 from kernels.geometry import Rect
 from kernels.language.functions import inline, routine
 from kernels.language.lanes import whole_lanes
-from kernels.language.memory import Address, copy
+from kernels.language.memory import Address, copy, prefetch
 from kernels.language.records import address_of, as_u32
 
 _VALUE_WORDS = MatteInstance.dtype.fields["front"][1] // 4  # type: ignore[index]
@@ -24,6 +24,11 @@ def mask_of(draw_list: DrawList, quad: Quad, cache: MaskCache, scratch: Scratch)
         return 0
     slot = find(cache.index, cache.index_size, quad.key)
     return slot.value if slot.key else _add(draw_list, quad, cache, slot, scratch)
+
+
+@inline
+def prefetch_slot(cache: MaskCache, quad: Quad) -> None:
+    prefetch(address_of(cache.index[quad.key & (cache.index_size - 1)]))
 
 
 @routine
