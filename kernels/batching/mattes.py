@@ -218,12 +218,21 @@ def _blur_step(sigma: float) -> int:
 
 
 @inline
+def ramp_over_quad(matte: MatteInstance) -> Linear:
+    """Unclamped, as a function of the quad's pixels."""
+    return Linear(
+        matte.ramp + matte.ramp_x * matte.x + matte.ramp_y * matte.y,
+        matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x,
+        matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y,
+    )
+
+
+@inline
 def _depths(matte: MatteInstance, quad: Quad) -> tuple[float, float]:
     """The least and the greatest depth in a quad."""
     half_w, half_h = (quad.right - quad.left) / 2, (quad.bottom - quad.top) / 2
-    per_x = matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x
-    per_y = matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y
-    middle = matte.ramp + matte.ramp_x * matte.x + matte.ramp_y * matte.y + per_x * half_w + per_y * half_h
+    start, per_x, per_y = ramp_over_quad(matte)
+    middle = start + per_x * half_w + per_y * half_h
     reach = abs(per_x) * (half_w + 2) + abs(per_y) * (half_h + 2) + abs(matte.ramp_x) + abs(matte.ramp_y)
     low, high = min(max(middle - reach, 0.0), matte.ramp_most), min(max(middle + reach, 0.0), matte.ramp_most)
     return matte.front - high - matte.weight, matte.front - low

@@ -4,7 +4,7 @@ from glyphfx.native.memory import LANES
 from glyphfx.native.records.atlas import PATTERN_BORDER, AtlasTables
 from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import CUTS, FADES, DrawList, MatteInstance, Quad
-from kernels.batching.mattes import mattes_of
+from kernels.batching.mattes import mattes_of, ramp_over_quad
 from kernels.colors import Channels, channels
 from kernels.cpu.area import matte_memory, paint_memory, tile_memory
 from kernels.cpu.paint import TilePaint, load_paint, put_paint
@@ -51,9 +51,11 @@ def store_values(atlas: AtlasTables, matte: MatteInstance, pitch: int, height: i
 @routine
 def cut_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> Tile:
     """The tile's coverage, times that of each matte that CUTS."""
-    planes, size = draw_list.atlas.fields[quad.field].planes, tile.width * tile.height
+    planes = draw_list.atlas.fields[quad.field].planes
     for index in range(*mattes_of(quad)):
         if draw_list.mattes[index].mode == CUTS:
+            tile = _reached_rows(draw_list.mattes[index], quad, tile)
+            size = tile.width * tile.height
             for plane in range(planes):
                 source, out = tile.start + plane * tile.plane_size, tile_memory(scratch) + plane * size
                 _multiply(draw_list.atlas, draw_list.mattes[index], quad, tile, source, tile.pitch, out)
@@ -131,6 +133,21 @@ def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> 
 
 
 @inline
+def _reached_rows(matte: MatteInstance, quad: Quad, tile: Tile) -> Tile:
+    """Without the rows in which the ramp alone is past the front, since nothing shows there."""
+    start, per_x, per_y = ramp_over_quad(matte)
+    if matte.snaps or matte.front >= matte.ramp_most or abs(per_y) < 1e-6:
+        return tile
+    least = start + per_x * (tile.x - quad.left + (tile.width if per_x < 0 else 0))
+    edge = min(max((matte.front - least) / per_y - (tile.y - quad.top), -2.0), tile.height + 2.0)
+    first, stop = (
+        (0, min(int(edge + 2), tile.height)) if per_y > 0 else (int(max(edge - 2, 0.0)), tile.height)
+    )
+    at, pitch, plane_size, x, y, width, _, inked = tile
+    return Tile(at + first * pitch, pitch, plane_size, x, y + first, width, stop - first, inked)
+
+
+@inline
 def _in_scratch(tile: Tile, scratch: Scratch) -> Tile:
     _, _, _, x, y, width, height, inked = tile
     return Tile(tile_memory(scratch), width, width * height, x, y, width, height, inked)
@@ -156,9 +173,8 @@ def _multiply(
                 store(out + y * tile.width + x, times(load_u8(source + y * pitch + x), shown))
     elif matte.field < 0 and not matte.snaps:
         gain = 255 / matte.softness
-        per_x = -gain * (matte.ramp_x * matte.x_x + matte.ramp_y * matte.y_x)
-        per_y = -gain * (matte.ramp_x * matte.x_y + matte.ramp_y * matte.y_y)
-        start = gain * (matte.front - matte.ramp - matte.ramp_x * matte.x - matte.ramp_y * matte.y) + 0.5
+        start, per_x, per_y = ramp_over_quad(matte)
+        start, per_x, per_y = gain * (matte.front - start) + 0.5, -gain * per_x, -gain * per_y
         least = u8(int(min(max(gain * (matte.front - matte.ramp_most) + 0.5, 0.0), 255.0)))
         most = u8(int(min(gain * matte.front + 0.5, 255.0)))
         for x in range(0, tile.width, LANES):

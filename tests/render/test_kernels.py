@@ -205,7 +205,13 @@ def test_the_kernels_follow_the_formulas(seed):
 
 
 @pytest.mark.parametrize(
-    "tags", ["{burn}", "{dissolve soft=30%}{fade d=1s}", "<shine delay=0s>{wipe angle=140}"]
+    "tags",
+    [
+        "{burn}",
+        "{burn angle=20}{rise d=1s}",
+        "{dissolve soft=30%}{fade d=1s}",
+        "<shine delay=0s>{wipe angle=140}",
+    ],
 )
 @pytest.mark.parametrize("angle", [0, 20])
 def test_mattes_follow_the_formulas(tags, angle):
