@@ -13,7 +13,6 @@ from kernels.language.lanes import (
     load_4_channels,
     minus,
     over_255,
-    plus,
     product,
     store_channels,
     times,
@@ -71,15 +70,8 @@ def _sums(ink: Ink, r: Lanes, g: Lanes, b: Lanes, share: Lanes, added: bool) -> 
 
 @inline
 def _over(ink: Ink, r: Lanes, g: Lanes, b: Lanes, added: bool) -> tuple[Lanes, Lanes, Lanes]:
-    if added and not any_set(255 - ink[3]):  # light alone gives the same in half the steps
-        return _lit(r, ink[0]), _lit(g, ink[1]), _lit(b, ink[2])
     red, green, blue = _sums(ink, r, g, b, ink[3], added)
     return over_255(red), over_255(green), over_255(blue)
-
-
-@inline
-def _lit(level: Lanes, light: Lanes) -> Lanes:
-    return plus(level, over_255(min(light, 255 * 255)))
 
 
 @inline
