@@ -12,6 +12,7 @@ from glyphfx.text import Text
 
 GROUNDS = (27, 27, 38, 255), (244, 241, 234, 255)
 _PADDING = 12
+_MOMENT = 0.6  # seconds; a style's own effects are part of its look, and may leave no trace on its still
 
 
 def contact_sheet(samples: Sequence[Text], columns: int, labels: Sequence[Text] = ()) -> Pixels:
@@ -27,7 +28,8 @@ def contact_sheet(samples: Sequence[Text], columns: int, labels: Sequence[Text] 
     for half in halves:
         with Canvas(half) as canvas:
             for sample, (x, y) in zip(samples, tops, strict=True):
-                canvas.draw(sample, (x, y + (heading + height) // 2), anchor="center")
+                t = _MOMENT if sample.style.effects else None
+                canvas.draw(sample, (x, y + (heading + height) // 2), t=t, anchor="center")
             for label, top in zip(labels, tops, strict=False):
                 canvas.draw(label, top, anchor="midtop")
     return np.hstack(halves)

@@ -52,6 +52,12 @@ class TextAnimation:
             or turned
         )
 
+    def followed_by(self, step: Step) -> "TextAnimation":
+        """Another of the same text, with one more effect after all of its own."""
+        other = TextAnimation(self.document, self.layout, self.style, self.seed)
+        other.steps, other.still = [*self.steps, step], False
+        return other
+
     @lazy
     def steps(self) -> list[Step]:
         steps = order_steps(self._spans, len(self.layout.chars))

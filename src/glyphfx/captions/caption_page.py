@@ -52,7 +52,8 @@ class CaptionPage(Drawable):
         edges = np.c_[starts, ends] - page.start
         self._emphasis = Emphasis(layout, self._word_of, edges, rules, width / self.fit * _OVERHANG)
 
-        self._animation = animation = TextAnimation(document, layout, page.style)
+        animation = TextAnimation(document, layout, page.style)
+        self._animation = animation.followed_by(self._emphasis.step())
         self._schedule = animation.schedule_ending_at(self._length)
         self._moving = None if animation.still else animation
         self._looks = looks = rules.upcoming, rules.active, rules.spoken
@@ -63,7 +64,6 @@ class CaptionPage(Drawable):
         changes += [(0, rules.transition)] if rules.enter_scale != 1 else []
         changes += [change for batch in batches for keys in batch.keys for change in keys.changes()]
         self._stillness = Stillness(animation, self._schedule, changes)
-        animation.steps, animation.still = [*animation.steps, self._emphasis.step()], False
 
     @property
     def anchors(self) -> Anchors:
