@@ -8,7 +8,7 @@ from kernels.cpu.blend import Surface
 from kernels.cpu.clip import fill_clip
 from kernels.cpu.composite import add_flash, composite, settle
 from kernels.cpu.isolation import move_to_group, surface_of
-from kernels.cpu.matte import band_paint, band_tile, cut_tile, tile_opacities
+from kernels.cpu.matte import band_paint, band_tile, cut_tile, prefetch_values, tile_opacities
 from kernels.cpu.merge import (
     merge_added,
     merge_added_flash,
@@ -97,6 +97,8 @@ def _draw_group(
             quad, ahead = draw_list.quads[entries[entry].quad], entries[entry + PREFETCH]
             prefetch(address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad]))
             prefetch_mask(draw_list.quads[ahead.quad], ahead.mask)
+            if quad.mattes:
+                prefetch_values(draw_list, draw_list.quads[entries[entry + 2].quad], area)
             tile = fetch_tile(draw_list, quad, entries[entry].mask, area, scratch)
             _merge(draw_list, quad, tile, area, scratch, flags, flat, group.flash)
             entry += 1

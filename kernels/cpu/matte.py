@@ -6,7 +6,7 @@ from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import CUTS, FADES, DrawList, MatteInstance, Quad
 from kernels.batching.mattes import mattes_of, ramp_over_quad
 from kernels.colors import Channels, channels
-from kernels.cpu.area import matte_memory, paint_memory, tile_memory
+from kernels.cpu.area import Area, matte_memory, paint_memory, tile_memory
 from kernels.cpu.paint import TilePaint, load_paint, put_paint
 from kernels.cpu.sample import linear
 from kernels.cpu.tiles import Tile
@@ -30,7 +30,7 @@ from kernels.language.lanes import (
     u16,
     whole_lanes,
 )
-from kernels.language.memory import Address, copy, fill
+from kernels.language.memory import Address, copy, fill, prefetch
 
 _WHOLE = 32767  # a value of 1, so that any depth fits in 16 bits
 _BAND_END = 3 * 255
@@ -46,6 +46,19 @@ def store_values(atlas: AtlasTables, matte: MatteInstance, pitch: int, height: i
     for y in range(height):
         for x in range(0, pitch, LANES):
             store(out + 2 * (y * pitch + x), _sampled(atlas, matte, x, y))
+
+
+@routine
+def prefetch_values(draw_list: DrawList, quad: Quad, area: Area) -> None:
+    """Those in the area's rows. A paragraph's values are more than the processor's cache holds."""
+    row = 2 * whole_lanes(quad.right - quad.left)
+    first, stop = max(area.top - quad.top, 0), min(area.top + area.height, quad.bottom) - quad.top
+    for index in range(*mattes_of(quad)):
+        matte = draw_list.mattes[index]
+        at, end = matte.values + first * row, matte.values + stop * row if matte.values else 0
+        while at < end:
+            prefetch(at)
+            at += 64
 
 
 @routine
