@@ -95,16 +95,27 @@ def band_paint(draw_list: DrawList, quad: Quad, tile: Tile, paint: TilePaint, sc
     out = paint_memory(scratch)
     for index in range(*mattes_of(quad)):
         if draw_list.mattes[index].edge:
-            _paint_band(draw_list.atlas, draw_list.mattes[index], quad, tile, paint, out)
+            matte = draw_list.mattes[index]
+            # The usual band gets a loop of its own, with its colours' alphas left out.
+            if matte.values and _is_opaque(matte):
+                _paint_band(draw_list.atlas, matte, quad, tile, paint, out, True)
+            else:
+                _paint_band(draw_list.atlas, matte, quad, tile, paint, out, False)
             paint = TilePaint(out, 4 * tile.width, 4 * LANES)
     return paint
 
 
 @inline
 def _paint_band(
-    atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, paint: TilePaint, out: Address
+    atlas: AtlasTables,
+    matte: MatteInstance,
+    quad: Quad,
+    tile: Tile,
+    paint: TilePaint,
+    out: Address,
+    usual: bool,
 ) -> None:
-    band, front, left, top = _band_of(matte), _front(matte), tile.x - quad.left, tile.y - quad.top
+    band, front, left, top = _band_of(matte, usual), _front(matte), tile.x - quad.left, tile.y - quad.top
     values, row = matte.values, 2 * whole_lanes(quad.right - quad.left)
     # Backwards, since a paint that was stored once lies at the start of the same memory.
     for y in range(tile.height - 1, -1, -1):
@@ -113,7 +124,7 @@ def _paint_band(
             if not any_set(coverage):
                 continue
             r, g, b, a = load_paint(paint.start + y * paint.pitch + x // LANES * paint.step)
-            if values:
+            if usual or values:
                 depth = minus(front, load_u16(values + (top + y) * row + 2 * (left + x)))
             else:
                 depth = minus(front, _sampled(atlas, matte, left + x, top + y))
@@ -137,7 +148,7 @@ def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> 
         for y in range(tile.height if matte.edge else 0):
             for x in range(0, tile.width, LANES):
                 at = out + y * tile.width + x
-                band, depth = _band_of(matte), _depth(draw_list.atlas, matte, quad, tile, x, y)
+                band, depth = _band_of(matte, False), _depth(draw_list.atlas, matte, quad, tile, x, y)
                 r, g, b, share = _band_color(band, _along(band, depth), depth)
                 for plane, level in (at + size, r), (at + 2 * size, g), (at + 3 * size, b):
                     mixed = plus(times(load_u8(plane), 255 - share), times(over_255(level), load_u8(at)))
@@ -226,10 +237,21 @@ def _steps(slope: _Slope, depth: Lanes) -> Lanes:
 
 
 @inline
-def _band_of(matte: MatteInstance) -> _Band:
+def _is_opaque(matte: MatteInstance) -> bool:
+    return (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
+
+
+@inline
+def _band_of(matte: MatteInstance, opaque: bool) -> _Band:
     colors = channels(matte.color_0), channels(matte.color_1), channels(matte.color_2)
-    opaque = (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
-    return colors, _slope(matte.edge, _BAND_END), _slope(matte.softness, 255), matte.mode == 0, opaque
+    feathered = not opaque and matte.mode == 0
+    return (
+        colors,
+        _slope(matte.edge, _BAND_END),
+        _slope(matte.softness, 255),
+        feathered,
+        opaque or _is_opaque(matte),
+    )
 
 
 @inline
