@@ -162,10 +162,7 @@ def _map_ramp(
     angle: float, box: Box, fringe: float, blur: float, sweep: float, matte: MatteInstance
 ) -> tuple[float, float]:
     """Gives the ramp's length, and the share of that which lies beyond each end of the box."""
-    across = down = 0.0
-    if sweep and abs(angle) < math.inf:
-        across, down = math.sin(angle * (math.pi / 180)), -math.cos(angle * (math.pi / 180))
-        across, down = across * (abs(across) > 1e-9), down * (abs(down) > 1e-9)
+    across, down = _direction(angle) if sweep and abs(angle) < 1e15 else (0.0, 0.0)
     beyond = fringe * (abs(across) + abs(down))
     length = max(abs(box.width * across) + abs(box.height * down) + 2 * beyond, 1.0)
     width = min(_BLUR_WIDTH * blur / length, 1.0)
@@ -173,6 +170,16 @@ def _map_ramp(
     matte.ramp_x, matte.ramp_y = sweep * across / length, sweep * down / length
     matte.ramp, matte.ramp_most = sweep * (0.5 - centre / length - width / 2), sweep * (1 - width)
     return length, beyond / length
+
+
+@inline
+def _direction(angle: float) -> tuple[float, float]:
+    """Clockwise of up. Right angles are usual, and are exact."""
+    quarters = int(angle * (1 / 90) + math.copysign(0.5, angle))
+    if quarters * 90 != angle:
+        return math.sin(angle * (math.pi / 180)), -math.cos(angle * (math.pi / 180))
+    sign = 1.0 - (quarters & 2)
+    return (sign, 0.0) if quarters & 1 else (0.0, -sign)
 
 
 @inline

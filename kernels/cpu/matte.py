@@ -225,8 +225,8 @@ def _front(matte: MatteInstance) -> Lanes:
 @inline
 def _slope(length: float, steps: int) -> _Slope:
     last, shift = int(min(max(length * _WHOLE + 0.5, 1.0), 65535.0)), 0
-    while last << shift < 32768:
-        shift += 1
+    for bits in (8, 4, 2, 1):  # until its top bit is set
+        shift += bits * (last << (shift + bits) < 65536)
     return u16(last), u16(shift), u16((steps * 65536 - 1) // (last << shift) + 1)
 
 
