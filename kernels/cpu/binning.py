@@ -55,7 +55,13 @@ def _fill_entries(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands
             mask = mask_of(draw_list, quad, cache, scratch)
             if quad.mattes and mask:
                 keep_mattes(draw_list, quad, cache)
-            for band in range(*_bands_under(draw_list, group, quad)):
+            first, stop = _bands_under(draw_list, group, quad)
+            # No branch could guess whether a small quad reaches a second band, so it is written twice.
+            own, crosses = ends[first], int(stop > first + 1)
+            for at in (own, own + crosses * (ends[first + 1] - own)):
+                entries[at].mask, entries[at].quad, entries[at].group = mask, index, number
+            ends[first], ends[first + 1] = own + 1, ends[first + 1] + crosses
+            for band in range(first + 2, stop):
                 entry = entries[ends[band]]
                 entry.mask, entry.quad, entry.group = mask, index, number
                 ends[band] += 1

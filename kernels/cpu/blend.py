@@ -13,6 +13,7 @@ from kernels.language.lanes import (
     load_4_channels,
     minus,
     over_255,
+    plus,
     product,
     store_channels,
     times,
@@ -63,9 +64,13 @@ def lay_over(pixels: Address, ink: Ink, depth: int, alpha: int, added: bool) -> 
 def _sums(ink: Ink, r: Lanes, g: Lanes, b: Lanes, share: Lanes, added: bool) -> tuple[Lanes, Lanes, Lanes]:
     red, green, blue, _ = ink
     if added:  # only added light can pass white
-        red, green = min(red, 255 * 255 - product(r, share)), min(green, 255 * 255 - product(g, share))
-        blue = min(blue, 255 * 255 - product(b, share))
+        return _up_to_white(red, r, share), _up_to_white(green, g, share), _up_to_white(blue, b, share)
     return red + product(r, share), green + product(g, share), blue + product(b, share)
+
+
+@inline
+def _up_to_white(light: Lanes, level: Lanes, share: Lanes) -> Lanes:
+    return min(plus(light, product(level, share)), 255 * 255)
 
 
 @inline

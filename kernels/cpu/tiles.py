@@ -45,7 +45,8 @@ def fetch_tile(draw_list: DrawList, quad: Quad, mask: Address, area: Area, scrat
 
 @inline
 def prefetch_mask(quad: Quad, mask: Address) -> None:
-    end = mask + min((quad.right - quad.left) * (quad.bottom - quad.top), 2048) + 63 if mask else 0
+    size = min(max((quad.right - quad.left) * (quad.bottom - quad.top), 320), 2048)  # small ones loop alike
+    end = mask + size + 63 if mask else 0
     while mask < end:
         prefetch(mask)
         mask += 64
