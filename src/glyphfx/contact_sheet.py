@@ -28,7 +28,7 @@ def contact_sheet(samples: Sequence[Text], columns: int, labels: Sequence[Text] 
     for half in halves:
         with Canvas(half) as canvas:
             for sample, (x, y) in zip(samples, tops, strict=True):
-                t = _MOMENT if sample.style.effects else None
+                t = _MOMENT if sample.style.effects and sample.duration <= 1 else None
                 canvas.draw(sample, (x, y + (heading + height) // 2), t=t, anchor="center")
             for label, top in zip(labels, tops, strict=False):
                 canvas.draw(label, top, anchor="midtop")
