@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kernels.build.compiling import ObjectCode
 
-_C_FUNCTIONS = ("memset", "memcpy", "memmove", "sin", "cos", "atan2", "exp", "fma", "log", "pow")
+_C_FUNCTIONS = ("memset", "memcpy", "memmove", "sin", "cos", "atan2", "ceilf", "exp", "fma", "log", "pow")
 """What the kernels may take from the C runtime that Windows has. Any other fails the link."""
 
 
