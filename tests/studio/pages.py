@@ -15,6 +15,7 @@ expect.set_options(timeout=PATIENCE_MS)
 _FIREFOX = os.environ.get("STUDIO_BROWSER") == "firefox"
 downloads = pytest.mark.skipif(_FIREFOX, reason="waiting for a download hangs in Firefox")
 double_clicks = pytest.mark.skipif(_FIREFOX, reason="driven so, Firefox reports two single clicks")
+drops = pytest.mark.skipif(_FIREFOX, reason="driven so, Firefox starts a drag and never drops it")
 
 ALPHA = """() => {
   const { width, height } = picture, { data } = picture.getContext("2d").getImageData(0, 0, width, height);
@@ -75,6 +76,12 @@ def by_id(page, name):
 def enter(page, name, text):
     by_id(page, name).fill(text)
     page.keyboard.press("Enter")
+
+
+def paste(page, markup):
+    """As one edit. In Firefox, `fill` types each character."""
+    page.locator("#markup").select_text()
+    page.evaluate("text => document.execCommand('insertText', false, text)", markup)
 
 
 def button(page, name):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 from studio.browsers import settle
-from studio.pages import by_id, downloads, expect, saved, shows
+from studio.pages import by_id, downloads, drops, expect, paste, saved, shows
 
 from glyphfx import Face, Glow, Gradient, NineSlice, Outline, Plate, Shadow, Style, Text, Typing, effect
 
@@ -38,7 +38,7 @@ def test_a_fault_is_marked_and_the_last_picture_stays(visit):
     page, _ = visit()
     page.fill("#markup", "Good")
     settle(page)
-    page.fill("#markup", '\U0001f600 <img src=x onerror="alert(1)"> <color="&lt;i&gt;">bad')
+    paste(page, '\U0001f600 <img src=x onerror="alert(1)"> <color="&lt;i&gt;">bad')
     assert shows(page, Text("Good", size=40))
     expect(page.locator("#marks .fault")).to_have_text('<color="&lt;i&gt;">')
     expect(page.locator("#faults")).to_contain_text("'&lt;i&gt;' is not a colour")
@@ -151,9 +151,15 @@ def test_a_look_is_made_by_keyboard_alone(visit):
     )
 
 
-def test_presets_layers_and_colours_by_pointer(visit):
-    page, path = visit('size = 40\nlayers = [{type = "glow"}, {type = "outline", width = 2}]\n')
+@drops
+def test_a_layer_is_dragged_to_another_place(visit):
+    page, path = visit('layers = [{type = "glow"}, {type = "outline"}]\n')
     by_id(page, "layers.0").drag_to(by_id(page, "layers.1"))
+    assert saved(page, path).layers == (Outline(), Glow())
+
+
+def test_presets_layers_and_colours_by_pointer(visit):
+    page, path = visit('size = 40\nlayers = [{type = "outline", width = 2}, {type = "glow"}]\n')
     by_id(page, "layers.0").click()
     by_id(page, "layers.0.width").fill("0.1")  # in em, for a width that stays in pixels
     by_id(page, "layers.0.fill.color").fill("#ff0000")
@@ -198,7 +204,7 @@ def test_a_gradient_is_edited_by_pointer(visit):
     ramp = page.locator(".ramp").bounding_box()
 
     def at(share):
-        return ramp["x"] + share * ramp["width"], ramp["y"] + 10
+        return round(ramp["x"] + share * ramp["width"]), round(ramp["y"] + 10)
 
     page.mouse.click(*at(0.2))
     page.mouse.down()

@@ -216,3 +216,23 @@ def test_a_draft_comes_back_and_a_conflict_names_the_cue(open_scene):
     expect(page.locator("#notice-conflict td")).to_have_text(["cues › 2 › text", '"Mine"', '"Theirs"'])
     button(page, "Use the file's").click()
     expect(page.locator("#markup")).to_have_value("Theirs")
+
+
+@pytest.mark.parametrize(("answer", "text"), [("Keep mine", "Mine"), ("Use the file's", "Theirs")])
+def test_an_answer_to_a_conflict_keeps_the_other_edits_of_both_sides(open_scene, answer, text):
+    page, path = open_scene(TWO)
+    page.click("#cue-1")
+    page.fill("#markup", "Mine")
+    enter(page, "cues.1.angle:text", "5")
+    theirs = TWO.replace("[100, 40]", "[90, 40]") + "\n[[cues]]  # new\nellipse = [9, 9]\n"
+    path.write_text(theirs.replace('"Hi"', '"Theirs"'))
+    conflict = page.locator("#notice-conflict td")
+    expect(conflict).to_have_text(row := ["cues › 2 › text", '"Mine"', '"Theirs"'])
+    enter(page, "cues.1.angle:text", "7")
+    page.reload()
+    expect(conflict).to_have_text(row)
+    enter(page, "cues.1.angle:text", "9")
+    button(page, answer).click()
+    expect(conflict).to_have_count(0)
+    written(page, path)
+    assert path.read_text() == theirs.replace('"Hi"', f'"{text}"').replace("100]\n\n", "100]\nangle = 9\n\n")

@@ -1,5 +1,6 @@
 """Comparing two versions of plain data."""
 
+from collections.abc import Callable
 from itertools import takewhile
 from typing import Any
 
@@ -13,12 +14,16 @@ def same(old: Any, new: Any) -> bool:
     return bool(old == new) and isinstance(old, bool) == isinstance(new, bool)
 
 
-def sources(old: list[Any], new: list[Any]) -> list[int | None]:
-    """For each new item, the old one that it came from: its equal, or else the most like it of its type."""
+def _type(item: Any) -> Any:
+    return item.get("type", "") if isinstance(item, dict) else None
+
+
+def sources(old: list[Any], new: list[Any], kind: Callable[[Any], Any] = _type) -> list[int | None]:
+    """For each new item, the old one that it came from: its equal, or else the most like it of its kind."""
     head = _equal_run(old, new)
     tail = _equal_run(old[head:][::-1], new[head:][::-1])
     free, places = range(head, len(old) - tail), range(head, len(new) - tail)
-    pairs = [(place, i) for place in places for i in free if _type(old[i]) == _type(new[place])]
+    pairs = [(place, i) for place in places for i in free if kind(old[i]) == kind(new[place])]
     pairs.sort(key=lambda pair: (-_likeness(old[pair[1]], new[pair[0]]), abs(pair[0] - pair[1])))
     found: dict[int, int] = {}
     for place, i in pairs:
@@ -46,10 +51,6 @@ def respell(written: Any, old: Any, new: Any) -> Any:
 
 def _equal_run(old: list[Any], new: list[Any]) -> int:
     return sum(takewhile(bool, map(same, old, new)))
-
-
-def _type(item: Any) -> Any:
-    return item.get("type", "") if isinstance(item, dict) else None
 
 
 def _likeness(old: Any, new: Any) -> float:

@@ -26,6 +26,7 @@ from glyphfx.studio.catalog import catalog, curve, thumbnail
 from glyphfx.studio.download import Download, download
 from glyphfx.studio.draft import Draft
 from glyphfx.studio.edited_file import EditedFile
+from glyphfx.studio.merging import Merge
 from glyphfx.studio.preview import PageState, Preview, explain
 from glyphfx.studio.scene_request import cue_boxes
 from glyphfx.studio.scripts import Scripts
@@ -57,7 +58,7 @@ class Studio:
         reads = [self.catalog, self.font, self.thumbnail, self.watch, self.file, self.draft]
         reads += self.base, self.curve, self.backdrop
         routes = [Route(f"/api/{each.__name__}", self._endpoint(each)) for each in reads]
-        for each in self.draw, self.frames, self.boxes, self.code, self.save, self.keep:
+        for each in self.draw, self.frames, self.boxes, self.code, self.save, self.keep, self.merge:
             routes.append(Route(f"/api/{each.__name__}", self._endpoint(each), methods=["POST"]))
         routes.append(Route("/api/export", self._export, methods=["POST"]))
         page = Mount("/", StaticFiles(directory=Path(__file__).parent / "page", html=True))
@@ -107,6 +108,9 @@ class Studio:
         state = _state(body)
         self._file.save(state.changes, state.version, state.values)
         return self.file(body, query)
+
+    def merge(self, body: bytes, query: _Query) -> Response:
+        return _json(msgspec.json.decode(body, type=Merge).result())
 
     def draw(self, body: bytes, query: _Query) -> Response:
         """A frame's RGBA bytes, and after them a report in JSON: one round trip for an edit.

@@ -2,7 +2,7 @@
 // The server keeps it. The browser holds what the server has not yet got.
 
 import { ask, askJson } from "./api.js";
-import { addConflicts, conflicts } from "./conflicts.js";
+import { openChoice, reopenChoice, withOutsideEdit } from "./conflicts.js";
 import { notice } from "./dom.js";
 import { changes, hasChanges, pick, same, setSettings, store, toJson, withChanges } from "./store.js";
 
@@ -15,7 +15,7 @@ function current() {
   const mine = changes();
   const before = pick(store.file.settings, Object.keys(mine));
   const { sample, backdrop, picked } = store;
-  return { kind: store.file.kind, sample, backdrop, picked, changes: mine, before, conflicts: conflicts() };
+  return { kind: store.file.kind, sample, backdrop, picked, changes: mine, before, choice: openChoice() };
 }
 
 const stamped = () => toJson({ ...current(), time: Date.now() });
@@ -45,19 +45,16 @@ function keepOnLeaving() {
   localStorage.setItem(name, stamped());
 }
 
-function restore({
-  sample,
-  backdrop = null,
-  picked = null,
-  changes: mine = {},
-  before = {},
-  conflicts: unsettled = [],
-}) {
+async function restore(draft) {
+  const { sample, backdrop = null, picked = null, changes: mine = {}, before = {}, choice = null } = draft;
   Object.assign(store.sample, sample);
   Object.assign(store, { backdrop, picked });
-  const theirs = store.file.settings;
-  addConflicts([...unsettled, ...Object.keys(mine).filter((key) => !same(before[key], theirs[key]))]);
-  setSettings(withChanges(theirs, mine));
+  const [now, then] = [store.file.settings, withChanges(store.file.settings, before)];
+  store.settings = withChanges(then, mine);
+  reopenChoice(choice);
+  const merged = await withOutsideEdit(then, now);
+  store.settings = now; // what Undo goes back to
+  setSettings(merged);
   if (!hasChanges()) return;
   const message = `Your unsaved changes to ${Object.keys(changes()).join(", ")} are back.`;
   const Discard = () => setSettings(store.file.settings);
@@ -68,7 +65,7 @@ export async function openDraft() {
   const { id, draft } = await askJson("draft");
   const local = JSON.parse(localStorage.getItem((name = `draft-${id}`)));
   const newest = local?.time > (draft?.time ?? 0) ? local : draft;
-  if (newest?.kind === store.file.kind) restore(newest); // a name that is not yet saved may be either
+  if (newest?.kind === store.file.kind) await restore(newest); // a name that is not yet saved may be either
   if (newest === draft) kept = toJson(current());
   addEventListener("pagehide", keepOnLeaving);
 }

@@ -1,7 +1,7 @@
 // Keeping in step with the file: saving to it, and taking in edits made elsewhere.
 
 import { askJson, catalog, STOPPED } from "./api.js";
-import { addConflicts, conflicts } from "./conflicts.js";
+import { showConflicts, withOutsideEdit } from "./conflicts.js";
 import { $, clearPassing, notice, offerFile } from "./dom.js";
 import * as history from "./store.js";
 import { toToml } from "./toml.js";
@@ -13,24 +13,16 @@ let queue = Promise.resolve(); // polls and saves take turns, so a save is never
 export const fileStem = () => store.file.name.replace(/^.*[\\/]|\.toml$/gi, "");
 
 /** Take in the file's changes, as one step that Undo takes back. */
-function receive(file) {
-  const theirs = history.difference(store.file.settings, file.settings);
-  const mine = history.changes();
-  const taken = Object.keys(theirs).filter((key) => !(key in mine));
-  const offered = ({ fonts, images, subtitles, tomls, scripts }) => [
-    fonts,
-    images,
-    subtitles,
-    tomls,
-    scripts,
-  ];
-  const reshaped = taken.length > 0 || !history.same(offered(file), offered(store.file));
-  addConflicts(Object.keys(theirs).filter((key) => key in mine));
+async function receive(file) {
+  const merged = await withOutsideEdit(store.file.settings, file.settings);
+  const taken = Object.keys(history.difference(store.settings, merged));
+  const offered = (each) => history.pick(each, ["fonts", "images", "subtitles", "tomls", "scripts"]);
+  const reshaped = !history.same(offered(file), offered(store.file));
   store.file = file;
   showFaults();
   if (!taken.length) return history.announce(reshaped);
   const before = history.pick(store.settings, taken);
-  history.setSettings(history.withChanges(store.settings, history.pick(theirs, taken)));
+  history.setSettings(merged);
   const Undo = () => history.setSettings(history.withChanges(store.settings, before));
   const message = `An edit to ${file.name} made elsewhere changed ${taken.join(", ")}.`;
   notice("outside", message, { Undo, Dismiss: () => {} }, { passing: true });
@@ -58,7 +50,7 @@ async function pollFile() {
     if (version !== store.file.version || revision !== store.file.revision) {
       const file = await askJson("file");
       if (!history.same(file.scripts, store.file.scripts)) Object.assign(catalog, await askJson("catalog"));
-      receive(file);
+      await receive(file);
     }
     notice("server", null);
   } catch {
@@ -68,7 +60,7 @@ async function pollFile() {
 
 async function write() {
   await pollFile();
-  if (conflicts().length) return $("notice-conflict").querySelector("button").focus();
+  if (await showConflicts()) return $("notice-conflict").querySelector("button").focus();
   try {
     const sent = store.settings;
     const file = await askJson("save", { body: history.pageState() });
