@@ -1,5 +1,6 @@
 """The manual's links lead somewhere, and its lists match the code."""
 
+import inspect
 import re
 from pkgutil import resolve_name
 
@@ -7,9 +8,12 @@ import pytest
 from docs.manual import PAGES, ROOT, prose, read
 
 import glyphfx
-from glyphfx import limits
-from glyphfx.cli import COMMANDS
+from glyphfx import limits, video
+from glyphfx.cli import COMMANDS, cli
+from glyphfx.gl import GLCanvas
 from glyphfx.style.presets import PRESET_NAMES
+
+MANUAL = [page for page in PAGES if page.name not in ("CHANGELOG.md", "architecture.md", "performance.md")]
 
 
 def links(page):
@@ -52,17 +56,50 @@ def test_the_table_of_limits_is_the_codes():
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("api.md", glyphfx.__all__),
+        ("api.md", [*glyphfx.__all__, *(f"glyphfx.video.{name}" for name in video.__all__)]),
         ("cli.md", COMMANDS),
         ("styles.md", [*PRESET_NAMES, *glyphfx.Style.__struct_fields__]),
         ("typing.md", glyphfx.Typing.__struct_fields__),
         ("games.md", glyphfx.Emitter.__struct_fields__),
-        ("captions.md", glyphfx.Captions.__struct_fields__),
-        ("captions.md", glyphfx.WordLook.__struct_fields__ + glyphfx.Keyword.__struct_fields__),
+        ("video.md", glyphfx.Captions.__struct_fields__),
+        ("video.md", glyphfx.WordLook.__struct_fields__ + glyphfx.Keyword.__struct_fields__),
     ],
 )
 def test_a_page_names_all_of_its_subject(page, names):
     assert not set(names) - quoted(f"docs/{page}")
+
+
+def named_in_code():
+    """Every word in the manual's code spans and examples."""
+    code = [span for page in MANUAL for span in re.findall(r"```.*?```|`[^`]+`", read(page), re.DOTALL)]
+    return set(re.findall(r"--[\w-]+|\w+", " ".join(code)))
+
+
+def test_every_public_argument_is_in_the_manual():
+    public = [
+        getattr(glyphfx, name) for name in glyphfx.__all__ if name not in ("Chars", "Event")
+    ]  # never made by users
+    methods = [
+        glyphfx.Canvas.draw,
+        glyphfx.Canvas.draw_many,
+        glyphfx.Text.save,
+        glyphfx.Scene.load,
+        glyphfx.Transcript.load,
+    ]
+    named = named_in_code()
+    assert not [
+        (each.__name__, name)
+        for each in [*public, *methods, GLCanvas, video.captions, video.overlay]
+        if not (isinstance(each, type) and issubclass(each, Exception))
+        for name in inspect.signature(each).parameters
+        if name != "self" and name not in named
+    ]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_option_is_in_the_manual(command):
+    options = {name for option in cli.get_command(None, command).params for name in option.opts}
+    assert not {name for name in options if name.startswith("--")} - named_in_code()
 
 
 def test_what_the_api_page_names_exists():

@@ -66,13 +66,15 @@ def inputs(tmp_path_factory):
         shutil.copy(ROOT / "tests/assets/fonts/NotoSans-Bold.ttf", folder / f"fonts/{name}.ttf")
     (folder / "examples").mkdir()
     shutil.copy(ROOT / "examples/reel.toml", folder / "examples")
+    for name in "coin", "font", "key", "panel":
+        shutil.copy(ROOT / f"examples/mine/{name}.png", folder)
     Image.new("RGB", (64, 36), "teal").save(folder / "photo.jpg")
     Text("").save(folder / "in.mp4", frame=(640, 360), background="teal", duration=3, fps=4)
     with wave.open(str(folder / "song.wav"), "wb") as song:
         song.setparams((1, 2, 8000, 0, "NONE", ""))
         song.writeframes(bytes(2 * 8000 * 12))
     texts = {
-        "rows.csv": blocks("docs/batch.md", "csv")[0][1],
+        "rows.csv": blocks("docs/cli.md", "csv")[0][1],
         "strings.txt": "New game\n",
         "boss.toml": 'base = "fire"\n',
         "hello.toml": blocks("docs/scenes.md", "toml")[0][1],
@@ -98,7 +100,9 @@ def folder(inputs, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "python")], ids=lambda page: page.name)
-def test_python_blocks_run_in_order_in_an_empty_folder(page, tmp_path):
+def test_python_blocks_run_in_order(page, inputs, tmp_path):
+    if page.name not in ("README.md", "tutorial.md"):  # a newcomer has no files yet
+        shutil.copytree(inputs, tmp_path, dirs_exist_ok=True)
     ended = subprocess.run(
         [sys.executable, "-c", RUNNER, page],
         input=json.dumps(blocks(page, "python")),

@@ -1,4 +1,4 @@
-"""The pictures in docs/captions.md: the presets, a sweep, and the recipe for keywords."""
+"""The pictures in docs/video.md: the presets, a sweep, and the recipe for keywords."""
 
 import re
 import tempfile
@@ -48,7 +48,7 @@ def save(name, tiles):
 
 def recipe(holding):
     """The manual's block that has this text in it."""
-    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/captions.md").read_text("utf-8"), re.DOTALL)
+    blocks = re.findall(r"```\w+\n(.*?)```", (ROOT / "docs/video.md").read_text("utf-8"), re.DOTALL)
     return next(block for block in blocks if holding in block)
 
 
