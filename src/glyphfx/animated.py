@@ -50,20 +50,25 @@ class Animated(Renderable):
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         self.record_by(None, recording, placement, t)
 
+    def frame_key(self, t: float) -> Hashable:
+        return tuple([keys.at(t) for keys in self.keys]) if self.animation.still else t
+
     def playback(self) -> Drawable:
         duration, schedule = self.animation.playback()
         # Where all of it loops, the keys and the effects end together.
         duration = through_keys(self.keys, duration, loop=0 if self.animation.duration else duration)
-        return _Scheduled(self._with_end(duration), schedule, duration)
+        return _Scheduled(self._with_end(duration), None if self.animation.still else schedule, duration)
 
     def ending_at(self, end: float) -> Drawable:
+        if self.animation.still:  # only keys change it, so it needs no posing
+            return self._with_end(end)
         return _Scheduled(self._with_end(end), self.animation.schedule_ending_at(end), end)
 
 
 class _Scheduled(Drawable):
-    """The same, with its characters coming and going by another schedule than their own."""
+    """The same, with its characters coming and going by another schedule than their own, if any."""
 
-    def __init__(self, shown: Animated, schedule: Schedule, duration: float) -> None:
+    def __init__(self, shown: Animated, schedule: Schedule | None, duration: float) -> None:
         self._shown, self._schedule, self._duration = shown, schedule, duration
 
     @property
@@ -83,12 +88,13 @@ class _Scheduled(Drawable):
         return self._duration
 
     def frame_key(self, t: float) -> Hashable:
-        return self._stillness.key(t)
+        return self._stillness.key(t) if self._schedule else self._shown.frame_key(t)
 
     def record(self, recording: Recording, placement: Placement, t: float | None) -> None:
         self._shown.record_by(self._schedule, recording, placement, t)
 
     @lazy
     def _stillness(self) -> Stillness:
+        assert self._schedule
         changes = [change for keys in self._shown.keys for change in keys.changes()]
         return Stillness(self._shown.animation, self._schedule, changes)

@@ -193,9 +193,9 @@ def _keyed_placement(thing: Drawable, anchor: Anchor, motion: Motion, t: float |
     """For a draw with keys, or with a fault to name."""
     if not isinstance(thing, Drawable):
         raise not_drawable(thing) from None
-    pivot, stored = thing.anchors[checked_anchor(anchor)], motion.checked()
+    pivot = thing.anchors[checked_anchor(anchor)]
     try:
-        at = stored.at(t).placement(pivot)
+        at = motion.placement(pivot, t)
         math.hypot(at.x, at.y, at.scale_x, at.scale_y, at.angle, at.opacity, 0 if t is None else min(t, 0))
     except StyleError:
         raise

@@ -1,9 +1,13 @@
 """What a canvas, an export and a video need of anything that they show."""
 
+import struct
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+import msgspec
+import numpy as np
 
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
@@ -15,12 +19,31 @@ from glyphfx.motion import CHECKS, Motion
 from glyphfx.style.keys import Keys
 from glyphfx.style.value import checked
 
+FIXED_NUMBERS = np.dtype([("size", "f8", 2), ("baseline", "f8", 2), ("sprites", "i8"), ("posed", "i8")])
+_pack_numbers = struct.Struct("4d2q").pack
+
 
 class Variant(NamedTuple):
     """A batch, with what poses it. Something whose keys change its layout has several."""
 
     animation: TextAnimation
     batch: GlyphBatch
+
+
+class FixedBatch(msgspec.Struct, gc=False):
+    """The one batch that something is drawn by at all times, as `draw_many` reads it."""
+
+    batch: GlyphBatch
+    animation: TextAnimation | None
+    """None where it is still."""
+    numbers: bytes
+    """A row of `FIXED_NUMBERS`. Those of many things are joined in one call."""
+
+    @classmethod
+    def of(cls, anchors: Anchors, animation: TextAnimation, batch: GlyphBatch) -> "FixedBatch":
+        sprites, posed = animation.sprites_key, not animation.still
+        numbers = _pack_numbers(*anchors.size, *anchors["baseline"], sprites, posed)
+        return cls(batch, animation if posed else None, numbers)
 
 
 class Drawable:
@@ -34,7 +57,7 @@ class Drawable:
         return None
 
     @property
-    def fixed_batch(self) -> Variant | None:
+    def fixed_batch(self) -> FixedBatch | None:
         """The same, for a batch that may be posed. `draw_many` adds such batches all at once."""
         return None
 
@@ -111,9 +134,9 @@ class Drawable:
         flash: object = None,
     ) -> Box:
         """The layout box where `draw` with these arguments puts it; if turned, the box around that."""
-        motion = Motion(pos, checked("scale", CHECKS["scale"], scale), angle, 1, None, None).checked().at(t)
-        (x, y), (width, height) = motion.pos, self.size
-        placement = motion._replace(pos=(0, 0)).placement(self.anchors[checked_anchor(anchor)])
+        motion = Motion(pos, checked("scale", CHECKS["scale"], scale), angle, 1, None, None)
+        placement, (width, height) = motion.placement(self.anchors[checked_anchor(anchor)], t), self.size
+        x, y, placement.x, placement.y = placement.x, placement.y, 0, 0
         xs, ys = zip(*(placement.on_target(u, v) for u in (0, width) for v in (0, height)), strict=True)
         return x + min(xs), y + min(ys), max(xs) - min(xs), max(ys) - min(ys)
 

@@ -1,17 +1,15 @@
 """What a picture and a shape share: they are a layout of one character, with layers and effects."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 
 from glyphfx.animated import Animated
-from glyphfx.animation.playback import through_keys
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
-from glyphfx.drawable import Drawable, Variant
+from glyphfx.drawable import FixedBatch
 from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.markup.document import SPRITE, Document, Format
@@ -58,26 +56,12 @@ class Graphic(Animated):
         return None if self.moves else self.batch
 
     @lazy
-    def fixed_batch(self) -> Variant | None:
-        return None if self.keys else Variant(self.animation, self.batch)
+    def fixed_batch(self) -> FixedBatch | None:
+        return None if self.keys else FixedBatch.of(self.anchors, self.animation, self.batch)
 
     @lazy
     def duration(self) -> float:
         return super().duration
-
-    def frame_key(self, t: float) -> Hashable:
-        return tuple([keys.at(t) for keys in self.keys]) if self.animation.still else t
-
-    def playback(self) -> Drawable:
-        if not self.animation.still:
-            return super().playback()
-        duration = through_keys(self.keys)
-        played = copy(self.ending_at(duration))
-        played.duration = duration  # type: ignore[misc]
-        return played
-
-    def ending_at(self, end: float) -> Drawable:
-        return self._with_end(end) if self.animation.still else super().ending_at(end)
 
     def _animate(self, layout: Layout) -> TextAnimation:
         document = Document("", SPRITE, (0,), (Format(self._look, layout.size[1]),), (), ())

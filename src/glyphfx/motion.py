@@ -1,16 +1,15 @@
 """The arguments of a draw or a cue that `Keys` can stand for."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from glyphfx.batching.placement import Placement
 from glyphfx.geometry import Pair, Point, Scale
 from glyphfx.style.color import Color, color
 from glyphfx.style.keys import Keys, keyed
-from glyphfx.style.value import Check, checked, each, is_list, number, one_or_pair, optional
+from glyphfx.style.value import Check, each, is_list, number, one_or_pair, optional
 
-_HOLD_KEYS = Keys, tuple
+_NUMBER, _HALF = (float, int), keyed(number())
 
 
 class Motion(NamedTuple):
@@ -31,20 +30,16 @@ class Motion(NamedTuple):
         """With all its keys converted."""
         return Motion(*[_converted(value, convert) for value in self])
 
-    def at(self, t: float | None) -> "Motion":
-        """As `map` would give it, with no call for what holds no keys."""
-        values: list[Any] = [_at(value, t) if type(value) in _HOLD_KEYS else value for value in self]
-        return Motion(*values)
-
-    def checked(self) -> "Motion":
-        """With its keys checked for a draw, and in their stored form."""
-        return Motion(*map(_checked_for_draw, self._fields, self))
-
-    def placement(self, anchor: Point) -> Placement:
-        """Of a motion without keys."""
-        (x, y), (across, down) = self.pos, self.scale if is_list(self.scale) else (self.scale, self.scale)
-        placement = Placement(x, y, anchor, across, down, self.angle, self.opacity)
-        placement.recolor(self.tint, self.flash)
+    def placement(self, anchor: Point, t: float | None) -> Placement:
+        """At a time. Keys of the wrong kind raise."""
+        pos, scale, angle, opacity, tint, flash = self
+        x, y = _pair_at("pos", pos, t)
+        across, down = (scale, scale) if type(scale) in _NUMBER else _pair_at("scale", scale, t)
+        angle = _at("angle", angle, t) if type(angle) is Keys else angle
+        opacity = _at("opacity", opacity, t) if type(opacity) is Keys else opacity
+        placement = Placement(x, y, anchor, across, down, angle, opacity)
+        if tint is not None or flash is not None:
+            placement.recolor(_at("tint", tint, t), _at("flash", flash, t))
         return placement
 
 
@@ -63,25 +58,19 @@ CHECKS = {
 }
 
 
-def _at(value: Any, t: float | None) -> Any:
+def _at(name: str, value: Any, t: float | None) -> Any:
+    return value.passed_by(name, CHECKS[name]).at(t) if type(value) is Keys else value
+
+
+def _pair_at(name: str, value: Any, t: float | None) -> Any:
     if type(value) is Keys:
-        return value.at(t)
-    return tuple([half.at(t) if type(half) is Keys else half for half in value])
+        value = value.passed_by(name, CHECKS[name]).at(t)
+    elif type(value) in (tuple, list) and Keys in map(type, value):
+        return [half.passed_by(name, _HALF).at(t) if type(half) is Keys else half for half in value]
+    return (value, value) if name == "scale" and (type(value) in _NUMBER or not is_list(value)) else value
 
 
 def _converted(value: Any, convert: Callable[[Keys], Any]) -> Any:
     if type(value) is tuple:
         return tuple([convert(half) if type(half) is Keys else half for half in value])
     return convert(value) if type(value) is Keys else value
-
-
-def _checked_for_draw(name: str, value: Any) -> Any:
-    if type(value) is list:
-        value = tuple(value)
-    has_keys = type(value) is Keys or (type(value) is tuple and Keys in map(type, value))
-    return _checked_keys(name, value) if has_keys else value
-
-
-@lru_cache(maxsize=1024)
-def _checked_keys(name: str, value: Any) -> Any:
-    return checked(name, CHECKS[name], value)

@@ -6,21 +6,24 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.pose import time_samples
+from glyphfx.animation.pose import TimeSamples
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import OptionRows, Recording
 from glyphfx.columns import packed_colors, points
-from glyphfx.drawable import Drawable, not_drawable
+from glyphfx.drawable import FIXED_NUMBERS, Drawable, FixedBatch, not_drawable
 from glyphfx.errors import StyleError
-from glyphfx.geometry import Anchor, checked_anchor
+from glyphfx.geometry import Anchor, Anchors, checked_anchor
 from glyphfx.limits import LAST_TIME, MANY_DRAWS
 from glyphfx.native.records.draw_list import WHITE
 from glyphfx.native.records.frame import Draw, DrawOptions
 from glyphfx.style.image_cache import image_cache
 
-_PLAIN = np.frombuffer(bytes(DrawOptions()), DrawOptions.dtype)
+_PLAIN = bytearray(bytes(DrawOptions()))
+_UNIT = Anchors((1, 1), (0, 0))
+_APART = FixedBatch(None, None, np.array([((0, 0), (0, 0), 0, -1)], FIXED_NUMBERS).tobytes())  # type: ignore[arg-type]
+"""Stands for a thing that has no fixed batch. Its `posed` is -1."""
 
 
 class _Things(NamedTuple):
@@ -28,13 +31,13 @@ class _Things(NamedTuple):
 
     rows: NDArray[np.void]
     """Their `Draw` rows, with the anchors filled in."""
-    batches: list[Any]
+    batches: list[GlyphBatch]
     apart: list[int]
     """Those with no fixed batch, which record themselves."""
     posed: NDArray[np.intp]
-    animations: list[TextAnimation]
+    animations: tuple[TextAnimation, ...]
     """Of the posed ones."""
-    options: NDArray[np.void]
+    sprites: NDArray[np.int64]
 
 
 class MultiDraw:
@@ -48,7 +51,7 @@ class MultiDraw:
             if len(self._shown) != len(at):
                 raise ValueError(f"there are {len(self._shown)} things, but {len(at)} positions")
             self._things = _prepared(self._shown, checked_anchor(anchor))
-            self._rows = self._things.rows.copy()
+            self._rows = self._things.rows.view(np.uint8).copy().view(Draw.dtype)  # fields copy slowly
             self._rows["x"], self._rows["y"] = _numbers("positions", at, at.shape).T
             self._fill(**columns)
         except (ValueError, TypeError) as error:
@@ -76,13 +79,15 @@ class MultiDraw:
         rows["clip"] = recording.clip
         if self._things.animations or self._tints is not None:
             rows["options"] = recording.add_options(self._options()) + np.arange(len(rows))
-        first = 0
-        for stop in [*self._things.apart, len(rows)]:
-            recording.draws += rows[first:stop].data
+        first, data = 0, rows.view(np.uint8).reshape(-1, rows.itemsize)
+        for stop in self._things.apart:
+            recording.draws += data[first:stop].data
             recording.batches += batches[first:stop]
-            for thing, placement, t in self.one_by_one(slice(stop, stop + 1)) if stop < len(rows) else ():
+            for thing, placement, t in self.one_by_one(slice(stop, stop + 1)):
                 thing.record(recording, placement, t)
             first = stop + 1
+        recording.draws += data[first:].data
+        recording.batches += batches[first:] if first else batches
 
     def one_by_one(self, part: slice = slice(None)) -> Iterator[tuple[Drawable, Placement, float | None]]:
         """Each draw that can show, as `draw` would record it."""
@@ -95,28 +100,31 @@ class MultiDraw:
                 yield self._shown[i], placement, None if t is None else float(t)
 
     def _options(self) -> OptionRows:
-        things, options = self._things, self._things.options.copy()
+        things = self._things
+        options = np.frombuffer(_PLAIN * len(self._rows), DrawOptions.dtype)
+        options["pose"][things.posed], options["sprites"] = np.arange(len(things.posed)), things.sprites
         if self._tints is not None:
             options["tint"] = self._tints
-        times = [None] * len(things.posed) if self._times is None else self._times[things.posed].tolist()
-        return OptionRows(options, time_samples(things.animations, times))
+        times = None if self._times is None else self._times[things.posed]
+        return OptionRows(options, TimeSamples.whole(things.animations, times))
 
 
 @image_cache(4)  # most frames draw the same things as the last
 def _prepared(shown: tuple[Drawable, ...], anchor: Anchor) -> _Things:
+    """A game's list changes in every frame, so it visits each thing as seldom as it can."""
     try:
-        fixed, pivots = [each.fixed_batch for each in shown], [each.anchors[anchor] for each in shown]
+        fixed = [each.fixed_batch or _APART for each in shown]
     except AttributeError:
         raise not_drawable(next(each for each in shown if not isinstance(each, Drawable))) from None
-    rows, options = np.zeros(len(shown), Draw.dtype), _PLAIN.repeat(len(shown))
-    rows["anchor_x"], rows["anchor_y"] = [x for x, _ in pivots], [y for _, y in pivots]
-    batches: list[GlyphBatch | None] = [each and each.batch for each in fixed]
-    animations = {i: each.animation for i, each in enumerate(fixed) if each and not each.animation.still}
-    posed = np.fromiter(animations, np.intp, len(animations))
-    options["pose"][posed] = np.arange(len(posed))
-    options["sprites"][posed] = [animation.sprites_key for animation in animations.values()]
-    apart = [i for i, batch in enumerate(batches) if batch is None]
-    return _Things(rows, batches, apart, posed, list(animations.values()), options)
+    numbers = np.frombuffer(b"".join([each.numbers for each in fixed]), FIXED_NUMBERS)
+    apart, posed = np.flatnonzero(numbers["posed"] < 0).tolist(), np.flatnonzero(numbers["posed"] > 0)
+    pivots = numbers["baseline"].copy() if anchor == "baseline" else numbers["size"] * _UNIT[anchor]
+    for i in apart:
+        pivots[i] = shown[i].anchors[anchor]
+    rows = np.zeros(len(shown), Draw.dtype)
+    rows["anchor_x"], rows["anchor_y"] = pivots.T
+    animations = tuple(filter(None, [each.animation for each in fixed])) if len(posed) else ()
+    return _Things(rows, [each.batch for each in fixed], apart, posed, animations, numbers["sprites"])
 
 
 def _numbers(name: str, values: Any, shape: tuple[int, ...]) -> NDArray[Any]:

@@ -22,7 +22,7 @@ from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.paint_spans import find_paint_spans
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
-from glyphfx.drawable import Variant
+from glyphfx.drawable import FixedBatch, Variant
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
 from glyphfx.fonts.bitmap.pixel_style import for_bitmap_font
@@ -231,8 +231,9 @@ class Text(Animated):
         return self.batch if self.animation.still and self.batch.plain and not self._keyed else None
 
     @lazy
-    def fixed_batch(self) -> Variant | None:
-        return self._at(None) if self.batch.plain and not (self._keyed or self.animation.path) else None
+    def fixed_batch(self) -> FixedBatch | None:
+        fixed = self.batch.plain and not (self._keyed or self.animation.path)
+        return FixedBatch.of(self.anchors, self.animation, self.batch) if fixed else None
 
     def input_files(self) -> Iterator[Path]:
         yield from image_paths(self.style)

@@ -59,12 +59,13 @@ class AnimationBatch:
         self, texts: Sequence[TimedText], firsts: Sequence[int], stops: Sequence[int | None]
     ) -> None:
         self._texts, self._program, counts = texts, texts[0].program, [text.count for text in texts]
-        if any(firsts) or stops.count(None) < len(stops):
+        self._firsts = array("q", bytes(8 * len(texts)))
+        if firsts.count(0) + stops.count(None) < 2 * len(texts):
             ranges = [
                 range(count)[first:stop] for count, first, stop in zip(counts, firsts, stops, strict=True)
             ]
-            firsts, counts = [each.start for each in ranges], list(map(len, ranges))
-        self._firsts, self.starts = array("q", firsts), array("q", [0, *accumulate(counts)])
+            self._firsts, counts = array("q", [each.start for each in ranges]), list(map(len, ranges))
+        self.starts = array("q", [0, *accumulate(counts)])
         """Each text's first row, and then `size`."""
         self.size = self.starts[-1]
         self._take_plan()

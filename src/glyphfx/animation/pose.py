@@ -1,9 +1,10 @@
 """Evaluating animations: a text and a time give posed characters."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, groupby, repeat
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -36,10 +37,40 @@ class TimeSample(NamedTuple):
 _FIELDS = len(TimeSample._fields)
 
 
-def time_samples(animations: Iterable[TextAnimation], times: Iterable[float | None]) -> list[TimeSample]:
-    """Of whole texts. It takes a third of the time that calling `TimeSample` for each does."""
-    rows = zip(animations, times, repeat(None), repeat(0), repeat(None), strict=False)
-    return list(map(tuple.__new__, repeat(TimeSample), rows))
+class TimeSamples(msgspec.Struct, gc=False):
+    """Many samples as columns, so that a crowd of texts needs no object for each."""
+
+    animations: tuple[TextAnimation, ...]
+    times: NDArray[np.float64]
+    schedules: tuple[Schedule | None, ...]
+    firsts: tuple[int, ...]
+    stops: tuple[int | None, ...]
+
+    @classmethod
+    def of(cls, samples: Iterable[TimeSample]) -> "TimeSamples":
+        flat: tuple[Any, ...] = tuple(chain.from_iterable(samples))  # `zip` would hold an iterator for each
+        animations, times, schedules, firsts, stops = (flat[at::_FIELDS] for at in range(_FIELDS))
+        if None in times:
+            rows = zip(animations, times, schedules, strict=True)
+            schedules = tuple([each.still_schedule if t is None else own for each, t, own in rows])
+            times = tuple([t or 0.0 for t in times])
+        return cls(animations, np.array(times, float), schedules, firsts, stops)
+
+    @classmethod
+    def whole(cls, animations: tuple[TextAnimation, ...], times: NDArray[Any] | None) -> "TimeSamples":
+        """Of whole texts, by their own schedules. With no times, of their stills."""
+        count = len(animations)
+        if times is None:
+            stills = tuple([each.still_schedule for each in animations])
+            return cls(animations, np.zeros(count), stills, (0,) * count, (None,) * count)
+        return cls(animations, times.astype(float), (None,) * count, (0,) * count, (None,) * count)
+
+    def __len__(self) -> int:
+        return len(self.animations)
+
+    def __iter__(self) -> Iterator[TimeSample]:
+        rows = zip(self.animations, self.times.tolist(), self.schedules, self.firsts, self.stops, strict=True)
+        return map(tuple.__new__, repeat(TimeSample), rows)  # in a third of the time that `TimeSample` takes
 
 
 class Poses(NamedTuple):
@@ -65,21 +96,14 @@ def pose(sample: TimeSample) -> Chars:
     return batch.chars(np.full(batch.size, time, float), posed)
 
 
-def pose_all(samples: Sequence[TimeSample]) -> Poses:
-    if len(samples) == 1:
+def pose_all(samples: Sequence[TimeSample | TimeSamples]) -> Poses:
+    """Of one sample at least."""
+    if len(samples) == 1 and isinstance(samples[0], TimeSample):
         batch, time = _batch_and_time(*samples[0])
         return Poses(*batch.pose(time), _ONE_START)
-    if not samples:
-        return Poses(
-            np.zeros((0, 4, 2)), np.zeros(0, np.float32), None, None, None, None, None, np.zeros(0, np.intp)
-        )
-    flat: tuple[Any, ...] = tuple(chain.from_iterable(samples))  # `zip` would hold an iterator for each
-    animations, times, schedules, firsts, stops = (flat[at::_FIELDS] for at in range(_FIELDS))
-    if None in times:
-        schedules = tuple([s.animation.still_schedule if s.time is None else s.schedule for s in samples])
-        times = tuple([time or 0.0 for time in times])
-    clocks = np.fmin(np.fmax(np.array(times, float), _BEFORE), _LAST)
-    batches, starts = _group(animations, schedules, firsts, stops)
+    joined = _joined(samples)
+    clocks = np.fmin(np.fmax(joined.times, _BEFORE), _LAST)
+    batches, starts = _group(joined.animations, joined.schedules, joined.firsts, joined.stops)
     posed = [batch.pose(clocks[indices]) for batch, indices in batches]
     if len(posed) == 1:
         return Poses(*posed[0], starts.copy())
@@ -94,6 +118,16 @@ def pose_all(samples: Sequence[TimeSample]) -> Poses:
         _gather(mattes, opacities, np.zeros(MATTES_SHAPE)),
         starts.copy(),
     )
+
+
+def _joined(samples: Sequence[Any]) -> TimeSamples:
+    runs = [list(run) for _, run in groupby(samples, type)]
+    parts = [each for run in runs for each in (run if type(run[0]) is TimeSamples else [TimeSamples.of(run)])]
+    if len(parts) == 1:
+        return parts[0]
+    animations, times, *rest = zip(*map(msgspec.structs.astuple, parts), strict=True)
+    animations, schedules, firsts, stops = (tuple(chain(*column)) for column in (animations, *rest))
+    return TimeSamples(animations, np.concatenate(times), schedules, firsts, stops)
 
 
 def _batch_and_time(
@@ -127,13 +161,17 @@ def _group(
     stops: Sequence[int | None],
 ) -> tuple[list[tuple[AnimationBatch, Rows]], Column]:
     """A batch for each program, with the indices of its samples; and each sample's first row."""
-    texts = list(map(TextAnimation.timed_by, animations, schedules))
-    if len({text.program for text in texts}) == 1:
+    texts = [
+        each.timed if schedule is None else each.timed_by(schedule)
+        for each, schedule in zip(animations, schedules, strict=True)
+    ]
+    programs = [text.program for text in texts]
+    if programs.count(programs[0]) == len(programs):
         batch = AnimationBatch(texts, firsts, stops)
         return [(batch, slice(None))], np.array(batch.starts)[:-1]
     groups: dict[Program, list[int]] = {}
-    for index, text in enumerate(texts):
-        groups.setdefault(text.program, []).append(index)
+    for index, program in enumerate(programs):
+        groups.setdefault(program, []).append(index)
     batches, starts, row = list[tuple[AnimationBatch, Rows]](), np.empty(len(texts), np.intp), 0
     for group in groups.values():
         if len(group) == 1:

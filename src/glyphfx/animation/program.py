@@ -1,7 +1,7 @@
 """Which effects apply to which characters, in what order."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from glyphfx.markup.parser import parse_effects
 from glyphfx.style.style import Style
 
 _ORDER: dict[EffectKind, int] = {"running": 0, "appear": 1, "hide": 2}
+_SHORT = 32  # characters and tags; texts as short, such as damage numbers, mostly have the same steps
 
 
 class Step(NamedTuple):
@@ -50,18 +51,46 @@ class Span(NamedTuple):
     bound: BoundEffect
     first: int
     stop: int
-    default: bool = False
+    default: bool
+    """It comes from `Style.effects`."""
 
 
-def find_spans(document: Document, layout: Layout, style: Style) -> list[Span]:
-    """The tags of the markup and of its styles, as ranges of characters. A bad argument raises."""
+class TextEffects(NamedTuple):
+    steps: tuple[Step, ...] = ()
+    curves: tuple[tuple[int, int], ...] = ()
+    """The first character and the stop of each tag that bends its text."""
+
+
+_Tag = tuple[BoundEffect, int, int, bool]
+"""As a `Span`, but over offsets in the text."""
+
+
+def find_effects(document: Document, layout: Layout, style: Style) -> TextEffects:
+    """From the tags of the markup and of its styles. A bad argument raises."""
     effects = known_effects(style)
     tags = [
         (bind_tag(tag, document.markup, effects, style), tag.start, tag.stop, False)
         for tag in document.effects
     ]
-    tags += _defaults(document, style)
+    tags += _defaults(document, style) if any(form.look.effects for form in document.formats) else ()
     offsets, units = layout.chars["offset"].data, layout.chars["unit"].data
+    if len(offsets) + len(tags) > _SHORT:
+        return _effects_of(tags, offsets, units, style.intensity)
+    return _shared_effects_of(tuple(tags), tuple(offsets), tuple(units), style.intensity)
+
+
+def _effects_of(
+    tags: Sequence[_Tag], offsets: Sequence[int], units: Sequence[int], intensity: float
+) -> TextEffects:
+    spans = _spans_of(tags, offsets, units)
+    steps = [step for step in _in_order(spans, len(offsets)) if intensity or step.bound.effect.always_on]
+    return TextEffects(tuple(steps), tuple([span[1:3] for span in spans if span.bound.effect.curve]))
+
+
+_shared_effects_of = lru_cache(maxsize=256)(_effects_of)
+
+
+def _spans_of(tags: Sequence[_Tag], offsets: Sequence[int], units: Sequence[int]) -> list[Span]:
     spans: list[Span] = []
     previous: dict[tuple[BoundEffect, bool], tuple[int, int]] = {}
     for bound, start, end, default in tags:
@@ -78,7 +107,7 @@ def find_spans(document: Document, layout: Layout, style: Style) -> list[Span]:
     return spans
 
 
-def order_steps(spans: list[Span], count: int) -> list[Step]:
+def _in_order(spans: list[Span], count: int) -> list[Step]:
     """Smaller units come first, so that a word carries its letters' motion with it.
 
     For each, running effects come first, then appearances, then exits; within a kind, as their tags open.
@@ -118,7 +147,7 @@ def _rows(parts: list[tuple[int, int]], left_out: list[tuple[int, int]], count: 
     return None if len(rows) == count else rows
 
 
-def _defaults(document: Document, style: Style) -> Iterator[tuple[BoundEffect, int, int, bool]]:
+def _defaults(document: Document, style: Style) -> Iterator[_Tag]:
     """`Style.effects`, over each sequence of runs that agree on them. A look's own `tags` come first."""
     runs: list[tuple[Style, int]] = []
     for start, form in zip(document.starts, document.formats, strict=True):

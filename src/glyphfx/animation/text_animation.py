@@ -14,7 +14,7 @@ from glyphfx.animation.pace import Pace, typing_pace
 from glyphfx.animation.passages import Passages, regrouped
 from glyphfx.animation.path import Path
 from glyphfx.animation.playback import REST, Playback, hold, seamless
-from glyphfx.animation.program import Program, Span, Step, find_spans, order_steps, shared_program
+from glyphfx.animation.program import Program, Step, TextEffects, find_effects, shared_program
 from glyphfx.animation.rest_pose import Column, RestPose, Rows, at_rest
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, from_the_start, snap
 from glyphfx.animation.text_path import TextPath
@@ -29,7 +29,7 @@ from glyphfx.markup.document import Document, EffectKind
 from glyphfx.style.style import Style
 from glyphfx.style.typing import Typing
 
-_AT_ONCE = Typing(by="all")
+_AT_ONCE, _NO_EFFECTS = Typing(by="all"), TextEffects()
 _serials = itertools.count()
 _MOVING_SHARE = 0.75
 """The most of a fitted title's time that goes on its entrance and exit."""
@@ -50,21 +50,14 @@ class TextAnimation:
         self.document, self.layout, self.style, self.seed, self.page = document, layout, style, seed, page
         self.serial = next(_serials)
         """Unlike its address, no later animation has it."""
-        self._spans: list[Span] = []
         self._typing = style.typing
         if document.cues and self._typing is None and any(cue.kind != "event" for cue in document.cues):
             self._typing = Typing()
         tagged, turned = bool(document.effects), False
         for form in document.formats:
             tagged, turned = tagged or form.look.effects != "", turned or form.angle != 0
-        if tagged:
-            self._spans = find_spans(document, layout, style)
-        self.still = not (
-            (tagged and any(style.intensity or span.bound.effect.always_on for span in self._spans))
-            or self._typing
-            or layout.page_count > 1
-            or turned
-        )
+        self.steps, self._curves = find_effects(document, layout, style) if tagged else _NO_EFFECTS
+        self.still = not (self.steps or self._typing or layout.page_count > 1 or turned)
 
     def on_page(self, page: int | None) -> "TextAnimation":
         other = TextAnimation(self.document, self.layout, self.style, self.seed, page)
@@ -78,17 +71,12 @@ class TextAnimation:
     def followed_by(self, step: Step) -> "TextAnimation":
         """Another of the same text, with one more effect after all of its own."""
         other = self.on_page(self.page)
-        other.steps, other.still = [*self.steps, step], False
+        other.steps, other.still = (*self.steps, step), False
         return other
 
     @lazy
-    def steps(self) -> list[Step]:
-        steps = order_steps(self._spans, len(self.layout.chars))
-        return [step for step in steps if self.style.intensity or step.bound.effect.always_on]
-
-    @lazy
     def program(self) -> Program:
-        effects, whole = tuple(s.bound for s in self.steps), tuple(s.rows is None for s in self.steps)
+        effects, whole = tuple([s.bound for s in self.steps]), tuple([s.rows is None for s in self.steps])
         return shared_program(effects, whole, self.style.intensity, self.style.pixel)
 
     @lazy
@@ -99,8 +87,7 @@ class TextAnimation:
     @lazy
     def rest(self) -> tuple[Column, Column]:
         """The `RestPose` table, and the corners."""
-        curves = [(span.first, span.stop) for span in self._spans if span.bound.effect.curve]
-        return at_rest(self.layout.chars, self.seed, curves, self.layout.vertical)
+        return at_rest(self.layout.chars, self.seed, self._curves, self.layout.vertical)
 
     @property
     def table(self) -> Column:
@@ -109,13 +96,13 @@ class TextAnimation:
     def timed_by(self, schedule: Schedule | None) -> TimedText:
         """None is its own schedule."""
         if schedule is None:
-            return self._timed
+            return self.timed
         if (timed := self._timed_by.get(schedule)) is None:
             timed = self._timed_by[schedule] = timed_text(self, schedule)
         return timed
 
     @lazy
-    def _timed(self) -> TimedText:
+    def timed(self) -> TimedText:
         return timed_text(self, self.schedule)
 
     @lazy

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from glyphfx.animation.pose import TimeSample, pose_all
+from glyphfx.animation.pose import TimeSample, TimeSamples, pose_all
 from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, OptionRows, Recording
 from glyphfx.geometry import PixelEdges
@@ -25,10 +25,11 @@ class _Options(msgspec.Struct, gc=False):
     """The rows of options, and what they refer to."""
 
     rows: bytearray
-    samples: list[TimeSample]
+    samples: list[TimeSample | TimeSamples]
     fills: list[bytes]
     particles: bytearray
     paths: list[Block]
+    pose_count: int = 0
 
 
 def pack_frame(recording: Recording) -> Frame:
@@ -76,9 +77,11 @@ def _table(rows: list[bytes]) -> memoryview:
 
 def _add_rows(options: _Options, item: OptionRows) -> None:
     rows = item.rows.copy()
-    rows["pose"][rows["pose"] >= 0] += len(options.samples)
+    rows["pose"][rows["pose"] >= 0] += options.pose_count
     options.rows.extend(rows.tobytes())
-    options.samples.extend(item.samples)
+    if item.samples:
+        options.samples.append(item.samples)
+        options.pose_count += len(item.samples)
 
 
 def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None:
@@ -99,7 +102,7 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
         shear=placement.shear,
         first=first,
         stop=stop,
-        pose=-1 if sample is None else len(options.samples),
+        pose=-1 if sample is None else options.pose_count,
         path=len(options.paths) if path else -1,
         path_offset=path.offset_at(sample.time) if sample and path else 0,
         first_particle=len(options.particles) // Particle.dtype.itemsize,
@@ -113,6 +116,7 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
     if path:
         options.paths.append(path)
     if sample is not None:
+        options.pose_count += 1
         options.samples.append(sample if stop - first == count else sample._replace(first=first, stop=stop))
     for chars, fill in item.fills:
         options.fills.append(fill_row(fill, chars, batch.font_size, batch.plan.follows_current))

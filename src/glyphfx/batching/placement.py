@@ -9,7 +9,7 @@ from glyphfx.batching.paints import packed_color
 from glyphfx.geometry import Box, Edges, PixelEdges, Point
 from glyphfx.layout.hits import Part, checked_part
 from glyphfx.native.records.draw_list import WHITE
-from glyphfx.style.color import Color, rgba
+from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint, own_paint
 
 _own_color = lru_cache(256)(own_paint)
@@ -51,9 +51,9 @@ class Placement(msgspec.Struct, gc=False):
             color = packed_color(tint)
             self.tint, self.opacity = color | 0xFF000000, min(self.opacity, 1) * (color >> 24) / 255
         if flash is not None:
-            share = rgba(flash)[3] * 0x010101
-            self.tint = _times(self.tint, WHITE - share)
-            self.flash = _times(packed_color(flash), share)
+            color = packed_color(flash)
+            share = (color >> 24) * 0x010101
+            self.tint, self.flash = _times(self.tint, WHITE - share), _times(color, share)
 
     def matrix(self) -> tuple[float, float, float, float]:
         """xx, xy, yx and yy, which take a step (u, v) in the layout box to (xx u + xy v, yx u + yy v)."""
@@ -71,7 +71,8 @@ class Placement(msgspec.Struct, gc=False):
     def edges_of(self, box: Box) -> Edges:
         """The edges, on the target, around a box of the layout."""
         (xx, xy, yx, yy), (left, top, width, height) = self.matrix(), box
-        x, y = self.on_target(left + width / 2, top + height / 2)
+        u, v = left + width / 2 - self.anchor[0], top + height / 2 - self.anchor[1]
+        x, y = self.x + xx * u + xy * v, self.y + yx * u + yy * v
         across, down = (abs(xx * width) + abs(xy * height)) / 2, (abs(yx * width) + abs(yy * height)) / 2
         return x - across, y - down, x + across, y + down
 
@@ -115,4 +116,9 @@ class Placement(msgspec.Struct, gc=False):
 
 def _times(color: int, other: int) -> int:
     """Two packed colours multiplied."""
-    return sum([((color >> at & 255) * (other >> at & 255) + 127) // 255 << at for at in (0, 8, 16, 24)])
+    if color == WHITE:
+        return other
+    product = 0
+    for at in 0, 8, 16, 24:
+        product |= ((color >> at & 255) * (other >> at & 255) + 127) // 255 << at
+    return product

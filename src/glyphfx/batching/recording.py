@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.pose import TimeSample, TimeSamples
 from glyphfx.batching.clip_boxes import NOWHERE, pack_box, scissor_of
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.placement import Placement
@@ -46,7 +46,7 @@ class OptionRows(msgspec.Struct, gc=False):
     """The `DrawOptions` of many draws. A row's `pose` counts among these samples."""
 
     rows: NDArray[np.void]
-    samples: list[TimeSample]
+    samples: TimeSamples
 
 
 class Recording:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.program import find_spans
+from glyphfx.animation.program import find_effects
 from glyphfx.captions.excerpt import excerpt
 from glyphfx.captions.languages import leaning
 from glyphfx.captions.parsing import parse_cue
@@ -103,7 +103,7 @@ class _WordWrapper:
     def __init__(self, document: Document, words: list[Word], style: Style, rules: Captions, width: float):
         part, firsts = excerpt(document, [w._replace(gap=w.gap and " ") for w in words], rules)
         layout = lay_out(part, style)
-        find_spans(part, layout, style)  # so that a bad effect is reported before any frame is written
+        find_effects(part, layout, style)  # so that a bad effect is reported before any frame is written
         edges = np.concatenate([[0], np.cumsum(layout.chars[layout.inline[1]])])
         stops = [first + len(word.text) for first, word in zip(firsts, words, strict=True)]
         self._lefts, self._rights = edges[layout.chars["offset"].searchsorted([firsts, stops])].tolist()

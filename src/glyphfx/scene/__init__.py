@@ -2,9 +2,8 @@
 
 import copy
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, Self
@@ -172,21 +171,22 @@ class Scene(Renderable):
 
     def _record(self, recording: Recording, placement: Placement, t: float, still: bool) -> None:
         """Where only one part reaches the frame's edge, that part alone is cut, which costs the least."""
-        parts: list[tuple[Callable[[Recording, Placement], None], bool]] = []
-        if self.background is not None:
-            parts.append((self._record_background, True))
-        for cue, age in self.showing(t):
-            if (own := cue.placement(age)).opacity > 0:
-                record = partial(cue.record, placement=own, age=age, still=still)
-                parts.append((record, self._reaches_edge(cue, own)))
-        cut_whole = sum([cut for _, cut in parts]) > 1
+        shown = [
+            (cue, age, own, cue.reaches_edge(own))
+            for cue, age in self.showing(t)
+            if (own := cue.placement(age)).opacity > 0
+        ]
+        cut_whole = sum([cut for _, _, _, cut in shown]) + (self.background is not None) > 1
         with (
             recording.within(self.size, placement) if cut_whole else _UNCUT,
             recording.as_one(placement) as frame,
         ):
-            for each, cut in parts:
+            if self.background is not None:
+                with _UNCUT if cut_whole else recording.within(self.size, frame):
+                    self._record_background(recording, frame)
+            for cue, age, own, cut in shown:
                 with recording.within(self.size, frame) if cut and not cut_whole else _UNCUT:
-                    each(recording, frame)
+                    cue.record(recording, frame, own, age, still)
 
     def _record_background(self, recording: Recording, frame: Placement) -> None:
         """It is drawn larger than the frame, whose clip gives it its edge."""
@@ -209,10 +209,6 @@ class Scene(Renderable):
             return Picture(np.array([[self.background]], np.uint8), pixel=True)
         pixels = background_pixels(self.background, self.ink_box[2:])
         return Picture(np.pad(pixels, ((_BLEED,) * 2, (_BLEED,) * 2, (0, 0)), "edge"))
-
-    def _reaches_edge(self, cue: PlacedCue, placement: Placement) -> bool:
-        (left, top, right, bottom), (width, height) = cue.ink_edges(placement), self.size
-        return left < 0 or top < 0 or right > width or bottom > height
 
     def _cue(self, number: int) -> PlacedCue:
         """Each is prepared when it is first needed."""

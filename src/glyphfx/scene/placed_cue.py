@@ -44,7 +44,7 @@ class PlacedCue:
                 self.drawable = self.drawable.ending_at(length)
         self._keys = self._motion.all_keys() + (self._clip.all_keys() if self._clip else [])
         self._keys += [self._anchor] if isinstance(anchor, Keys) else []
-        self._fixed = None if self._keys else self._motion.placement(self._anchor)
+        self._fixed = None if self._keys else self._motion.placement(self._anchor, None)
 
     @property
     def moves(self) -> bool:
@@ -94,10 +94,12 @@ class PlacedCue:
 
     def placement(self, age: float) -> Placement:
         """In the frame."""
-        return self._fixed or self._motion.at(age).placement(value_at(self._anchor, age))
+        return self._fixed or self._motion.placement(value_at(self._anchor, age), age)
 
-    def ink_edges(self, placement: Placement) -> Edges:
-        return self._fixed_edges if placement is self._fixed else placement.edges_of(self.drawable.ink_box)
+    def reaches_edge(self, placement: Placement) -> bool:
+        """Whether its ink can pass the frame's edge."""
+        (left, top, right, bottom), (width, height) = self._ink_edges(placement), self._frame
+        return left < 0 or top < 0 or right > width or bottom > height
 
     def frame_key(self, age: float) -> Hashable:
         return self.drawable.frame_key(age), *[keys.at(age) for keys in self._keys]
@@ -116,13 +118,16 @@ class PlacedCue:
             if self._clip:
                 recording.pop_clip()
 
+    def _ink_edges(self, placement: Placement) -> Edges:
+        return self._fixed_edges if placement is self._fixed else placement.edges_of(self.drawable.ink_box)
+
     @lazy
     def _fixed_edges(self) -> Edges:
         return self.placement(0).edges_of(self.drawable.ink_box)
 
     def _shows(self, age: float) -> bool:
         placement = self.placement(age)
-        (left, top, right, bottom), (width, height) = self.ink_edges(placement), self._frame
+        (left, top, right, bottom), (width, height) = self._ink_edges(placement), self._frame
         in_frame = max(left, 0) < min(right, width) and max(top, 0) < min(bottom, height)
         return in_frame and placement.opacity > 0 and placement.scale_x * placement.scale_y != 0
 

@@ -22,6 +22,7 @@ ANY_CURRENT = 255, 255, 255, 255
 # Pillow reads rgba()'s alpha as 0..255 and knows neither hsla() nor spaces; CSS has 0..1 or a percentage.
 _FUNCTION = re.compile(r"(rgb|hsl)a?\(([^()]{1,80})\)")
 _RELATIVE = re.compile(r"(rgb|hsl)a?\(\s*from\s(.{1,500})\)", re.DOTALL)
+_HEX = re.compile("#[0-9a-f]{8}")
 _MIX = re.compile(r"color-mix\((.{1,1000})\)", re.DOTALL)
 _CALC = re.compile(r"calc\((.*)\)", re.DOTALL)
 _OPERATOR = re.compile(r"\s([+-])\s")
@@ -68,17 +69,22 @@ def blend(colors: Sequence[Sequence[float]], shares: Sequence[float]) -> _Exact:
     weights = [each[3] * share for each, share in zip(colors, shares, strict=True)]
     alpha = sum(weights)
     parts = [weight / alpha for weight in weights] if alpha > 0 else shares
-    red, green, blue = (sum(c[k] * part for c, part in zip(colors, parts, strict=True)) for k in range(3))
+    red = green = blue = 0.0
+    for each, part in zip(colors, parts, strict=True):
+        red, green, blue = red + each[0] * part, green + each[1] * part, blue + each[2] * part
     return red, green, blue, alpha
 
 
 def rounded(exact: Sequence[float]) -> RGBA:
-    red, green, blue, alpha = (min(max(round(each), 0), 255) for each in exact)
+    red, green, blue, alpha = [0 if each < 0 else 255 if each > 255 else round(each) for each in exact]
     return red, green, blue, alpha
 
 
 @lru_cache(maxsize=4096)
 def _parse(css: str, current: RGBA | None) -> RGBA:
+    if _HEX.fullmatch(css):  # as keys give them, a new one in each frame
+        red, green, blue, alpha = bytes.fromhex(css[1:])
+        return red, green, blue, alpha
     name = css.strip().lower()
     if current is None and uses_current(name):
         raise StyleError(f"{css!r} cannot stand here: only the paint of a layer can use currentcolor")

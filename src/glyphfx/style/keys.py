@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from glyphfx.errors import StyleError
 from glyphfx.lazy import lazy
 from glyphfx.limits import KEYS
-from glyphfx.style.easing import easing, easing_name, extremes
-from glyphfx.style.mixing import mix, mixable
+from glyphfx.style.easing import Easing, easing, easing_name, extremes
+from glyphfx.style.mixing import Mixer, mixable, mixer
 from glyphfx.style.value import Check, Value, checked, each, is_list, number, one_of, optional
 from glyphfx.times import SLACK
 
@@ -54,10 +54,12 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
             rest = max(t - times[0] - turns * span, 0)
             t = times[-1] - rest if self.loop == "mirror" and turns % 2 else times[0] + rest
         after = bisect_right(times, t + SLACK)
-        if after in (0, len(times)) or t < times[after - 1] + SLACK:
-            return self.keys[max(after - 1, 0)][1]
-        share = float(self._curves[after - 1]((t - times[after - 1]) / (times[after] - times[after - 1])))
-        return mix(self.keys[after - 1][1], self.keys[after][1], share)
+        if not after:
+            return self.keys[0][1]
+        if after == len(times) or t < (start := times[after - 1]) + SLACK:
+            return self.keys[after - 1][1]
+        curve, mix = self._gaps[after - 1]
+        return mix(float(curve((t - start) / (times[after] - start))))
 
     @lazy
     def has_keys(self) -> bool:
@@ -97,15 +99,21 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
     def extremes(self) -> list[Any]:
         """Values that all its others lie between: its keys', and the furthest that its easings overshoot."""
         found = self.values
-        for (before, after), name in zip(pairwise(self.values), self.easings, strict=True):
-            found += [mix(before, after, share) for share in extremes(name) if not 0 <= share <= 1]
+        for (_, mix), name in zip(self._gaps, self.easings, strict=True):
+            found += [mix(share) for share in extremes(name) if not 0 <= share <= 1]
         return found
 
     def map(self, convert: Callable[[Any], Any]) -> "Keys":
         """The same times, with each value converted. An error names the key."""
-        return self.replace(
-            keys=[(at, checked(f"the key at {at}", convert, value)) for at, value in self.keys]
-        )
+        keys = tuple([(at, checked(f"the key at {at}", convert, value)) for at, value in self.keys])
+        return self if keys == self.keys else self.replace(keys=keys)
+
+    def passed_by(self, name: str, check: Check) -> "Keys":
+        """As `checked` gives them. It is worked out once for each check, since draws ask in every frame."""
+        if check not in self._passed:
+            stored = checked(name, check, self)
+            self._passed[check] = None if stored is self else stored  # so that it does not hold itself
+        return self._passed[check] or self
 
     def ending_at(self, end: float) -> "Keys":
         """With the keys that count back placed before `end`. Where there is too little time, all close up."""
@@ -135,8 +143,13 @@ class Keys(Value, _StandsForAnyValue, frozen=True):  # type: ignore[misc]
         return self.ease if isinstance(self.ease, tuple) else (self.ease,) * (len(self.keys) - 1)
 
     @lazy
-    def _curves(self) -> list[Callable[[Any], Any]]:
-        return [easing(name) for name in self.easings]
+    def _gaps(self) -> list[tuple[Easing, Mixer]]:
+        gaps = zip(self.easings, pairwise(self.values), strict=True)
+        return [(easing(name), mixer(before, after)) for name, (before, after) in gaps]
+
+    @lazy
+    def _passed(self) -> "dict[Check, Keys | None]":
+        return {}
 
 
 def keyed(check: Check) -> Check:
@@ -162,7 +175,7 @@ def _keys(given: Any) -> tuple[tuple[Any, Any], ...]:
         if _order(later) <= _order(earlier):
             hint = f'; for the end itself, write "{END}"' if later == 0 else ""
             raise StyleError(f"the key at {later} is out of order, after the key at {earlier}{hint}")
-        checked(f"the key at {later}", partial(mix, before, share=None), after)
+        checked(f"the key at {later}", partial(mixer, before), after)
     return tuple(keys)
 
 

@@ -1,12 +1,16 @@
 """Values between two others: numbers, lengths, colours, a gradient's stops, and lists of these."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from glyphfx.errors import StyleError
-from glyphfx.style.color import ANY_CURRENT, blend, color, rgba, rounded, split_position, uses_current
+from glyphfx.style.color import ANY_CURRENT, RGBA, blend, color, rgba, rounded, split_position, uses_current
 from glyphfx.style.units import read_quantity
 from glyphfx.style.value import is_list, number
+
+Mixer = Callable[[float], Any]
+"""Gives the value at a share of the way from one to another."""
 
 
 class _Quantity(NamedTuple):
@@ -29,28 +33,29 @@ def mixable(value: Any) -> Any:
     return tuple(map(mixable, value)) if is_list(value) else number()(value)
 
 
-def mix(start: Any, stop: Any, share: float | None) -> Any:
-    """`share` of the way from one to the other. With None, it only checks that the two are of a kind.
+def mixer(start: Any, stop: Any) -> Mixer:
+    """It raises unless the two are of a kind.
 
-    Lengths in different units pass that check, since whoever knows the frame can convert them first.
+    Lengths in different units raise only when mixed, since whoever knows the frame can convert them first.
     """
     if type(start) in (int, float) and type(stop) in (int, float):
-        return share is None or start + (stop - start) * share
+        change = stop - start
+        return lambda share: start + change * share
     if isinstance(start, tuple) or isinstance(stop, tuple):
         count = len(start if isinstance(start, tuple) else stop)
         starts, stops = (each if isinstance(each, tuple) else (each,) * count for each in (start, stop))
-        if len(starts) == len(stops) and (
-            count == 2 or type(start) is type(stop)
-        ):  # a scale is one or a pair
-            return tuple([mix(a, b, share) for a, b in zip(starts, stops, strict=True)])
+        # A scale is one number or a pair.
+        if len(starts) == len(stops) and (count == 2 or type(start) is type(stop)):
+            parts = list(map(mixer, starts, stops))
+            return lambda share: tuple([part(share) for part in parts])
         if isinstance(start, str) or isinstance(stop, str):  # a colour may be given as its channels
-            return mix(color(start, ANY_CURRENT), color(stop, ANY_CURRENT), share)
+            return mixer(color(start, ANY_CURRENT), color(stop, ANY_CURRENT))
     else:
         match _read(start), _read(stop):
             case _Quantity() as a, _Quantity() as b:
-                return share is None or _mix_quantities(a, b, share)
+                return partial(_mix_quantities, a, b)
             case _Stop() as a, _Stop() as b if (a.position is None) == (b.position is None):
-                return share is None or _mix_stops(a, b, share)
+                return _stop_mixer(a, b)
     raise StyleError(f"{stop!r} is not the same kind of value as {start!r}")
 
 
@@ -77,12 +82,21 @@ def _mix_quantities(start: _Quantity, stop: _Quantity, share: float) -> str | fl
     return f"{amount:.6f}{unit}" if (unit := "".join(units)) else amount
 
 
-def _mix_stops(start: _Stop, stop: _Stop, share: float) -> str:
+def _stop_mixer(start: _Stop, stop: _Stop) -> Mixer:
     if uses_current(start.color) or uses_current(stop.color):
-        percent = round(200 * min(max(share, 0), 1)) / 2
-        written = f"color-mix(in srgb, {start.color}, {stop.color} {percent:g}%)"
+        colors = partial(_mix_in_css, start.color, stop.color)
     else:
-        written = "#" + bytes(rounded(blend([rgba(start.color), rgba(stop.color)], [1 - share, share]))).hex()
-    if start.position is None or stop.position is None:
-        return written
-    return f"{written} {100 * (start.position + (stop.position - start.position) * share):.2f}%"
+        colors = partial(_mix_channels, (rgba(start.color), rgba(stop.color)))
+    if start.position is None:
+        return colors
+    positions = mixer(start.position, stop.position)
+    return lambda share: f"{colors(share)} {100 * positions(share):.2f}%"
+
+
+def _mix_in_css(start: str, stop: str, share: float) -> str:
+    percent = round(200 * min(max(share, 0), 1)) / 2
+    return f"color-mix(in srgb, {start}, {stop} {percent:g}%)"
+
+
+def _mix_channels(ends: tuple[RGBA, RGBA], share: float) -> str:
+    return "#" + bytes(rounded(blend(ends, (1 - share, share)))).hex()

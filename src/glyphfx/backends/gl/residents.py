@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.bound_effect import BoundEffect
-from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.pose import TimeSample, TimeSamples
 from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, settled, vertex_code
 from glyphfx.backends.gl.store import ResidentStore, motion_between
 from glyphfx.backends.gl.textures import Textures
@@ -219,7 +219,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
         else:
             rows = item.rows.copy()
             posed = rows["pose"] >= 0
-            rows["time"][posed] = [sample.time or 0 for sample in item.samples]
+            rows["time"][posed] = item.samples.times
             rows["pose"][posed] += len(samples)
             options += rows.data
             samples += item.samples
@@ -257,6 +257,6 @@ def _keep_draws(recording: Recording, streamed: NDArray[np.bool_]) -> None:
 
 
 def _some_rows(item: OptionRows, kept: NDArray[np.bool_]) -> OptionRows:
-    rows, samples = item.rows[kept], list(compress(item.samples, kept[item.rows["pose"] >= 0]))
+    rows, samples = item.rows[kept], TimeSamples.of(compress(item.samples, kept[item.rows["pose"] >= 0]))
     rows["pose"][rows["pose"] >= 0] = np.arange(len(samples))
     return OptionRows(rows, samples)
