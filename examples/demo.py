@@ -13,7 +13,7 @@ import pygame
 from reward_list import ROW, RewardList
 from story import WORDS
 
-from glyphfx import Canvas, Emitter, Gradient, Style, Text, Typewriter, Typing, warm_up
+from glyphfx import Canvas, Counter, Emitter, Gradient, Style, Text, Typewriter, Typing, warm_up
 
 SIZE = 960, 540
 BOX, LOOT = pygame.Rect(24, 386, 912, 130), pygame.Rect(666, 92, 270, 250)
@@ -64,8 +64,7 @@ class Game:
         self.finds, self.hits = [("coin", 40), ("ruby", 1), ("coin", 15), ("sapphire", 2)], []
         self.drops = itertools.cycle(reversed(art.ICONS))
         self.t, self.struck, self.mouse = 0, -math.inf, (0, 0)
-        self.score = self.counted = 0
-        self.counter = Text("<var=score>", "gold", size=44, features={"tnum": 1}, values={"score": "000000"})
+        self.score = Counter("gold", format="{:06}", count=0.8, size=44)
         self.speak("en")
 
     def speak(self, language):
@@ -99,7 +98,7 @@ class Game:
                 burst=24, speed=(60, 260), gravity=(0, 400), colors=colors, blend="add", seed=damage
             )
             self.hits.append(Hit(Text(f"{{pop}}{damage}", style, size=40), sparks, pos, self.t + number / 14))
-            self.score += damage
+            self.score.value += damage
         self.struck = self.t
         self.finds.append((next(self.drops), self.chance.randint(1, 9)))
         self.list_find(*self.finds[-1])
@@ -132,9 +131,7 @@ class Game:
             self.struck = self.t
         self.hits = [hit for hit in self.hits if self.t - hit.time < 1.2]
         self.loot.update(dt)
-        if self.counted < self.score:
-            self.counted += math.ceil((self.score - self.counted) * min(1, 6 * dt))
-            self.counter = self.counter.replace(values={"score": f"{self.counted:06}"})
+        self.score.update(dt)
 
     def draw(self, screen):
         screen.blit(self.backdrop, (0, 0))
@@ -142,7 +139,7 @@ class Game:
             self.draw_fight(canvas)
             self.draw_dialogue(canvas)
             self.loot.draw(canvas, self.t)
-            canvas.draw(self.counter, (LOOT.right, 46), anchor="midright")
+            canvas.draw(self.score, (LOOT.right, 46), anchor="midright")
             canvas.draw(self.help, (BOX.centerx, BOX.top - 8), anchor="midbottom", opacity=0.7)
             for language, tab in self.tabs.items():
                 tab.draw(canvas, lit=language == self.language or tab.holds(self.mouse))

@@ -47,6 +47,6 @@ def main():
         pointer.draw(screen, game.mouse)
         frame = Image.frombytes("RGB", demo.SIZE, pygame.image.tobytes(screen, "RGB"))
         frames.append(frame.resize(SIZE, Image.Resampling.LANCZOS))
-    # Lossy, and so by Pillow: glyphfx writes only lossless WebP.
+    # The frames are pygame's and not a drawable's, so Pillow writes them.
     options = {"duration": round(1000 / FPS), "loop": 0, "quality": 64, "method": 4, "kmax": 0}
     frames[0].save(PICTURES / "demo.webp", save_all=True, append_images=frames[1:], **options)
