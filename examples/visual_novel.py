@@ -128,7 +128,7 @@ class Game:
         self.backdrop = art.night(SIZE)
         self.panels = {box.size: art.panel(box.size) for box in (BOX, FIELD, LOG)}
         self.prompt = Text(
-            "<wave a=2px>What is your name?</wave>\n<size=18>Enter begins", PLAIN, size=40, align="center"
+            "<wave a=2px>What is your name?</wave>\n<size=18px>Enter begins", PLAIN, size=40, align="center"
         )
         self.field, self.line, self.reading_back = NameField(), None, False
         self.speed, self.size = "normal", "small"

@@ -1,34 +1,25 @@
-"""The galleries of docs/effects.md: every built-in effect, playing on its own tag."""
+"""The galleries of docs/effects.md: every built-in effect, playing over its tag."""
 
 import math
 
-import numpy as np
-
-from glyphfx import Canvas, Outline, Style, Text, Typing, escape
+from glyphfx import Cue, Gradient, Outline, Scene, Style, Text, Typing
 from glyphfx.animation.registry import catalogue
-from glyphfx.export.animation import Animation
-from glyphfx.export.gif import write_gif
 from tools.pictures import PICTURES
 
-STYLE = Style(size=20, weight=750, fill="#ffe9b0", layers=[Outline(width=1, fill="#120d1f")])
-BACKGROUND = (46, 42, 68, 255)
-CELL_WIDTH, CELL_HEIGHT = 126, 46
-FPS = 16
+SAMPLE = Style(size=32, weight=850, fill=Gradient(["#ffd84d", "#ff8a2b"]), layers=[Outline(2.5, "#0d0a20")])
+LABEL = Style(size=15, weight=500, fill="#b9b2e0", dialect="plain")
+COLUMNS, CELL_WIDTH, CELL_HEIGHT = 6, 146, 92
 
 
-def gallery(texts, columns, seconds):
-    height = math.ceil(len(texts) / columns) * CELL_HEIGHT
-
-    def frame(index):
-        pixels = np.full((height, columns * CELL_WIDTH, 4), BACKGROUND, np.uint8)
-        with Canvas(pixels) as canvas:
-            for place, text in enumerate(texts):
-                row, column = divmod(place, columns)
-                center = (column + 0.5) * CELL_WIDTH, (row + 0.5) * CELL_HEIGHT
-                canvas.draw(text, center, t=index / FPS, anchor="center")
-        return pixels
-
-    return Animation(frame, round(seconds * FPS), FPS)
+def gallery(samples, seconds):
+    """`samples` has a text for each label."""
+    cues = []
+    for place, (label, sample) in enumerate(samples.items()):
+        row, column = divmod(place, COLUMNS)
+        x, top = (column + 0.5) * CELL_WIDTH, row * CELL_HEIGHT
+        cues += [Cue(sample, pos=(x, top + 42)), Cue(Text(label, LABEL), pos=(x, top + 78))]
+    size = COLUMNS * CELL_WIDTH, math.ceil(len(samples) / COLUMNS) * CELL_HEIGHT + 14
+    return Scene(size, cues, background="#2a2450", duration=seconds)
 
 
 def built_in(kind):
@@ -38,17 +29,17 @@ def built_in(kind):
 def running():
     tags = {effect.tag: effect.tag for effect in built_in("running")}
     tags["<fade>"] = "<fade d=0.7s>"  # to be gone before the picture loops
-    texts = [Text(tag + escape(label), STYLE) for label, tag in tags.items()]
-    return gallery([*texts, Text("<wave><rainb><swing>stacked", STYLE)], columns=6, seconds=2)
+    tags["<wave><rainb>"] = "<wave><rainb>"
+    return gallery({label: Text(f"{tag}Magic", SAMPLE) for label, tag in tags.items()}, seconds=2)
 
 
 def transitions():
-    style = STYLE.replace(typing=Typing(cps=12, hide_at=1.8))
-    texts = [Text(f"{e.tag}{{#{e.name}}}{escape(e.tag)}", style) for e in built_in("appear")]
-    return gallery(texts, columns=5, seconds=3)
+    style = SAMPLE.replace(typing=Typing(cps=10, hide_at=2))
+    return gallery(
+        {e.tag: Text(f"{e.tag}{{#{e.name}}}Magic", style) for e in built_in("appear")}, seconds=3.4
+    )
 
 
 def main():
-    for name, animation in (("running", running()), ("transitions", transitions())):
-        with (PICTURES / f"effects-{name}.gif").open("wb") as file:
-            write_gif(file, animation)
+    for name, scene in ("running", running()), ("transitions", transitions()):
+        scene.save(PICTURES / f"effects-{name}.webp", fps=20, quality=60)

@@ -20,6 +20,6 @@ PASSAGE = (
 def main():
     image = Image.new("RGB", (1000, 380), "#46608a")
     with Canvas(image) as canvas:
-        canvas.draw(Text(PASSAGE, STYLE, width=600), (30, 190), anchor="midleft")
+        canvas.draw(Text(PASSAGE, STYLE, width=660), (30, 190), anchor="midleft")
         canvas.draw(Text(PASSAGE, STYLE, height=340, writing="vertical"), (980, 20), anchor="topright")
     image.save(PICTURES / "novel.png", optimize=True)

@@ -9,6 +9,7 @@ from tools.pictures import PICTURES
 
 
 def main():
-    samples = [Text(name.title(), name, size=44) for name in PRESET_NAMES]
+    names = [name for name in PRESET_NAMES if not name.startswith("caption")]  # those have their own picture
+    samples = [Text(name.upper(), name, size=40) for name in names]
     sheet = Image.fromarray(contact_sheet(samples, columns=2)).convert("RGB")
     sheet.save(PICTURES / "presets.webp", quality=92, method=6)
