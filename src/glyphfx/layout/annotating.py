@@ -15,7 +15,7 @@ def annotate(layout: Layout, fit: AnnotatedFit) -> Layout:
     if not fit.bases:
         return layout
     bases, chars, own = _Bases(layout, fit), layout.chars, place(own_fit := fit.annotations)
-    numbers, glyphs = own.chars["line"], own.glyphs.copy()
+    numbers, glyphs = own.chars["line"], own.glyphs
     along = _along(bases, own, own_fit.rows, fit)
     owners = bases.owners(numbers, (along + own.chars["w"] / 2)[own.chars["unit"]])
     shift = bases.xs[owners] + along - bases.starts[owners] - own.chars["x"]
@@ -31,10 +31,9 @@ def annotate(layout: Layout, fit: AnnotatedFit) -> Layout:
     glyphs["y"] += drop[of_char]
     glyphs["char"], glyphs["annotation"] = bases.chars[owners[of_char]], True
     sources = {source: number for number, source in enumerate(layout.sources)}
-    glyphs["source"] = np.array([sources.setdefault(each, len(sources)) for each in own.sources])[
-        glyphs["source"]
-    ]
-    glyphs = glyphs[bases.shown[numbers[of_char]]]
+    renumbered = np.array([sources.setdefault(each, len(sources)) for each in own.sources])
+    glyphs["source"] = renumbered[glyphs["source"]]
+    glyphs = glyphs.compress(bases.shown[numbers[of_char]])
 
     shown = bases.shown[bases.numbers]
     _grow(chars, bases.chars[shown], (baselines - em[bases.numbers])[shown])
@@ -51,25 +50,26 @@ class _Bases:
     """The characters of every base as they stand, end to end on one axis. So a base may span lines."""
 
     def __init__(self, layout: Layout, fit: AnnotatedFit) -> None:
-        firsts, stops = np.array([base[:2] for base in fit.bases]).T
+        firsts, stops = (
+            np.array([base.first for base in fit.bases]),
+            np.array([base.stop for base in fit.bases]),
+        )
         counts, cells = stops - firsts, fit.cells
         self.firsts: Indices = counts.cumsum() - counts
         """Each base's first row in the next four columns."""
         self.numbers: Indices = np.arange(len(counts)).repeat(counts)
         rows = np.arange(counts.sum()) + (firsts - self.firsts)[self.numbers]
-        own = layout.chars[rows]
-        self.chars: Indices = rows[np.lexsort((own["x"], own["line"], self.numbers))]
+        lines = layout.chars["line"][rows]
+        self.chars: Indices = rows[np.lexsort((layout.chars["x"][rows], lines, self.numbers))]
         self.xs: Floats = layout.chars["x"][self.chars]
         steps = cells["step"][self.chars] + EPSILON
         self.starts: Floats = steps.cumsum() - steps
 
         lasts = self.firsts + counts - 1
-        self.lows, self.highs = (
-            self.starts[self.firsts],
-            self.starts[lasts] + cells["width"][self.chars[lasts]],
-        )
-        lines = fit.rows[own["line"]]
-        self.shown = ~np.logical_or.reduceat(lines["cut"] & (rows >= lines["end"]), self.firsts)
+        self.lows = self.starts[self.firsts]
+        self.highs = self.starts[lasts] + cells["width"][self.chars[lasts]]
+        cut = fit.rows["cut"][lines] & (rows >= fit.rows["end"][lines])
+        self.shown = ~np.logical_or.reduceat(cut, self.firsts)
         """False where an ellipsis has cut a base, whose ruby would then be misread."""
         inked = layout.chars["blank"][self.chars] == 0
         inked[self.firsts] |= ~np.logical_or.reduceat(inked, self.firsts)
@@ -79,7 +79,7 @@ class _Bases:
         """The row of the character with ink that lies at each place of a base, or nearest."""
         inked = self._inked
         first, stop = (self.numbers[inked].searchsorted(numbers, side) for side in ("left", "right"))
-        rows: Indices = inked[np.clip(self.starts[inked].searchsorted(places, "right") - 1, first, stop - 1)]
+        rows: Indices = inked[(self.starts[inked].searchsorted(places, "right") - 1).clip(first, stop - 1)]
         return rows
 
 

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
@@ -25,7 +26,6 @@ from glyphfx.style.style import Style
 _SIZE = 0.5  # of its base's
 _CLEARANCE = 0.15  # em between an annotation and the line before, so that it is plain which it belongs to
 _LETTER_GAP = 0.3  # em of a ruby, between two in letters such as pinyin's
-_SPREADS = f"[{CJK}\uac00-\ud7a3]+"  # slow to compile, so that waits for a ruby
 # What a ruby may overhang: kana, and the blank halves of punctuation.
 _KANA = "\u3000\u3041-\u309f\u30a1-\u30ff\u31f0-\u31ff、。，．…‥」』）】〕〉》"
 _UNDER_START, _UNDER_END = re.compile(f"[{_KANA}]"), re.compile(f"[{_KANA}「『（【〔〈《]")
@@ -56,10 +56,11 @@ class AnnotatedFit(Fit):
         self._marked = {base.first for base in marks}
         self.item_tops: Floats = np.array([_top(item) for item in text.items])
         """How far each item reaches toward an annotation from its baseline, in em."""
-        self.spreads = [bool(re.fullmatch(_SPREADS, base.text)) for base in self.bases]
+        self.spreads = [bool(_spreading().fullmatch(base.text)) for base in self.bases]
         """Whether each annotation's characters may be set apart."""
         for first, stop, _, _ in self._rubies:
-            text.flags[first : stop - 1] = [flag & ~EXPANDS for flag in text.flags[first : stop - 1]]
+            for index in range(first, stop - 1):
+                text.flags[index] &= ~EXPANDS
         super().__init__(text, width, height, overflow, lines)
 
     @property
@@ -84,10 +85,11 @@ class AnnotatedFit(Fit):
     def _mark_breaks(self, flags: NDArray[np.uint8]) -> None:
         """A base stays whole, unless no line could hold it."""
         super()._mark_breaks(flags)
-        edges, header = self.cells["edge"], self.header
+        edges, header, inner = self.cells["edge"].tolist(), self.header, list[int]()
         for first, stop, _, _ in self._rubies:
             if header.overflow == SHRINK or edges[stop] - edges[first] <= header.box_width:
-                flags[first + 1 : stop] &= ~MAY_BREAK & 255
+                inner += range(first + 1, stop)
+        flags[inner] &= ~MAY_BREAK & 255
 
     def _fit_annotations(self, scale: float) -> Fit:
         runs, length = {0: self.text.document.formats[0]}, 0
@@ -97,7 +99,7 @@ class AnnotatedFit(Fit):
         joined = "\n".join([base.text for base in self.bases])
         document = Document("", joined, tuple(runs), tuple(runs.values()), (), ())
         style = _annotation_style(self.text.style, self.text.language)
-        return Fit(Prepared(document, style), None, None, "visible")
+        return Fit(Prepared(document, style, words=False), None, None, "visible")
 
     def _ruby_table(self) -> bytes:
         text, rubies, rows = self.text, self._rubies, []
@@ -119,7 +121,7 @@ class AnnotatedFit(Fit):
                 first=first, stop=stop, length=length + crowded * _LETTER_GAP * form.size,
                 most_before=most_over(first - 1, _UNDER_START, form.size),
                 most_after=most_over(stop, _UNDER_END, form.size),
-                spreads=bool(re.fullmatch(_SPREADS, text.graphemes.heads[first:stop])),
+                spreads=bool(_spreading().fullmatch(text.graphemes.heads, first, stop)),
             )  # fmt: skip
             rows.append(row)
         return b"".join(rows)
@@ -127,10 +129,9 @@ class AnnotatedFit(Fit):
     def _line_room(self) -> tuple[float, float]:
         """The em that every line needs over its baseline and under it, so that they are evenly spaced."""
         text = self.text
-        stops = [item.stop for item in text.items]
-        items = np.repeat(np.arange(len(stops)), np.diff(stops, prepend=0))
-        sizes = np.array([item.attrs.size for item in text.items])[items]
-        sizes, tops, most = sizes.tolist(), self.item_tops[items].tolist(), 0.0
+        counts = np.array([item.stop - item.first for item in text.items])
+        sizes = np.array([item.attrs.size for item in text.items]).repeat(counts).tolist()
+        tops, most = self.item_tops.repeat(counts).tolist(), 0.0
         for (first, stop, _, _), em in zip(self.bases, line_sizes(self._unscaled).tolist(), strict=True):
             top = max(tops[first:stop]) + em / max(sizes[first:stop])
             tops[first:stop], most = [top] * (stop - first), max(most, top)
@@ -139,15 +140,20 @@ class AnnotatedFit(Fit):
 
 def line_sizes(fit: Fit) -> Floats:
     """The font size that each line starts in."""
-    sizes: Floats = np.array([item.attrs.size for item in fit.text.items])[
-        fit.cells["item"][fit.rows["first"]]
-    ]
+    items = fit.cells["item"][fit.rows["first"]]
+    sizes: Floats = np.array([item.attrs.size for item in fit.text.items])[items]
     return sizes
 
 
 def central(item: Item) -> float:
     """How far over its baseline the middle of its em lies."""
     return 0 if item.attrs.orientation else item.attrs.stack.primary.central
+
+
+@cache
+def _spreading() -> re.Pattern[str]:
+    """The scripts whose characters may be set apart. It is slow to compile, so that waits for a ruby."""
+    return re.compile(f"[{CJK}\uac00-\ud7a3]+")
 
 
 def _top(item: Item) -> float:

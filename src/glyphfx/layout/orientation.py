@@ -33,11 +33,11 @@ TRANSFORMED_RANGES = """
 
 # A character's class is "u" for upright, "t" for upright if its font has a vertical form, "0" for a digit,
 # "!" for a mark that doubles, " ", "a" for the rest of a sideways phrase, and "-" for what ends one.
-# A number that is to share a square becomes "c", and such marks "k".
+# A number that is to share a square becomes "c", and such marks "k". A line break is "n".
 _PHRASE = re.compile("[a0!][a0! ]*+")
 _COMBINES = re.compile("(0{0,2})(!{0,2}) *")
 _EMOJI_FORM = re.compile("[\ufe0f\u20dd-\u20e4]")
-_STRETCH = re.compile("u+|c+|k+|[^uck]+")
+_STRETCH = re.compile("u(?:n?u)*+|c+|k+|[^uck]+")  # one line break does not divide what is shaped together
 _ORIENTATIONS = {"u": UPRIGHT, "c": COMBINED, "k": COMBINED}
 _NARROWING_STEPS = 32
 
@@ -60,11 +60,8 @@ def _divided(item: Item, face: Face, classes: str, heads: str) -> Iterator[Item]
     if "t" in own:
         own = re.sub("t", lambda at: "u" if _has_vertical_form(face, heads[first + at.start()]) else "-", own)
     for match in _STRETCH.finditer(own):
-        start, stop, way = (
-            first + match.start(),
-            first + match.end(),
-            _ORIENTATIONS.get(match[0][0], SIDEWAYS),
-        )
+        start, stop = first + match.start(), first + match.end()
+        way = _ORIENTATIONS.get(match[0][0], SIDEWAYS)
         source = _narrowed(face, heads[start].isdigit(), stop - start) if way == COMBINED else face
         rtl = item.rtl and way == SIDEWAYS
         yield Item(start, stop, _facing(item.attrs, way), source, item.script, rtl, item.synthetic_caps)
@@ -91,7 +88,7 @@ def _class(char: str) -> str:
             return name
     if char.isascii() and char.isprintable():
         return "0" if char.isdigit() else "!" if char in "!?" else " " if char == " " else "a"
-    return "a" if char.isalnum() else "-"
+    return "a" if char.isalnum() else "n" if char == "\n" else "-"
 
 
 @cache

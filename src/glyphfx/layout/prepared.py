@@ -16,7 +16,8 @@ _pack_run = packer(Run)
 
 
 class Prepared:
-    def __init__(self, document: Document, style: Style) -> None:
+    def __init__(self, document: Document, style: Style, words: bool = True) -> None:
+        """`words` finds them in scripts that have no spaces, which is slow."""
         self.document, self.style = document, style
         self.graphemes = graphemes = split_graphemes(document.text)
         self.count = len(graphemes.heads)
@@ -37,7 +38,7 @@ class Prepared:
             self.items = [part for item in self.items for part in in_parts(item, graphemes)]
         self.shaped = shape(self.items, graphemes)
 
-        self.flags = char_flags(graphemes)
+        self.flags = char_flags(graphemes, words)
         if justified:
             mark_expandable(graphemes, self.flags)
         for offset in document.pages:

@@ -107,15 +107,14 @@ def _head(cluster: str) -> str:
     return _DOTTED_CIRCLE if on_blank else cluster[0]
 
 
-def char_flags(graphemes: Graphemes) -> bytearray:
+def char_flags(graphemes: Graphemes, words: bool) -> bytearray:
     """For each character and the text's end, what the kernels cannot tell from its kind."""
     flags = bytearray(len(graphemes.heads) + 1)
     if not graphemes.heads.isascii():
         for match in _JOINED.finditer(graphemes.heads):
             flags[match.start() + 1 : match.end()] = [JOINS] * (len(match[0]) - 1)
-        for match in _UNSPACED.finditer(graphemes.heads):
-            for start in _dictionary_words(graphemes, *match.span()):
-                flags[start] |= STARTS_WORD
+        for start in _dictionary_words(graphemes) if words else ():
+            flags[start] |= STARTS_WORD
     return flags
 
 
@@ -125,10 +124,15 @@ def mark_expandable(graphemes: Graphemes, flags: bytearray) -> None:
         flags[match.start()] |= EXPANDS
 
 
-def _dictionary_words(graphemes: Graphemes, first: int, stop: int) -> list[int]:
-    begins, offset = [], graphemes.offsets[first]
-    for word in WordBreaker(graphemes.slice(first, stop), "en"):
-        if word[0].isalnum() and first < (index := graphemes.at(offset)) < stop:
-            begins.append(index)
-        offset += len(word)
+def _dictionary_words(graphemes: Graphemes) -> list[int]:
+    """Where words start within the runs that have no spaces. A breaker is slow to make, so one takes all."""
+    if not (spans := [match.span() for match in _UNSPACED.finditer(graphemes.heads)]):
+        return []
+    words, begins = iter(WordBreaker("".join([graphemes.slice(*span) + "\n" for span in spans]), "en")), []
+    for first, stop in spans:
+        offset = graphemes.offsets[first]
+        while (word := next(words)) != "\n":
+            if word[0].isalnum() and first < (index := graphemes.at(offset)) < stop:
+                begins.append(index)
+            offset += len(word)
     return begins

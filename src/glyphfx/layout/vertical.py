@@ -57,7 +57,7 @@ def _raise_stops(layout: Layout, fit: Fit) -> None:
     glyphs, wanted = layout.glyphs, np.zeros(len(layout.chars), bool)
     wanted[found] = True
     rows = np.flatnonzero(wanted[glyphs["char"]] & ~glyphs["sideways"] & ~glyphs["annotation"])
-    own, chars = glyphs[rows], layout.chars[glyphs["char"][rows]]
+    own, chars = glyphs.take(rows), layout.chars.take(glyphs["char"][rows])
     across = chars["x"] + chars["w"] / 2 - own["x"] - (own["left"] + own["right"]) / 2 * own["size"]
     down = chars["y"] + chars["h"] / 2 - own["y"] - (own["top"] + own["bottom"]) / 2 * own["size"]
     wrong = (across > _OFF_CENTER * own["size"]) & (down < 0)

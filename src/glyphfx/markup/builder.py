@@ -107,7 +107,9 @@ class DocumentBuilder:
         return bool(annotations.open_texts if annotations else self._open_formats.get(name))
 
     def annotations(self, name: str) -> AnnotationBuilder:
-        return self._annotations.setdefault(name, AnnotationBuilder())
+        if name not in self._annotations:
+            self._annotations[name] = AnnotationBuilder()
+        return self._annotations[name]
 
     def annotate(self, name: str, text: str, start: int) -> None:
         """Open a ruby or an emphasis. Its text stands on one line."""
