@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
+from glyphfx.animated import Animated
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Clip
@@ -33,9 +34,6 @@ class _PlacedClip(Clip):
         timed._place = self._place.ending_at(end) if type(self._place) is Keys else self._place
         return timed
 
-    def _place_at(self, t: float | None) -> Any:
-        return value_at(self._place, t)
-
 
 class SoftRect(_PlacedClip):
     """A box whose sides fade over `softness` pixels: one number, (x, y), or (left, top, right, bottom).
@@ -59,7 +57,7 @@ class SoftRect(_PlacedClip):
         return self._place
 
     def push(self, recording: Recording, frame: Placement | None, t: float | None) -> None:
-        recording.push_box(self._place_at(t), self.softness, self.radius, frame)
+        recording.push_box(value_at(self._place, t), self.softness, self.radius, frame)
 
 
 class Mask(_PlacedClip):
@@ -69,14 +67,10 @@ class Mask(_PlacedClip):
     """
 
     def __init__(self, source: Any, pos: tuple[float, float] = (0, 0), invert: bool = False) -> None:
-        self.source, self.invert = (
-            source if isinstance(source, Renderable) else image(source, as_mask=True),
-            invert,
-        )
+        self.source = source if isinstance(source, Renderable) else image(source, as_mask=True)
+        self.invert = invert
         if isinstance(source, Renderable):
-            if source not in _shapes:
-                _shapes[source] = Picture(source.render(), fill="white")
-            self._picture, self._corner = _shapes[source], source.ink_box[:2]
+            self._picture, self._corner = _still(source), source.ink_box[:2]
         else:
             self._picture, self._corner = Picture(_as_alpha(self.source), fill="white"), (0, 0)
         self._place = checked("Mask.pos", keyed(_point), pos)
@@ -89,7 +83,7 @@ class Mask(_PlacedClip):
         return (self.source if isinstance(self.source, Renderable) else Picture(self.source)).input_files()
 
     def push(self, recording: Recording, frame: Placement | None, t: float | None) -> None:
-        x, y = self._place_at(t)
+        x, y = value_at(self._place, t)
         placement = Placement(x + self._corner[0], y + self._corner[1])
         if frame:
             placement = frame.holding(placement)
@@ -104,7 +98,15 @@ def _box(value: Any) -> tuple[float, ...]:
     return box
 
 
-_shapes: WeakKeyDictionary[Renderable, Picture] = WeakKeyDictionary()
+_stills: WeakKeyDictionary[Renderable, Picture] = WeakKeyDictionary()
+
+
+def _still(source: Renderable) -> Picture:
+    """Only that of a text or a graphic is kept, since a counter, a typewriter or a scene of them changes."""
+    picture = _stills.get(source) or Picture(source.render(), fill="white")
+    if isinstance(source, Animated):
+        _stills[source] = picture
+    return picture
 
 
 def _as_alpha(source: Any) -> Any:

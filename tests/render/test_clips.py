@@ -6,6 +6,7 @@ from pictures import drawn, plain
 
 from glyphfx import (
     Canvas,
+    Counter,
     Gradient,
     Mask,
     Outline,
@@ -72,6 +73,13 @@ def test_a_mask_is_an_images_alpha_or_a_texts_shape(invert):
     expected = drawn(text, SIZE, (9, 4))[..., 3] / 255
     assert np.abs(factor(Mask(text, (9, 4), invert)) - np.abs(invert - expected)).max() <= 1 / 255
     assert (factor(Mask(image, (900, 0), invert)) == invert).all()
+
+
+def test_a_mask_is_its_source_as_that_is_now():
+    counter = Counter(plain(size=80))
+    for value in 1, 8:
+        counter.value = value
+        assert np.abs(factor(Mask(counter)) - drawn(counter, SIZE)[..., 3] / 255).max() <= 1 / 255
 
 
 @pytest.mark.parametrize("start", range(1, 18))
