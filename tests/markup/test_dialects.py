@@ -237,7 +237,7 @@ def test_lists_hang_from_their_markers():
     ]
 
 
-@pytest.mark.parametrize("size", ["=40", "=40x20", " height=20", " width=40 color=red"])
+@pytest.mark.parametrize("size", ["=40", "=40x20", " height=20", "=center width=40", " width=40 color=red"])
 def test_an_image_takes_its_size(size):
     text = Text(f"[img{size}]a.png[/img]", dialect="bbcode", sprites={"a": np.zeros((3, 6, 3), np.uint8)})
     assert text.size[0] == pytest.approx(40)

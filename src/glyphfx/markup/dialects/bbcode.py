@@ -270,11 +270,9 @@ class BBCodeReader(Translator):
         if size := _IMAGE_SIZE.fullmatch(options.get("", "")):
             options |= {"width": size[1], "height": size[2] or ""}
             del options[""]
-        if (
-            options.get("") in ("center", "c", "center,center", "c,c")
-            or options.get("height")
-            or options.get("width")
-        ):
+        if centered := options.get("") in ("center", "c", "center,center", "c,c"):
+            del options[""]
+        if centered or options.get("height") or options.get("width"):
             self._place_image(options)
 
     def _place_image(self, options: Options) -> None:
@@ -287,8 +285,6 @@ class BBCodeReader(Translator):
             sprite = sprite.replace(height=_number(height))
         elif width:
             sprite = sprite.replace(height=_number(width) * own_height / own_width)
-        else:
-            del options[""]
         self.builder.sprites[-1] = offset, tag._replace(sprites=(sprite,))
 
     def fade(self, name: str, options: Options) -> None:
