@@ -51,6 +51,19 @@ def test_numbers_are_read_as_they_are_meant(visit):
     assert saved(page, path) == Style(size=48, effects="<wave a=6px>{fade d=2s}", fill=fill, intensity=0.5)
 
 
+def test_a_grids_characters_and_a_leader_keep_their_spaces_and_lines(visit, start):
+    Image.fromarray(np.tile(np.eye(4, dtype=np.uint8) * 255, (2, 3))).save(start.path.with_name("grid.png"))
+    font = 'font = { image = "grid.png", characters = " A\\nBC", cell = 4 }\n'
+    page, path = visit(font + 'tab_stops = ["2em"]\n')
+    by_id(page, "font.characters").press("Control+End")
+    page.keyboard.type("D")
+    page.click("#section-Paragraph")
+    by_id(page, "tab_stops.0").click()
+    enter(page, "tab_stops.0.leader", ". ")
+    style = saved(page, path)
+    assert (style.font.characters, style.tab_stops[0].leader) == (" A\nBCD", ". ")
+
+
 def test_each_fault_is_marked_at_its_own_box(visit):
     page, _ = visit()
     enter(page, "size:text", "huge")

@@ -50,6 +50,8 @@ _NAMED_FORMATS = {
     "Captions.pos": "position",
     "Captions.width": "coordinate",
     "TabStop.position": "text",
+    "TabStop.leader": "verbatim",
+    "BitmapFont.characters": "lines",
 }
 # What a form starts from, where there is no default.
 _EXAMPLES: dict[str, Any] = {

@@ -1,16 +1,16 @@
 // The controls for settings that hold several things: lists, and tables by names that the user makes up.
 
 import { catalog } from "./api.js";
-import { choice, fold, remover, row, subfield, textBox, unfold } from "./controls.js";
+import { choice, fold, nested, remover, row, subfield, textBox, unfold } from "./controls.js";
 import { h, words } from "./dom.js";
 import { create, imageChoice, rowsFor, rowsOf, shapes } from "./fields.js";
 import { keyable } from "./keying.js";
-import { reorderShelf } from "./shelf.js";
+import { reorderStash } from "./stash.js";
 import { store, withValue } from "./store.js";
 import { DEFS, valueAt } from "./style.js";
 import { numeric } from "./units.js";
 
-export const link = (id, label, onclick, settings) =>
+const link = (id, label, onclick, settings) =>
   h("button", { id, class: "link", onclick, ...settings }, label);
 const current = (field) => valueAt(field.path) ?? field.usual;
 const itemOf = (field, key, value, change, label) => ({
@@ -30,7 +30,7 @@ export function list(field, schema) {
       : "Item";
   const item = (value, i) => {
     const remove = () => {
-      reorderShelf(field.id, [...field.value.keys()].toSpliced(i, 1));
+      reorderStash(field.id, [...field.value.keys()].toSpliced(i, 1));
       field.change(current(field).toSpliced(i, 1), true);
     };
     const drop = remover(`${noun.toLowerCase()} ${i + 1}`, `${field.id}:add`, remove);
@@ -56,10 +56,10 @@ export function list(field, schema) {
       true,
     );
   };
-  const adder = link(`${field.id}:add`, `Add ${shape ? `a ${noun.toLowerCase()}` : "one"}`, add, {
+  const addLink = link(`${field.id}:add`, `Add ${shape ? `a ${noun.toLowerCase()}` : "one"}`, add, {
     class: "link inline",
   });
-  return [row({ ...field, id: adder.id }, adder), field.value.map(item)];
+  return [row({ ...field, id: addLink.id }, addLink), field.value.map(item)];
 }
 
 /** The first font, then its fallbacks. */
@@ -127,7 +127,7 @@ export function table(field, { additionalProperties: schema }) {
   const start = isImage ? store.file.images[0] : ({ value: "text", color: "white" }[schema.format] ?? 1);
   const add = (name) => put(name, current(field)[name] ?? start, true);
   const box = nameBox(field, add, !start && { placeholder: "No image in the folder", disabled: true });
-  return [box, entries.length > 0 && h("div", { class: "nested" }, entries)];
+  return [box, entries.length > 0 && nested(entries)];
 }
 
 /** A card for each name, whose rows are `body(path)`. A new one is `fresh`, and then `onAdd` is told. */

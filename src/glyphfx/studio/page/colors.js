@@ -5,6 +5,7 @@ import { filled, store } from "./store.js";
 
 const probe = new OffscreenCanvas(1, 1).getContext("2d");
 const BARE_HEX = /^(?=([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$)/i;
+export const STOP = /^(.*?)(?: +([+-]?[\d.]+)%)?$/s; // a colour, and perhaps its place in percent
 
 /** A file may give a colour as its channels. */
 const css = (color) => (Array.isArray(color) ? hex(color) : color);
@@ -72,11 +73,7 @@ export function readStops(stops) {
     const [color, at] = typeof stop[0] === "number" ? stop.toReversed() : stop;
     return `${css(color)} ${100 * at}%`;
   };
-  const read = stops.map((stop) =>
-    written(stop)
-      .trim()
-      .match(/^(.*?)(?: +([+-]?[\d.]+)%)?$/s),
-  );
+  const read = stops.map((stop) => written(stop).trim().match(STOP));
   const places = read.map((match) => match[2] && Number(match[2]));
   places[0] ??= 0;
   places[places.length - 1] ??= 100;

@@ -2,7 +2,7 @@
 
 import { askJson } from "./api.js";
 import { $, h, notice } from "./dom.js";
-import { difference, same, setSettings, store, toJson } from "./store.js";
+import { difference, isTable, same, setSettings, store, toJson } from "./store.js";
 import { spell } from "./toml.js";
 
 let choice = null; // { mine, theirs }: the settings as each answer would leave them
@@ -39,8 +39,6 @@ export async function withOutsideEdit(before, after) {
     return mine;
   }
 }
-
-const isTable = (value) => value?.constructor === Object;
 
 /** Where two values differ, as rows of a name and the two. Tables and lists of one shape are opened. */
 function differences(name, mine, theirs) {

@@ -4,10 +4,31 @@
 import { h, icon, iconButton, words } from "./dom.js";
 import { numeric } from "./units.js";
 
+const LABELS = {
+  cps: "Speed",
+  hide_cps: "Hide speed",
+  by: "Reveal by",
+  letter_spacing: "Spacing",
+  valign: "Vertical",
+  pos: "Position",
+  rect: "Size",
+  ellipse: "Size",
+  hanging_indent: "Hanging",
+  fps: "Frame rate",
+  d: "Duration",
+  w: "Ripple",
+};
+
+/** What a setting is called on the page. */
+export const labelOf = (key) => LABELS[key] ?? words(key);
+
 const opened = new Map(); // what the user has unfolded or folded, by id
 
 export const row = ({ id, label, hint }, ...controls) =>
   h("div", { class: "row" }, h("label", { htmlFor: id, title: hint }, label), ...controls);
+
+/** Rows that belong to the one above them. */
+export const nested = (...rows) => h("div", { class: "nested" }, rows);
 
 /** A part of a field, such as the x of an offset. */
 export const subfield = (field, name, value, change, label = `${field.label} ${name}`) => ({
@@ -57,6 +78,15 @@ export const textBox = ({ id, label, value, usual, change }, settings = {}) =>
     },
     ...settings,
   });
+
+/** For text whose spaces count. With `multiline`, so do its line breaks. */
+export function verbatimBox({ id, label, value, usual, change }, multiline = false) {
+  const text = [value ?? ""].flat().join("\n"); // a file may list the lines
+  const onchange = ({ target }) => change((target.value ||= usual ?? text) || null);
+  const rows = multiline ? Math.min(Math.max(text.split("\n").length, 2), 8) : undefined;
+  const settings = { id, class: "verbatim", "aria-label": label, spellcheck: false, rows, onchange };
+  return h(multiline ? "textarea" : "input", { ...settings, value: text });
+}
 
 /** A menu of `names`. A value that is not among them is shown too. */
 export function choice({ id, label, value, change }, names, title = words) {

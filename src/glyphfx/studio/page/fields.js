@@ -3,32 +3,32 @@
 import { catalog } from "./api.js";
 import { fonts, list, table } from "./collections.js";
 import { colorPicker, readStops } from "./colors.js";
-import { choice, fold, row, slider, subfield, textBox, toggle } from "./controls.js";
-import { h, iconButton, words } from "./dom.js";
+import {
+  choice,
+  fold,
+  labelOf,
+  nested,
+  row,
+  slider,
+  subfield,
+  textBox,
+  toggle,
+  verbatimBox,
+} from "./controls.js";
+import { iconButton, words } from "./dom.js";
 import { effectsEditor } from "./effects.js";
 import { keyable } from "./keying.js";
 import { atRest, hasKeys, isKeys } from "./keys.js";
 import { layersEditor } from "./layers.js";
 import { homeOf } from "./scene.js";
 import { anchor, background, clip, coordinate, file, position, source, style } from "./scene_fields.js";
-import { exchange } from "./shelf.js";
+import { exchange } from "./stash.js";
 import { fitStops, stopsEditor } from "./stops.js";
 import { same, store } from "./store.js";
 import { fontSize, setValue, valueAt } from "./style.js";
 import { inEm, numeric, round } from "./units.js";
 
-const LABELS = {
-  cps: "Speed",
-  hide_cps: "Hide speed",
-  by: "Reveal by",
-  letter_spacing: "Spacing",
-  valign: "Vertical",
-  pos: "Position",
-  rect: "Size",
-  ellipse: "Size",
-  d: "Duration",
-  w: "Ripple",
-};
+const SIDES = ["left", "top", "right", "bottom"];
 
 const resolve = (schema) => (schema.$ref ? catalog.schema.$defs[schema.$ref.split("/").pop()] : schema);
 
@@ -56,7 +56,7 @@ export function fieldAt(shape, path, key) {
   const value = usual === null && valueAt(here) === false ? null : (valueAt(here) ?? usual);
   return {
     id: here.join("."),
-    label: LABELS[key] ?? words(key),
+    label: labelOf(key),
     hint: key,
     path: here,
     usual,
@@ -132,14 +132,16 @@ export function pair(field, schema, control) {
   const halves = (value) => (Array.isArray(value) ? value : [value, value]);
   const usual = halves(field.usual ?? 0);
   let all = halves(field.value);
-  const names = schema["x-parts"] ?? (all.length === 2 ? ["x", "y"] : all.map((_, i) => i + 1));
-  return all.map((value, i) => {
+  const areSides = control === number && all.length === SIDES.length && !schema["x-parts"];
+  const names = schema["x-parts"] ?? (areSides ? SIDES : all.length === 2 ? ["x", "y"] : all.map((_, i) => i + 1));
+  const parts = all.map((value, i) => {
     const change = (to, reshaped) => field.change((all = all.with(i, to ?? usual[i] ?? all[i])), reshaped);
-    const label = names[i].length > 4 ? words(names[i]) : undefined;
+    const label = areSides || names[i].length > 4 ? words(names[i]) : undefined;
     const half = { ...subfield(field, names[i], value, change, label), usual: usual[i] };
     const rows = (one) => control(one, schema, i);
     return hasKeys(field.value) ? keyable(half, rows) : rows(half);
   });
+  return areSides ? [row(field), nested(parts)] : parts;
 }
 
 /** One number for both halves, or a number for each. */
@@ -165,23 +167,24 @@ export function switchKind(field, from, to, fresh) {
   field.change(exchange({ ...field, value }, from, to) || fresh, true);
 }
 
-/** Its first example is what it starts from when it is switched on. */
-function optionalValue(field, schema) {
-  const change = (on) => switchKind(field, !on, on, on ? schema.examples[0] : null);
-  const inner = { ...field, id: schema.format === "color" ? `${field.id}.color` : field.id };
-  const nested =
-    field.value && h("div", { class: "nested" }, rowsFor({ ...schema, default: undefined }, inner));
-  return [row(field, toggle({ ...field, value: Boolean(field.value), change })), nested];
+/** A switch, which starts the setting as `fresh`. While it is on, `rows()` stand under it. */
+function switched(field, fresh, rows) {
+  const change = (on) => switchKind(field, !on, on, on ? fresh : null);
+  return [
+    row(field, toggle({ ...field, value: Boolean(field.value), change })),
+    field.value && nested(rows()),
+  ];
 }
+
+function optionalValue(field, schema) {
+  const inner = { ...field, id: schema.format === "color" ? `${field.id}.color` : field.id };
+  return switched(field, schema.examples[0], () => rowsFor({ ...schema, default: undefined }, inner));
+}
+
+const optional = (field, shape) => switched(field, create(shape), () => rowsOf(shape, field.path));
 
 /** A table that is always there, such as the look of a caption's spoken words. */
 const part = (field, shape) => fold(field.id, "card", field.label, () => rowsOf(shape, field.path));
-
-function optional(field, shape) {
-  const change = (on) => switchKind(field, !on, on, on ? create(shape) : null);
-  const nested = field.value && h("div", { class: "nested" }, rowsOf(shape, field.path));
-  return [row(field, toggle({ ...field, value: Boolean(field.value), change })), nested];
-}
 
 function paint(field, schema) {
   const kinds = shapes(schema).filter(typeOf);
@@ -232,6 +235,8 @@ const BY_FORMAT = {
   colors: list,
   layers: layersEditor,
   text: textRow,
+  verbatim: (field) => row(field, verbatimBox(field)),
+  lines: (field) => row(field, verbatimBox(field, true)),
   coordinate: (field) => coordinate(field),
   stops: stopsEditor,
   effects: effectsEditor,

@@ -7,7 +7,7 @@ import { askBoxes, isPlaying, play } from "./preview.js";
 import { copyCue, frameSize, homeOf, moveCue, pickCue, picked, removeCue } from "./scene.js";
 import { announce, filled } from "./store.js";
 
-const [REACH, SNAP, STALK] = [5, 6, 22]; // pixels on the screen
+const [REACH, SNAP, KNOB_DISTANCE] = [5, 6, 22]; // pixels on the screen
 const layer = $("handles");
 let boxes = []; // back to front, each { cue, corners, pivot } in the frame's pixels
 let placing = null; // the latest request for them
@@ -45,7 +45,7 @@ export function showHandles() {
   const [pivot, ...corners] = [box.pivot, ...box.corners].map((point) => point.map((each) => each * factor));
   const top = [0, 1].map((axis) => (corners[0][axis] + corners[1][axis]) / 2);
   const up = minus(corners[0], corners[3]);
-  const knob = top.map((each, axis) => each + (STALK * up[axis]) / (Math.hypot(...up) || 1));
+  const knob = top.map((each, axis) => each + (KNOB_DISTANCE * up[axis]) / (Math.hypot(...up) || 1));
   const square = ([x, y]) =>
     svg("rect", { class: "scale", x: x - REACH, y: y - REACH, width: 2 * REACH, height: 2 * REACH });
   layer.replaceChildren(

@@ -1,7 +1,7 @@
 // Keys as plain data: { keys: [[time, value]], ease, loop }. Nothing here changes what it is given.
 
 import { catalog } from "./api.js";
-import { channels, hex } from "./colors.js";
+import { channels, hex, STOP } from "./colors.js";
 import { lookUp } from "./lookup.js";
 import { withValue } from "./store.js";
 import { quantity, round } from "./units.js";
@@ -66,13 +66,13 @@ function mix(from, to, share) {
     if (a.amount && b.amount && a.unit !== b.unit) return share < 0.5 ? from : to;
     return unit ? amount + unit : amount;
   }
-  const [start, stop] = [from, to].map((each) => String(each).match(/^(.*?)(?: +([+-]?[\d.]+%))?$/s));
+  const [start, stop] = [from, to].map((each) => String(each).match(STOP));
   const [old, fresh] = [start, stop].map((match) => channels(match[1]));
   const within = Math.min(Math.max(share, 0), 1);
   const alpha = old[3] + (fresh[3] - old[3]) * within;
   const weight = alpha ? (within * fresh[3]) / alpha : within;
   const color = hex([...[0, 1, 2].map((i) => old[i] + (fresh[i] - old[i]) * weight), alpha]);
-  return start[2] && stop[2] ? `${color} ${mix(start[2], stop[2], share)}` : color;
+  return start[2] && stop[2] ? `${color} ${mix(start[2], stop[2], share)}%` : color;
 }
 
 export function valueOf(track, time, length) {

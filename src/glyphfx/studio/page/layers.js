@@ -5,7 +5,7 @@ import { adder, fold, isUnfolded, remover, unfold } from "./controls.js";
 import { $, h, iconButton, words } from "./dom.js";
 import { create, rowsOf, shapes, summary, typeOf } from "./fields.js";
 import { atRest } from "./keys.js";
-import { reorderShelf } from "./shelf.js";
+import { reorderStash } from "./stash.js";
 import { fontSize, valueAt } from "./style.js";
 import { inEm, round } from "./units.js";
 
@@ -45,7 +45,7 @@ export function layersEditor(field, schema) {
     entries
       .map((entry) => !isOld(entry) || isUnfolded(idOf(entry)))
       .forEach((open, i) => unfold(idOf(i), open));
-    reorderShelf(field.id, entries);
+    reorderStash(field.id, entries);
     field.change(
       entries.map((entry) => (isOld(entry) ? layers()[entry] : entry)),
       true,

@@ -15,7 +15,7 @@ export function rebuild(panel, build, then, atOnce = false) {
   if (pressed && !atOnce) return void waiting.set(panel, () => rebuild(panel, build, then));
   waiting.delete(panel);
   const [focused, scrolled] = [document.activeElement, panel.scrollTop];
-  const isHalfTyped = focused === typedIn && panel.contains(focused) && focused.type === "text";
+  const isHalfTyped = focused === typedIn && panel.contains(focused) && focused.type.startsWith("text");
   const menus = [...panel.querySelectorAll("details[open] > summary")].map(({ id }) => id);
   if (isHalfTyped) focused.onchange = null; // its removal may count as leaving it
   panel.replaceChildren(...build());

@@ -3,7 +3,7 @@
 import { catalog } from "./api.js";
 import { words } from "./dom.js";
 import { exportLength } from "./preview.js";
-import { reorderShelf } from "./shelf.js";
+import { reorderStash } from "./stash.js";
 import { announce, filled, get, set, store } from "./store.js";
 
 export const KINDS = catalog.schema.kinds;
@@ -51,7 +51,7 @@ export function pickCue(index) {
 /** Make the list of these, each the index of a cue that is there or a new cue, and pick one. */
 function arrange(entries, pick) {
   const list = entries.map((entry) => (Number.isInteger(entry) ? cues()[entry] : entry));
-  reorderShelf("cues", entries);
+  reorderStash("cues", entries);
   store.picked = pick;
   set(["cues"], list.length ? list : null, true);
 }

@@ -2,7 +2,7 @@
 
 import { catalog } from "./api.js";
 import { colorPicker } from "./colors.js";
-import { choice, row, slider, subfield } from "./controls.js";
+import { choice, nested, row, slider, subfield } from "./controls.js";
 import { h } from "./dom.js";
 import { imageChoice, number, pair, rowsOf, switchKind } from "./fields.js";
 import { keyable } from "./keying.js";
@@ -12,7 +12,6 @@ import { isScene, store, withValue } from "./store.js";
 import { DEFS, valueAt } from "./style.js";
 import { numeric, round } from "./units.js";
 
-const nested = (...rows) => h("div", { class: "nested" }, rows);
 const setInFile = (field) => row(field, h("small", {}, "Set in the file"));
 
 /** Pixels or a percentage, along one side of the frame. It stays in the unit that it has. */

@@ -22,11 +22,13 @@ export const endGesture = () => (gesture = held && gesture);
 export const holdGesture = (on) => ([gesture, held] = [null, on ? "drag" : null]);
 export const isScene = () => store.file.kind === "scene";
 
-const sorted = (_, value) =>
-  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value;
+export const isTable = (value) => value?.constructor === Object;
+
+const sorted = (_, value) => (isTable(value) ? Object.fromEntries(Object.entries(value).sort()) : value);
 export const same = (a, b) => JSON.stringify(a ?? null, sorted) === JSON.stringify(b ?? null, sorted);
 
-export const get = (path) => path.reduce((value, key) => value?.[key], store.settings);
+export const at = (table, path) => path.reduce((value, key) => value?.[key], table);
+export const get = (path) => at(store.settings, path);
 
 /** With a scene's values for its `<var>`s. */
 export function filled(value) {

@@ -4,13 +4,23 @@
 import { catalog } from "./api.js";
 import { atRest } from "./keys.js";
 import { lookUp } from "./lookup.js";
-import { difference, get, isScene, same, set, setSettings, store, withChanges, withValue } from "./store.js";
+import {
+  at,
+  difference,
+  get,
+  isScene,
+  isTable,
+  same,
+  set,
+  setSettings,
+  store,
+  withChanges,
+  withValue,
+} from "./store.js";
 
 export const DEFS = catalog.schema.$defs;
 export const STYLE = DEFS.Style;
 
-const isTable = (value) => value?.constructor === Object;
-const at = (table, path) => path.reduce((value, key) => value?.[key], table);
 const isLook = (key) => DEFS.Captions.properties[key]?.$ref?.endsWith("/WordLook");
 
 /** Captions and their looks change the base's key by key. Any other setting replaces the base's. */

@@ -1,6 +1,6 @@
 // The keyed settings that the timeline shows, and changes to their keys' times.
 
-import { words } from "./dom.js";
+import { labelOf } from "./controls.js";
 import { clockOf } from "./keying.js";
 import { countsBack, isKeys, spellTime, timesOf } from "./keys.js";
 import { kindOf, picked, pickedCue } from "./scene.js";
@@ -9,8 +9,7 @@ import { resolved, setValue, valueAt } from "./style.js";
 
 const GAP = 0.01; // keys keep their order, and stay this far apart
 const SKIPPED = ["scene", "values", "cues"];
-const UNSAID = ["layers", "tags", "styles", "style"];
-const LABELS = { pos: "Position", rect: "Size", ellipse: "Size" };
+const UNLABELLED = ["layers", "tags", "styles", "style"];
 
 function* tracksIn(value, path, names) {
   if (isKeys(value)) return yield { path, id: path.join("."), label: names.join(" › "), track: value };
@@ -18,8 +17,8 @@ function* tracksIn(value, path, names) {
   for (const [key, inner] of Object.entries(value).filter(([name]) => !SKIPPED.includes(name))) {
     const isItem = Array.isArray(value);
     const name = isItem ? (inner?.type ?? (value.length === 2 ? "xy"[key] : `${Number(key) + 1}`)) : key;
-    const said = UNSAID.includes(name) ? [] : [LABELS[name] ?? words(name || " ")];
-    yield* tracksIn(inner, [...path, isItem ? Number(key) : key], [...names, ...said]);
+    const label = UNLABELLED.includes(name) ? [] : [labelOf(name || " ")];
+    yield* tracksIn(inner, [...path, isItem ? Number(key) : key], [...names, ...label]);
   }
 }
 
