@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from glyphfx.errors import GlyphfxError, MediaError
+from glyphfx.extras import import_extra
 from glyphfx.files import (
     decode,
-    import_extra,
     read_text,
     refuse_overwrite,
     whole_file,

@@ -10,7 +10,7 @@ import pytest
 
 PACKAGE = Path(__file__).parent.parent / "src" / "glyphfx"
 ORDER = """
-    errors geometry digest lazy limits threads files settings native times freezing
+    errors geometry digest lazy limits threads extras files settings native times freezing
     style markup fonts layout animation atlas batching backends
     motion columns drawable multi_draw canvas
     export renderable animated graphic shape picture particles emitter

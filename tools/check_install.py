@@ -21,7 +21,9 @@ from installing import DRAW, REPOSITORY, Sandbox, megabytes, report, require
 MOST_MEGABYTES = 225
 BINARIES = (".so", ".dll", ".dylib", ".o", ".lib", ".pyc")
 # Root gives up its right to ignore permissions.
-HUMBLE = [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+UNPRIVILEGED = (
+    [shutil.which("setpriv"), "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+)
 
 NEED_EXTRAS = [
     ("video", ["render", "Hi", "-o", "a.mp4"]),
@@ -64,7 +66,7 @@ def prepare(sandbox):
 
 
 def install(sandbox, *arguments, **variables):
-    pip = *HUMBLE, sandbox.python, "-m", "pip"
+    pip = *UNPRIVILEGED, sandbox.python, "-m", "pip"
     sandbox.run(*pip, "uninstall", "--yes", "glyphfx")
     offline = "--no-cache-dir", "--no-index", "--find-links", "wheels"
     sandbox.run(*pip, "install", *offline, *arguments, PATH=str(sandbox.folder / "path"), **variables)
@@ -114,7 +116,7 @@ def read_only(sandbox, *folders):
         path.chmod(mode & ~0o222)
     try:
         for folder in folders:
-            errors = sandbox.run(*HUMBLE, "mkdir", folder / "probe", fails=True, LC_ALL="C").stderr
+            errors = sandbox.run(*UNPRIVILEGED, "mkdir", folder / "probe", fails=True, LC_ALL="C").stderr
             require("Permission denied" in errors, errors)
         yield
     finally:
@@ -134,7 +136,7 @@ def check_folder(sandbox, source):
     check_extras_are_named(sandbox)
     report("from a read-only folder and home it installs and renders, and names each missing extra")
     with read_only(sandbox, package, sandbox.home):
-        sandbox.run(*HUMBLE, sandbox.python, "-c", DRAW)
+        sandbox.run(*UNPRIVILEGED, sandbox.python, "-c", DRAW)
     report("it draws with its own folder and home read-only")
 
 

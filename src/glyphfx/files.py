@@ -1,4 +1,4 @@
-"""Reading and writing users' files, and importing the libraries of extras."""
+"""Reading and writing users' files."""
 
 import codecs
 import os
@@ -7,7 +7,6 @@ import stat
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any, Self
 
@@ -19,7 +18,7 @@ PathLike = str | os.PathLike[str]
 _IN_USE = (5, 32)  # Windows' ERROR_ACCESS_DENIED and ERROR_SHARING_VIOLATION
 _PAUSES = (0.01, 0.03, 0.1, 0.3)  # seconds
 
-_draft_owner = ""
+_partial_owner = ""
 """Part of the name of each file that this process has yet to finish."""
 
 
@@ -139,7 +138,7 @@ class _PendingFiles:
             folder = os.path.dirname(target)
             if folder and not os.path.exists(folder):
                 os.makedirs(folder, exist_ok=True)
-            temporary = os.path.join(folder, f".glyphfx-{_draft_owner}{os.urandom(8).hex()}.part")
+            temporary = os.path.join(folder, f".glyphfx-{_partial_owner}{os.urandom(8).hex()}.part")
             self._pending.append((temporary, target, mode))
             with open(temporary, "xb") as file:
                 file.write(data)
@@ -172,19 +171,19 @@ class _PendingFiles:
             self._pending.pop()
 
 
-def name_drafts(owner: str) -> None:
-    """Put `owner` in the names of this process's unfinished files, so that another can `remove_drafts`."""
-    global _draft_owner
-    _draft_owner = owner
+def name_partial_files(owner: str) -> None:
+    """Put `owner` in the names of this process's unfinished files, for `remove_partial_files`."""
+    global _partial_owner
+    _partial_owner = owner
 
 
-def remove_drafts(owner: str, paths: Iterable[PathLike]) -> None:
+def remove_partial_files(owner: str, paths: Iterable[PathLike]) -> None:
     """Remove what `owner`'s processes had written of these files when they were killed."""
     targets = (os.path.realpath(path) if os.path.islink(path) else path for path in paths)
     for folder in set(map(os.path.dirname, targets)):
-        for draft in Path(folder).glob(f".glyphfx-{owner}*.part"):
+        for partial in Path(folder).glob(f".glyphfx-{owner}*.part"):
             with suppress(OSError):
-                draft.unlink()
+                partial.unlink()
 
 
 def _replace(temporary: str, target: str) -> None:
@@ -233,16 +232,6 @@ def refuse_foreign(path: PathLike, signature: bytes) -> None:
         raise MediaError(
             f"{path} would be overwritten, and this command did not make it; move it, or change the output"
         )
-
-
-def import_extra(module: str, extra: str, purpose: str) -> Any:
-    """A module that comes with an extra, such as `import_extra("av", "video", "writing video")`."""
-    try:
-        return import_module(module)
-    except ImportError as fault:
-        raise GlyphfxError(
-            f"{purpose} needs the [{extra}] extra: pip install 'glyphfx[{extra}]' ({fault})"
-        ) from None
 
 
 def cause(fault: Exception) -> str:

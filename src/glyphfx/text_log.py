@@ -228,11 +228,8 @@ class TextLog(Renderable):
             serials = serials[: bisect_right(serials, t + SLACK, key=lambda serial: messages[serial].added)]
         if not serials:
             return []
-        start, end, now = (
-            messages[serials[0]].top,
-            messages[serials[-1]].bottom,
-            self.time if t is None else t,
-        )
+        start, end = messages[serials[0]].top, messages[serials[-1]].bottom
+        now = self.time if t is None else t
         if (room := height - (end - start)) > 0:
             view = start - room * {"top": 0, "middle": 0.5, "bottom": 1}[self.style.valign]
         else:

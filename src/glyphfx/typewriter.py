@@ -22,7 +22,7 @@ from glyphfx.times import reached
 
 _FROM_STATE = (
     "_animation", "_pace", "_speed", "_elapsed", "_time", "_timeline", "_schedule", "_passages",
-    "_events", "_shown", "_done", "_fired", "_announced", "_state", "_state_ends",
+    "_events", "_shown", "_done", "_fired", "_announced", "_phase", "_phase_ends",
 )  # fmt: skip
 
 
@@ -32,8 +32,8 @@ class Typewriter(Renderable):
     Drawn with no time, it shows what it has typed; with one, it is its text at that time.
     """
 
-    _state: Phase
-    _state_ends: float
+    _phase: Phase
+    _phase_ends: float
     """When the passage will have been typed, or the exit will have finished."""
     _fired: int
     _announced: frozenset[int]
@@ -73,30 +73,30 @@ class Typewriter(Renderable):
 
     def skip(self) -> None:
         """Show everything up to the next wait. Named events on the way come with the next `update`."""
-        if self._state == "typing":
+        if self._phase == "typing":
             self._passages.skip(self._time)
-            self._schedule, self._shown, self._state_ends = None, self._passages.passage.stop, self._time
+            self._schedule, self._shown, self._phase_ends = None, self._passages.passage.stop, self._time
             self._run_to(self._time)
 
     def resume(self) -> None:
         """Go on from a `<waitinput>`, or turn the page."""
-        if self._state == "waiting":
+        if self._phase == "waiting":
             self._fired -= len(self._passages.passage.events)
             self._passages.resume(self._time)
             self._start_passage()
 
     def hide(self) -> None:
         """Stop typing, and play the exit."""
-        if self._state not in ("hiding", "hidden"):
-            self._state_ends = self._timeline.hide(self._time, self._pace.typing)
-            self._state, self._schedule = "hiding", None
+        if self._phase not in ("hiding", "hidden"):
+            self._phase_ends = self._timeline.hide(self._time, self._pace.typing)
+            self._phase, self._schedule = "hiding", None
             self._run_to(self._time)
 
     def advance(self) -> None:
         """What a key press should do: skip while typing, resume while waiting, hide when done."""
-        if self._state == "typing":
+        if self._phase == "typing":
             self.skip()
-        elif self._state == "waiting":
+        elif self._phase == "waiting":
             self.resume()
         else:
             self.hide()
@@ -112,7 +112,7 @@ class Typewriter(Renderable):
         progress = Progress(
             time=self._elapsed,
             speed=self._speed,
-            phase=self._state,
+            phase=self._phase,
             done=self._done,
             passage=self._passages.number,
             shown=self._shown,
@@ -138,10 +138,10 @@ class Typewriter(Renderable):
         if not _is_non_negative(speed):
             raise StyleError(f"Typewriter.speed: expected a number, at least 0, got {speed!r}")
         if speed != self._speed:
-            self._speed, typing = float(speed), self._state == "typing"
+            self._speed, typing = float(speed), self._phase == "typing"
             self._passages.change_speed(self._speed, self._time, self._shown if typing else None)
             if typing:
-                self._schedule, self._state_ends = None, snap(self._passages.end)
+                self._schedule, self._phase_ends = None, snap(self._passages.end)
 
     @property
     def time(self) -> float:
@@ -160,7 +160,7 @@ class Typewriter(Renderable):
 
     @property
     def waiting(self) -> bool:
-        return self._state == "waiting"
+        return self._phase == "waiting"
 
     @property
     def done(self) -> bool:
@@ -170,7 +170,7 @@ class Typewriter(Renderable):
     @property
     def hidden(self) -> bool:
         """The exit has finished."""
-        return self._state == "hidden"
+        return self._phase == "hidden"
 
     @property
     def caret(self) -> Point:
@@ -220,7 +220,7 @@ class Typewriter(Renderable):
     def link_at(self, x: float, y: float) -> str | None:
         """The value of the `<link>` at a point of the layout box, if it has been typed and is not leaving."""
         char = self.text.char_at(x, y, self.page, t=self._time)
-        if char is None or self._state in ("hiding", "hidden"):
+        if char is None or self._phase in ("hiding", "hidden"):
             return None
         if not reached(self._time, self._timeline.reveals[char]):
             return None
@@ -237,23 +237,23 @@ class Typewriter(Renderable):
 
     def _take(self, progress: Progress) -> None:
         self._elapsed, self._time, self._speed = progress.time, snap(progress.time), progress.speed
-        self._state, self._done, self._shown = progress.phase, progress.done, progress.shown
+        self._phase, self._done, self._shown = progress.phase, progress.done, progress.shown
         self._fired, self._announced, self._events = progress.fired, progress.announced, [*progress.queued]
         self._timeline, self._schedule, typing = self._animation.timeline(), None, progress.phase == "typing"
         self._passages = Passages(self._pace, self._timeline, self._speed)
         self._passages.jump(progress.passage, progress.origin, self._shown if typing else None)
         self._timeline.restore(progress.times, self._pace.typed(self._shown))
-        self._state_ends = snap(self._passages.end) if typing else self._timeline.departure(self._time)
+        self._phase_ends = snap(self._passages.end) if typing else self._timeline.departure(self._time)
         self._run_to(self._time)
 
     def _start_passage(self) -> None:
-        self._state, self._state_ends, self._schedule = "typing", snap(self._passages.end), None
+        self._phase, self._phase_ends, self._schedule = "typing", snap(self._passages.end), None
         self._run_to(self._time)
 
     def _run_to(self, now: float) -> None:
         """Moves the clock, and queues the events that fall due on the way."""
         self._time, passages = now, self._passages
-        if self._state == "typing":
+        if self._phase == "typing":
             named = passages.passage.events
             while self._fired < len(named):
                 if not reached(now, time := snap(passages.time_of((event := named[self._fired]).clock))):
@@ -262,15 +262,15 @@ class Typewriter(Renderable):
                 self._type_up_to(event.before, math.inf)
                 self._events.append(Event("event", time, event.cue.name, event.cue.args, index=event.before))
             self._type_up_to(stop := passages.passage.stop, now)
-            if reached(now, self._state_ends) and self._shown == stop and self._fired >= len(named):
+            if reached(now, self._phase_ends) and self._shown == stop and self._fired >= len(named):
                 self._done = passages.last
                 self._enter("done" if self._done else "waiting")
-        elif self._state == "hiding" and reached(now, self._state_ends):
+        elif self._phase == "hiding" and reached(now, self._phase_ends):
             self._enter("hidden")
 
-    def _enter(self, state: Literal["waiting", "done", "hidden"]) -> None:
-        self._state = state
-        self._events.append(Event(state, self._state_ends, index=self._shown))
+    def _enter(self, phase: Literal["waiting", "done", "hidden"]) -> None:
+        self._phase = phase
+        self._events.append(Event(phase, self._phase_ends, index=self._shown))
 
     def _type_up_to(self, stop: int, now: float) -> None:
         """Types the characters that are due by `now`, until there are `stop` of them."""

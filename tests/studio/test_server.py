@@ -23,7 +23,8 @@ from glyphfx.export.formats import FORMATS
 from glyphfx.limits import STUDIO_REQUEST
 from glyphfx.markup.reader import TAG_NAMES
 from glyphfx.studio import snippets
-from glyphfx.studio.preview import PageState, PreviewRequest
+from glyphfx.studio.request import PageState
+from glyphfx.studio.style_request import StyleRequest
 
 FONT = Path(glyphfx.__file__).parent / "fonts/bundled/Inter.var.ttf"
 AWKWARD = """-"It's" $(x) `y` \\n <b>\U0001f600</b>\n''' <var=who>"""
@@ -298,7 +299,7 @@ def test_the_copied_code_brings_a_users_effect_along(start, tmp_path, monkeypatc
 
 
 def test_powershell_gets_its_own_quoting():
-    request = PreviewRequest(PageState(markup="It's $x ’"), Style())
+    request = StyleRequest(PageState(markup="It's $x ’"), Style())
     command = snippets.command(request, [], "a b.toml", "utf-8", "text.png", powershell=True)
     assert command == "glyphfx render 'It''s $x ’’' --style 'a b.toml' -o 'text.png'"
 

@@ -11,7 +11,8 @@ from typing import Any
 from glyphfx.batch.bundle import JobBundle
 from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError, GlyphfxWarning, MediaError
-from glyphfx.files import import_extra, write_whole
+from glyphfx.extras import import_extra
+from glyphfx.files import write_whole
 from glyphfx.scene.reading import Reference
 
 CONNECT_SECONDS = 20

@@ -11,7 +11,7 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from glyphfx.batch.job import Job, Outcome, Task, chunks
 from glyphfx.errors import GlyphfxError
 from glyphfx.export.animation import threaded_map
-from glyphfx.files import name_drafts, remove_drafts
+from glyphfx.files import name_partial_files, remove_partial_files
 from glyphfx.settings import configure
 
 _job: Job
@@ -35,7 +35,7 @@ def run_locally(
     try:
         yield from _run_in_pool(job, chunks(tasks, processes, chunk), processes, owner)
     except BaseException:  # a worker that is killed, as Windows does to stop one, cannot tidy up
-        remove_drafts(owner, (task.path for task in tasks))
+        remove_partial_files(owner, (task.path for task in tasks))
         raise
 
 
@@ -63,7 +63,7 @@ def _run_in_pool(job: Job, parts: list[Sequence[Task]], processes: int, owner: s
 def _init_worker(job: Job, owner: str) -> None:
     global _job
     _job = job
-    name_drafts(owner)
+    name_partial_files(owner)
     configure(threads=1)
     for stop in signal.Signals:
         if stop.name in ("SIGINT", "SIGHUP"):  # Ctrl-C and a closed terminal are the parent's to handle

@@ -18,7 +18,7 @@ from glyphfx.style.style import Style
 from glyphfx.text import Text
 
 _FAINT = "#00000001"  # not fully transparent, since a transparent face casts no shadow
-_HAIR = 0.01  # pixels; an edge this near a whole pixel is on it
+_TOLERANCE = 0.01  # pixels; an edge this near a whole pixel is on it
 _HIDDEN = 4 / 255  # where less than this shows through a face, rounding swamps what lies behind
 
 
@@ -81,10 +81,10 @@ def _bare_box(letter: Letter) -> PixelEdges:
     left, top = (x + glyphs["left"] * size).min(), (y + glyphs["top"] * size).min()
     right, bottom = (x + glyphs["right"] * size).max(), (y + glyphs["bottom"] * size).max()
     return (
-        math.floor(left + _HAIR),
-        math.floor(top + _HAIR),
-        math.ceil(right - _HAIR),
-        math.ceil(bottom - _HAIR),
+        math.floor(left + _TOLERANCE),
+        math.floor(top + _TOLERANCE),
+        math.ceil(right - _TOLERANCE),
+        math.ceil(bottom - _TOLERANCE),
     )
 
 

@@ -10,7 +10,8 @@ import click
 
 from glyphfx.cli.options import encoding_option
 from glyphfx.errors import GlyphfxError
-from glyphfx.files import import_extra, read_toml
+from glyphfx.extras import import_extra
+from glyphfx.files import read_toml
 from glyphfx.style.files import parse_toml
 
 

@@ -14,7 +14,8 @@ from glyphfx.export.animation import Animation
 from glyphfx.export.codecs import Codec, codec_for
 from glyphfx.export.compression import USUAL, Compression
 from glyphfx.export.pixels import Pixels, bleed
-from glyphfx.files import PathLike, cause, import_extra
+from glyphfx.extras import import_extra
+from glyphfx.files import PathLike, cause
 from glyphfx.limits import VIDEO_SIDE
 
 _BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's enum values

@@ -195,9 +195,8 @@ def _stand_ins(letter: str, given: str, place: _Place) -> tuple[list[Source], ND
         others = [each for each in dict.fromkeys(alphabet) if each != letter or alphabet is given]
         others = [each for each in others if not before or _joins(face, each, before=True)]
         others = [each for each in others if not after or _joins(face, each, before=False)]
-        others.sort(
-            key=lambda each: digest(letter, each)
-        )  # so that letters of one width differ in their order
+        # Shuffled, so that letters of one width differ in their order.
+        others.sort(key=lambda each: digest(letter, each))
         shaped = [_shaped(face, each, before, after, smallcaps and letter.islower()) for each in others]
         if shaped := [(glyphs, width) for glyphs, width in shaped if glyphs and width > 0]:
             break

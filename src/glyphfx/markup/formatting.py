@@ -23,7 +23,7 @@ from glyphfx.style.layers import Plate
 from glyphfx.style.style import Align, Style
 
 Changes = dict[str, Any]
-Reader = Callable[[Arguments, Format, Style], Changes]
+TagReader = Callable[[Arguments, Format, Style], Changes]
 """Given a tag's arguments, the format around it and the text's style."""
 
 _SCRIPT_SIZE = 0.6
@@ -31,7 +31,7 @@ _ALIGNMENTS = {word: word for word in get_args(Align)} | {"justified": "justify"
 _HEX_BYTE = re.compile(r"#[0-9a-fA-F]{2}")
 
 
-def _no_arguments(changes: Callable[[Format], Changes]) -> Reader:
+def _no_arguments(changes: Callable[[Format], Changes]) -> TagReader:
     def read(arguments: Arguments, around: Format, style: Style) -> Changes:
         named(arguments, ())
         return changes(around)
@@ -39,15 +39,15 @@ def _no_arguments(changes: Callable[[Format], Changes]) -> Reader:
     return read
 
 
-def _length(field: str, measure: Callable[[str, float], Any]) -> Reader:
+def _length(field: str, measure: Callable[[str, float], Any]) -> TagReader:
     return lambda arguments, around, style: {field: measure(only(arguments), around.size)}
 
 
-def _value(field: str, check: Callable[[str], Any]) -> Reader:
+def _value(field: str, check: Callable[[str], Any]) -> TagReader:
     return lambda arguments, around, style: {field: check(only(arguments))}
 
 
-def _sub_or_superscript(lift: float) -> Reader:
+def _sub_or_superscript(lift: float) -> TagReader:
     return _no_arguments(
         lambda around: {
             "size": max(around.size * _SCRIPT_SIZE, 0.01),
@@ -96,7 +96,7 @@ def _mark(arguments: Arguments, around: Format, style: Style) -> Changes:
     return {"mark": color(given.get("color", given.get("", "#ffff0060"))), "mark_padding": padding}
 
 
-def _rule(field: str) -> Reader:
+def _rule(field: str) -> TagReader:
     def read(arguments: Arguments, around: Format, style: Style) -> Changes:
         given = named(arguments, ("color",))
         return {field: True, f"{field}_color": color(given["color"]) if given else None}
@@ -177,7 +177,7 @@ def _bolder(around: Format) -> Changes:
     return {"weight": max(around.weight, 700 if around.look.weight < 600 else 900), "synthetic_bold": True}
 
 
-FORMATTING: dict[str, Reader] = {
+FORMATTING: dict[str, TagReader] = {
     "b": _no_arguments(_bolder),
     "i": _italic,
     "u": _rule("underline"),

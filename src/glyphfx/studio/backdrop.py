@@ -24,8 +24,7 @@ def backdrop(path: Path, t: float) -> bytes:
 
 
 def _picture(path: Path) -> Pillow.Image:
-    image = Image(path)
-    picture = Pillow.fromarray(image.pixels[..., 0] if image.grey else image.pixels).convert("RGBA")
+    picture = Pillow.fromarray(Image(path).pixels)
     return Pillow.alpha_composite(Pillow.new("RGBA", picture.size, "black"), picture).convert("RGB")
 
 

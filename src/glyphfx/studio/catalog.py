@@ -14,7 +14,8 @@ from glyphfx.fonts.installed import installed_families
 from glyphfx.markup.formatting import FORMATTING
 from glyphfx.markup.reader import TAG_NAMES
 from glyphfx.markup.syntax import spell
-from glyphfx.studio.preview import FPS, describe_effect
+from glyphfx.studio.effects import describe_effect
+from glyphfx.studio.preview import FPS
 from glyphfx.studio.scene_schema import scene_schema
 from glyphfx.style.easing import EASINGS, easing, easing_name
 from glyphfx.style.presets import PRESET_NAMES, preset

@@ -9,7 +9,7 @@ from typing import Any
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
 from glyphfx.studio.folder import Folder
-from glyphfx.studio.preview import PageState, Request
+from glyphfx.studio.request import PageState, Request
 from glyphfx.studio.toml_file import TomlFile
 
 

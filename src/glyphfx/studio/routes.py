@@ -26,8 +26,10 @@ from glyphfx.studio.catalog import catalog, curve, thumbnail
 from glyphfx.studio.download import Download, download
 from glyphfx.studio.draft import Draft
 from glyphfx.studio.edited_file import EditedFile
+from glyphfx.studio.faults import explain
 from glyphfx.studio.merging import Merge
-from glyphfx.studio.preview import PageState, Preview, explain
+from glyphfx.studio.preview import Preview
+from glyphfx.studio.request import PageState
 from glyphfx.studio.scene_request import cue_boxes
 from glyphfx.studio.scripts import Scripts
 from glyphfx.studio.toml_file import ConflictError

@@ -12,8 +12,10 @@ from glyphfx.errors import MarkupError, StyleError
 from glyphfx.scene.outline import Outline, OutlineReader, within
 from glyphfx.studio import snippets
 from glyphfx.studio.edited_file import EditedFile
+from glyphfx.studio.faults import explain, fault
 from glyphfx.studio.matching import respell
-from glyphfx.studio.preview import PageState, Preview, explain, fault
+from glyphfx.studio.preview import Preview
+from glyphfx.studio.request import PageState
 from glyphfx.studio.scene_request import SceneRequest, TextWatcher, samples
 from glyphfx.studio.toml_file import Changes, Table
 

@@ -13,7 +13,9 @@ from glyphfx.scene import Scene
 from glyphfx.scene.outline import Outline
 from glyphfx.scene.reading import SceneReader
 from glyphfx.scene.values import Values
-from glyphfx.studio.preview import PageState, fault, noting, own_effects
+from glyphfx.studio.effects import own_effects
+from glyphfx.studio.faults import fault, noting
+from glyphfx.studio.request import PageState
 from glyphfx.studio.tags import survey
 from glyphfx.style.keys import value_at
 from glyphfx.style.style import Style
@@ -39,7 +41,7 @@ class TextWatcher(SceneReader):
 
 
 class SceneRequest:
-    """As `PreviewRequest`. The state's markup is that of the cue that is picked."""
+    """As `StyleRequest`. The state's markup is that of the cue that is picked."""
 
     pixel = False
 

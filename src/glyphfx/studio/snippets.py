@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import fields
 
 import glyphfx
-from glyphfx.studio.preview import PreviewRequest
+from glyphfx.studio.style_request import StyleRequest
 from glyphfx.style.files import EMBEDDED_PNG, is_font_path
 from glyphfx.style.image import Image
 from glyphfx.style.saving import plain, to_table
@@ -20,7 +20,7 @@ from glyphfx.style.value import Value
 _LINE = 88
 
 
-def python(request: PreviewRequest, scripts: Sequence[str], output: str) -> str:
+def python(request: StyleRequest, scripts: Sequence[str], output: str) -> str:
     """A program that needs no style file. Its paths start from the working directory."""
     writer = _Writer()
     style = writer.source(request.style, "")
@@ -29,21 +29,12 @@ def python(request: PreviewRequest, scripts: Sequence[str], output: str) -> str:
     arguments += [f"{name}={writer.source(value, '    ')}" for name, value in options.items() if value]
     setup = _setup(scripts, writer)
     text = _wrap("Text(", arguments, ")", "")
-    return "\n".join(
-        [
-            *writer.import_lines(),
-            "",
-            *setup,
-            f"style = {style}",
-            f"text = {text}",
-            f"text.save({_string(output)})",
-            "",
-        ]
-    )
+    lines = [f"style = {style}", f"text = {text}", f"text.save({_string(output)})", ""]
+    return "\n".join([*writer.import_lines(), "", *setup, *lines])
 
 
 def command(
-    request: PreviewRequest,
+    request: StyleRequest,
     scripts: Sequence[str],
     style_file: str,
     encoding: str,
@@ -51,13 +42,8 @@ def command(
     powershell: bool = os.name == "nt",
 ) -> str:
     """A `glyphfx render` command. It reads the style from the file, as that is saved."""
-    words = ["--style", style_file, "-o", output]
-    words += ["--encoding", encoding] if encoding != "utf-8" else []
+    words = ["--style", style_file, *_options(output, encoding, scripts, request.values)]
     words += ["--width", f"{request.state.width:.10g}"] if request.state.width else []
-    for script in scripts:
-        words += ["--effects", script]
-    for name, value in request.values.items():
-        words += ["--var", f"{name}={value}"]
     markup = request.state.markup
     words = [*words, "--", markup] if markup.startswith("-") else [markup, *words]
     return _render(words, powershell)
@@ -83,11 +69,16 @@ class SceneUse(NamedTuple):
         return "\n".join([*writer.import_lines(), "", *setup, *lines])
 
     def command(self, powershell: bool = os.name == "nt") -> str:
-        pairs = [("--scene", self.file), ("-o", self.output), *(("--folder", f) for f in self.folders)]
-        pairs += [("--encoding", self.encoding)] if self.encoding != "utf-8" else []
-        pairs += [("--effects", script) for script in self.scripts]
-        pairs += [("--var", f"{name}={value}") for name, value in self.values.items()]
-        return _render([word for pair in pairs for word in pair], powershell)
+        folders = [word for folder in self.folders for word in ("--folder", folder)]
+        options = _options(self.output, self.encoding, self.scripts, self.values)
+        return _render(["--scene", self.file, *options, *folders], powershell)
+
+
+def _options(output: str, encoding: str, scripts: Sequence[str], values: dict[str, str]) -> list[str]:
+    pairs = [("-o", output), *([("--encoding", encoding)] if encoding != "utf-8" else [])]
+    pairs += [("--effects", script) for script in scripts]
+    pairs += [("--var", f"{name}={value}") for name, value in values.items()]
+    return [word for pair in pairs for word in pair]
 
 
 def _setup(scripts: Sequence[str], writer: "_Writer") -> list[str]:

@@ -6,8 +6,10 @@ from typing import Any
 from glyphfx.errors import GlyphfxError, StyleError
 from glyphfx.studio import snippets
 from glyphfx.studio.edited_file import EditedFile
+from glyphfx.studio.faults import fault
 from glyphfx.studio.matching import respell
-from glyphfx.studio.preview import PageState, PreviewRequest, check_style, fault
+from glyphfx.studio.request import PageState
+from glyphfx.studio.style_request import StyleRequest, check_style
 from glyphfx.studio.toml_file import Changes, Table
 from glyphfx.style.saving import to_table
 from glyphfx.style.style import Style
@@ -28,8 +30,8 @@ class StyleFile(EditedFile):
     def check(self, table: Table, values: dict[str, str]) -> None:
         check_style(self.folder.style(table))
 
-    def request(self, state: PageState) -> PreviewRequest:
-        return PreviewRequest(state, self.folder.style(self.changed(state.changes)))
+    def request(self, state: PageState) -> StyleRequest:
+        return StyleRequest(state, self.folder.style(self.changed(state.changes)))
 
     def blame(self, error: Exception, state: PageState) -> dict[str, Any]:
         try:

@@ -54,11 +54,8 @@ class Sprite(Value, frozen=True, tag="sprite"):
 
 def frame_size(sheet: Image, frames: int | tuple[int, int]) -> tuple[int, int]:
     """For an image that is cut into so many columns, or (columns, rows)."""
-    (columns, rows), width, height = (
-        frames if isinstance(frames, tuple) else (frames, 1),
-        sheet.width,
-        sheet.height,
-    )
+    columns, rows = frames if isinstance(frames, tuple) else (frames, 1)
+    width, height = sheet.width, sheet.height
     SPRITE_FRAMES.check(columns * rows)
     if width % columns or height % rows:
         raise StyleError(f"{width} by {height} pixels do not divide into {columns} by {rows} frames")

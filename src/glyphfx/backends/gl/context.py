@@ -9,7 +9,7 @@ from typing import Any
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.errors import MediaError
-from glyphfx.files import import_extra
+from glyphfx.extras import import_extra
 
 _NO_CONTEXT = (
     "no OpenGL context is current on this thread; open the window first (in pygame, with the OPENGL flag), "
