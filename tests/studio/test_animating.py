@@ -132,7 +132,7 @@ def test_sprites_grids_and_tab_stops_have_controls(visit, start):
     for name in "section-More", "sprites.coin:more", "section-Paragraph", "tab_stops:add", "font:grid":
         by_id(page, name).click()
     enter(page, "sprites.coin.frames:text", "2")
-    enter(page, "font.0.characters", "ab")
+    by_id(page, "font.0.characters").fill("ab")
     enter(page, "font.0.cell:text", "4")
     by_id(page, "tab_stops.0.align").select_option("decimal")
     style = saved(page, path)

@@ -2,7 +2,7 @@
 
 import { askJson } from "./api.js";
 import { $, h, notice } from "./dom.js";
-import { difference, isTable, same, setSettings, store, toJson } from "./store.js";
+import { difference, isTable, pick, same, setSettings, store, toJson, withChanges } from "./store.js";
 import { spell } from "./toml.js";
 
 let choice = null; // { mine, theirs }: the settings as each answer would leave them
@@ -12,10 +12,14 @@ const choiceOf = (mine, theirs) => (same(mine, theirs) ? null : { mine, theirs }
 export const openChoice = () => choice;
 export const reopenChoice = (kept) => (choice = kept);
 
+/** The server is asked only about the settings that both sides changed. */
 async function merge(before, mine, theirs, winner) {
-  if (same(before, theirs)) return mine;
-  if (same(before, mine)) return theirs;
-  return askJson("merge", { body: toJson({ before, mine, theirs, winner }) });
+  const [ours, others] = [difference(before, mine), difference(before, theirs)];
+  const keys = Object.keys(others).filter((key) => key in ours);
+  if (!keys.length) return withChanges(mine, others);
+  const versions = { before: pick(before, keys), mine: pick(mine, keys), theirs: pick(theirs, keys) };
+  const merged = await askJson("merge", { body: toJson({ ...versions, winner }) });
+  return withChanges(mine, { ...others, ...pick(merged, keys) });
 }
 
 /** Bring the edits that the user has made since a conflict arose into both of its answers. */
