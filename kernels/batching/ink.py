@@ -6,9 +6,10 @@ from kernels.language.functions import inline, kernel
 
 
 @kernel
-def measure_ink(tables: Pointer[PackedBatch]) -> None:
-    """Fills a batch's ink bounds, which start as NaN, after rounding its glyphs' sizes as keys hold them."""
+def measure_batch(tables: Pointer[PackedBatch], width: float, height: float) -> None:
+    """Fills its size, and its ink bounds, which start as NaN. Glyphs' sizes are rounded as keys hold them."""
     batch = tables[0]
+    batch.width, batch.height = width, height
     for index in range(batch.set_starts[GLYPHS], batch.set_starts[GLYPHS + 1]):
         glyph = batch.shapes[index]
         glyph.size = max(int(glyph.size * SIZE_STEPS + 0.5), 1) / SIZE_STEPS

@@ -15,7 +15,7 @@ from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording, pack_draw
 from glyphfx.drawable import Clip, Drawable, not_drawable
 from glyphfx.errors import StyleError
-from glyphfx.geometry import Anchor, Pair, PixelEdges, Scale, checked_anchor
+from glyphfx.geometry import Anchor, Pair, Scale, checked_anchor
 from glyphfx.layout.hits import Part
 from glyphfx.motion import Motion
 from glyphfx.multi_draw import MultiDraw
@@ -28,20 +28,18 @@ _FAULTS = TypeError, ValueError, OverflowError, struct.error
 
 
 class BaseCanvas:
-    """What all back ends share. A subclass says what is in view, and draws a recording."""
+    """What all back ends share. A subclass narrows a recording to what is in view, and draws it."""
 
-    def __init__(self, frame: Placement | None = None) -> None:
-        self._frame = frame
-        """Where its own coordinates lie, if it draws inside a scene."""
-        self._clips: list[Clip] = []
-        self._moving_clips: list[Clip] = []
-        """Those with keys, which are opened for each draw."""
-        self._direct = frame is None
-        """Whether draws go into the recording as they are."""
-        self._begin()
+    _frame: Placement | None = None
+    """Where its own coordinates lie, if it draws inside a scene."""
+    _clips: tuple[Clip, ...] = ()
+    _moving_clips: tuple[Clip, ...] = ()
+    """Those with keys, which are opened for each draw."""
+    _direct = True
+    """Whether draws go into the recording as they are."""
 
-    def _view(self) -> PixelEdges:
-        raise NotImplementedError
+    def __init__(self) -> None:
+        self._recording = Recording()
 
     def _render(self, recording: Recording) -> None:
         raise NotImplementedError
@@ -149,17 +147,16 @@ class BaseCanvas:
         """Multiply what is drawn inside the block by a `SoftRect` or a `Mask`, and by the clips around it."""
         if not isinstance(clip, Clip):
             raise StyleError(f"a clip is a SoftRect or a Mask, not {clip!r}")
-        direct, moves = self._direct, bool(clip.all_keys())
-        if not moves:
+        before, moves = (self._clips, self._moving_clips, self._direct), bool(clip.all_keys())
+        if moves:
+            self._moving_clips, self._direct = (*self._moving_clips, clip), False
+        else:
             clip.push(self._recording, self._frame, None)
-        clips = self._moving_clips if moves else self._clips
-        clips.append(clip)
-        self._direct = direct and not moves
+            self._clips += (clip,)
         try:
             yield self
         finally:
-            clips.pop()
-            self._direct = direct
+            self._clips, self._moving_clips, self._direct = before
             if not moves:
                 self._recording.pop_clip()
 
@@ -168,7 +165,6 @@ class BaseCanvas:
         recording = self._recording
         self._begin()
         if recording.draws:
-            recording.narrow_to(self._view())
             self._render(recording)
 
     def __enter__(self) -> Self:
@@ -211,8 +207,7 @@ class NestedCanvas(BaseCanvas):
     """What a cue's function draws on. Its draws join those of the scene, and are made with them."""
 
     def __init__(self, recording: Recording, frame: Placement) -> None:
-        self._recording = recording
-        super().__init__(frame)
+        self._recording, self._frame, self._direct = recording, frame, False
 
     def flush(self) -> None:
         pass
@@ -228,11 +223,8 @@ class Canvas(BaseCanvas):
     """
 
     def __init__(self, target: Any, *, premultiplied: bool = False) -> None:
-        self._target = target_for(target, premultiplied)
-        super().__init__()
-
-    def _view(self) -> PixelEdges:
-        return self._target.view()
+        self._target, self._recording = target_for(target, premultiplied), Recording()
 
     def _render(self, recording: Recording) -> None:
+        recording.narrow_to(self._target.view())
         render(recording, self._target)

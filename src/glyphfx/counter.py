@@ -47,6 +47,7 @@ class Counter(Renderable):
 
     _length: float | None = None
     """Of an export."""
+    _batch: GlyphBatch | None
 
     def __init__(
         self,
@@ -105,7 +106,9 @@ class Counter(Renderable):
 
     @property
     def static_batch(self) -> GlyphBatch | None:
-        return None if self._seconds else self._batch or self._batch_now()
+        if not (self._batch or self._seconds):
+            self._batch = self._pattern.batch(self._written)
+        return self._batch
 
     @property
     def anchors(self) -> Anchors:
@@ -178,11 +181,7 @@ class Counter(Renderable):
         except (ValueError, OverflowError):
             raise StyleError(f"Counter.value: {value!r} cannot take the format {self.format!r}") from None
         self._value, self._written, self._pattern = value, written, self._numerals.pattern(written)
-        self._batch: GlyphBatch | None = None
-
-    def _batch_now(self) -> GlyphBatch | None:
-        self._batch = self._pattern.batch(self._written)
-        return self._batch
+        self._batch = None
 
     @property
     def _end(self) -> float:

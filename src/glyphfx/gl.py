@@ -10,7 +10,6 @@ from glyphfx.backends.gl.surface import HeadlessSurface, HostSurface
 from glyphfx.batching.recording import Recording
 from glyphfx.canvas import BaseCanvas
 from glyphfx.errors import MediaError, StyleError
-from glyphfx.geometry import PixelEdges
 from glyphfx.limits import check_picture
 from glyphfx.style.color import Color, rgba
 
@@ -75,10 +74,8 @@ class GLCanvas(BaseCanvas):
         self._camera = camera
         self._begin()
 
-    def _view(self) -> PixelEdges:
-        return self._camera.view
-
     def _render(self, recording: Recording) -> None:
+        recording.narrow_to(self._camera.view)
         self._opened().draw(recording, self._camera)
 
 

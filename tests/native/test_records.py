@@ -15,7 +15,7 @@ import pytest
 
 from glyphfx import Canvas, Emitter, Gradient, Mask, Outline, Particles, Picture, SoftRect, Text
 from glyphfx.native import records
-from glyphfx.native.record import F32, Record, packer, record
+from glyphfx.native.record import F32, Record, constructor, packer, record, unpacker
 from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.frame import Draw
 
@@ -130,3 +130,13 @@ def test_many_glyphs_that_wait_for_one_new_paint_fit_their_table():
         assert Text("ab" * 5000, layers=[], width=2000, fill=Gradient(["red", "blue"])).render().any()
     """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_some_fields_can_be_written_and_read_alone():
+    planes = np.zeros(8, np.uint8)
+    made = constructor(Scratch, "planes", "needed")(planes=planes, needed=7)
+    assert bytes(made) == bytes(Scratch(planes=planes, room=0, needed=7))
+    assert made.planes is planes
+    assert unpacker(Scratch, "room", "plane_size")(
+        Scratch(planes=planes, room=3, needed=4, plane_size=5)
+    ) == (3, 5)

@@ -10,13 +10,14 @@ from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, OptionRows, Recording
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.memory import Block, BlockList
-from glyphfx.native.record import packer
+from glyphfx.native.record import constructor, packer
 from glyphfx.native.records.draw_list import Bounds
 from glyphfx.native.records.frame import DrawOptions, Frame, Particle
 
 _pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
 _PLAIN = _pack_options()
-_NO_OPTIONS: dict[str, Any] = {"options": Block(bytearray(_PLAIN))}
+_NO_OPTIONS = Block(bytearray(_PLAIN))
+_plain_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors")
 _POSE_TABLES = "corners", "opacities", "colors", "repainted", "flights", "channels", "mattes", "pose_starts"
 """The fields of a `Frame` that take the columns of `Poses`."""
 
@@ -33,15 +34,24 @@ class _Options(msgspec.Struct, gc=False):
 
 
 def pack_frame(recording: Recording) -> Frame:
-    tables = _option_tables(recording) if recording.items else _NO_OPTIONS
+    draws, batches, scissors = (
+        memoryview(recording.draws),
+        recording.batches,
+        scissor_table(*recording.scissors),
+    )
+    if not (recording.items or recording.view_transform):
+        return _plain_frame(
+            draws=draws,
+            draw_count=len(batches),
+            batches=BlockList(batches),
+            options=_NO_OPTIONS,
+            scissors=scissors,
+        )
+    tables = _option_tables(recording)
     if recording.view_transform:
-        tables = tables | {"view_transform": _table([bytes(recording.view_transform)])}
+        tables["view_transform"] = _table([bytes(recording.view_transform)])
     return Frame(
-        draws=memoryview(recording.draws),
-        draw_count=len(recording.batches),
-        batches=BlockList(recording.batches),
-        scissors=scissor_table(*recording.scissors),
-        **tables,
+        draws=draws, draw_count=len(batches), batches=BlockList(batches), scissors=scissors, **tables
     )
 
 

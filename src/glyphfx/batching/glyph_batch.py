@@ -3,12 +3,16 @@
 import math
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from itertools import accumulate
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.atlas.bake_key import Sweep
 from glyphfx.batching.boxes import Boxes, attach_corners, edges_of
 from glyphfx.batching.depth_order import front_to_back
 from glyphfx.batching.foregrounds import with_foregrounds
@@ -22,15 +26,24 @@ from glyphfx.layout.layout import Layout
 from glyphfx.lazy import lazy
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import Block
-from glyphfx.native.record import packer
-from glyphfx.native.records.glyph_batch import PLATES, RULES, Char, Glyph, InkBounds, PackedBatch, Solid
+from glyphfx.native.record import packer, unpacker
+from glyphfx.native.records.glyph_batch import (
+    PLATES,
+    RULES,
+    Char,
+    Glyph,
+    InkBounds,
+    PackedBatch,
+    PlannedPass,
+    Solid,
+)
 
 _LONG, _BLOCK = 1000, 64  # characters
 _SIDES = "left", "top", "right", "bottom"
-_HEADER_SIZE, _CHAR_SIZE, _GLYPH_SIZE, _SOLID_SIZE, _INK_SIZE = (
-    kind.dtype.itemsize for kind in (PackedBatch, Char, Glyph, Solid, InkBounds)
+_HEADER_SIZE, _CHAR_SIZE, _GLYPH_SIZE, _PASS_SIZE, _SOLID_SIZE, _INK_SIZE = (
+    kind.dtype.itemsize for kind in (PackedBatch, Char, Glyph, PlannedPass, Solid, InkBounds)
 )
-_pack_header = packer(PackedBatch)
+_pack_header, _read_ink, _key_of = packer(PackedBatch), unpacker(InkBounds, *_SIDES), attrgetter("key")
 _join: Callable[[tuple[Any, ...]], bytearray] = bytearray().join  # it takes any contiguous array
 _NO_INK = bytes(InkBounds(left=math.nan, top=math.nan, right=math.nan, bottom=math.nan))
 
@@ -81,45 +94,25 @@ class GlyphBatch(Block):
             self.sources, stretches = boxes.sources, boxes.stretches
             self._plates, self._carried = boxes.extents, boxes.carried
         Block.__init__(self, self._pack(layout, run_styles, stretches, paint_spans))
-        kernels.measure_ink(self.data)
+        kernels.measure_batch(self.data, *layout.size)
 
     def _pack(
         self, layout: Layout, run_styles: "array[int]", stretches: bytes, paint_spans: Sequence[int]
     ) -> bytearray:
-        plan = self.plan
+        plan, sets, keys = self.plan, self._shape_sets, array("q", [*map(_key_of, self.sources)])
         chars, lines = (
             spans_as_lines(layout, paint_spans) if any(paint_spans) else (layout.chars, len(layout.lines))
         )
-        shapes, set_starts, keys, solids = bytearray(), array("q", (0,)), array("q"), bytearray()
-        for shape_set in self._shape_sets:
-            shapes += shape_set.tobytes()
-            set_starts.append(len(shapes) // _GLYPH_SIZE)
-        if layout.stand_ins is not None:
-            shapes += layout.stand_ins.tobytes()
-        for source in self.sources:
-            keys.append(source.key)
-        for sweep in plan.sweeps:
-            solids += front_to_back(layout, sweep).tobytes()
-
-        count = len(chars)
-        self._shapes_at = shapes_at = _HEADER_SIZE + count * _CHAR_SIZE
-        layers_at = (passes_at := shapes_at + len(shapes)) + len(plan.pass_table)
-        stretches_at = (solids_at := layers_at + len(plan.layer_table)) + len(solids)
-        starts_at = (styles_at := stretches_at + len(stretches)) + 8 * len(run_styles)
-        self._text_ink_at = ink_at = (keys_at := starts_at + 8 * len(set_starts)) + 8 * len(keys)
-        header = _pack_header(
-            passes=passes_at, pass_count=plan.pass_count, layers=layers_at, run_styles=styles_at,
-            chars=_HEADER_SIZE, char_count=count, shapes=shapes_at, set_starts=starts_at,
-            first_stand_in=0 if layout.stand_ins is None else set_starts[-1], stretches=stretches_at,
-            solids=solids_at, solid_count=len(solids) and len(solids) // len(plan.sweeps) // _SOLID_SIZE,
-            source_keys=keys_at, text_ink=ink_at, char_inks=ink_at + _INK_SIZE,
-            line_inks=ink_at + (1 + count) * _INK_SIZE, word_inks=ink_at + (1 + count + lines) * _INK_SIZE,
-            width=layout.size[0], height=layout.size[1], fringe=plan.fringe, pixel=self.pixel,
-            vertical=layout.vertical,
+        stand_ins = b"" if layout.stand_ins is None else layout.stand_ins.tobytes()
+        solids = _solids(layout, plan.sweeps) if plan.sweeps else b""
+        head, self._shapes_at, self._text_ink_at = _head(
+            len(chars), lines, tuple(map(len, sets)), len(stand_ins), plan.pass_count, len(plan.layer_table),
+            len(solids), len(plan.sweeps), len(stretches), len(run_styles), len(keys), plan.fringe,
+            self.pixel, layout.vertical,
         )  # fmt: skip
         return _join((
-            header, chars, shapes, plan.pass_table, plan.layer_table, solids, stretches,
-            run_styles, set_starts, keys, _NO_INK * (2 + 2 * count + lines),
+            head, chars, *sets, stand_ins, plan.pass_table, plan.layer_table, solids, stretches,
+            run_styles, keys, _NO_INK * (2 + 2 * len(chars) + lines),
         ))  # fmt: skip
 
     def at(self, t: float | None) -> "GlyphBatch":
@@ -139,7 +132,7 @@ class GlyphBatch(Block):
         """A copy with as many other glyphs. Its paints stay where they are."""
         before, after = self._around_glyphs
         other = object.__new__(GlyphBatch)
-        other.__dict__ = self.__dict__.copy()
+        other.__dict__ = self.__dict__  # all but its data is the same
         Block.__init__(other, _join((before, *rows, after)))
         return other
 
@@ -162,9 +155,9 @@ class GlyphBatch(Block):
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
-            ink, margins = InkBounds.from_buffer(self.data, self._text_ink_at), self.plan.margins
-            left, top = ink.left - margins[0], ink.top - margins[1]
-            right, bottom = ink.right + margins[2], ink.bottom + margins[3]
+            ink, margins = _read_ink(self.data, self._text_ink_at), self.plan.margins
+            left, top = ink[0] - margins[0], ink[1] - margins[1]
+            right, bottom = ink[2] + margins[2], ink[3] + margins[3]
         return (0, 0, 1, 1) if math.isnan(left) else pixels_under((left, top, right, bottom))
 
     def chars_between(self, top: float, bottom: float) -> tuple[int, int]:
@@ -210,3 +203,33 @@ class GlyphBatch(Block):
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, sign * edges[:, before])
             np.maximum.at(bottoms, plates["char"], sign * edges[:, after])
         return np.minimum.accumulate(tops[::-1])[::-1].copy(), np.maximum.accumulate(bottoms)
+
+
+def _solids(layout: Layout, sweeps: Sequence[Sweep]) -> bytes:
+    return b"".join([front_to_back(layout, sweep).tobytes() for sweep in sweeps])
+
+
+@lru_cache(1024)  # a game's texts come in few lengths
+def _head(
+    count: int, lines: int, set_sizes: tuple[int, ...], stand_in_bytes: int, pass_count: int,
+    layer_bytes: int, solid_bytes: int, orders: int, stretch_bytes: int, run_count: int, source_count: int,
+    fringe: float, pixel: bool, vertical: bool,
+) -> tuple[bytes, int, int]:  # fmt: skip
+    """The header and the starts of the sets, for tables of these sizes; and where the shapes and inks lie."""
+    set_starts = array("q", accumulate(set_sizes, initial=0))
+    sizes = (
+        8 * len(set_starts), count * _CHAR_SIZE, set_starts[-1] * _GLYPH_SIZE + stand_in_bytes,
+        pass_count * _PASS_SIZE, layer_bytes, solid_bytes, stretch_bytes, 8 * run_count, 8 * source_count,
+        _INK_SIZE, count * _INK_SIZE, lines * _INK_SIZE,
+    )  # fmt: skip
+    starts, chars, shapes, passes, layers, solids, stretches, run_styles, keys, text_ink, *inks = accumulate(
+        sizes, initial=_HEADER_SIZE
+    )
+    header = _pack_header(
+        passes=passes, pass_count=pass_count, layers=layers, run_styles=run_styles, chars=chars,
+        char_count=count, shapes=shapes, set_starts=starts, first_stand_in=stand_in_bytes and set_starts[-1],
+        stretches=stretches, solids=solids, solid_count=orders and solid_bytes // orders // _SOLID_SIZE,
+        source_keys=keys, text_ink=text_ink, char_inks=inks[0], line_inks=inks[1], word_inks=inks[2],
+        fringe=fringe, pixel=pixel, vertical=vertical,
+    )  # fmt: skip
+    return header + set_starts.tobytes(), shapes, text_ink

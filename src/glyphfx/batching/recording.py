@@ -49,32 +49,30 @@ class OptionRows(msgspec.Struct, gc=False):
     samples: TimeSamples
 
 
-class Recording:
+class Recording(msgspec.Struct, eq=False):
+    draws: bytearray = msgspec.field(default_factory=bytearray)
+    """`Draw` rows."""
+    batches: list[GlyphBatch] = []
+    """One for each draw."""
+    items: list[DrawItem | OptionRows] = []
+    option_count: int = 1
+    """The rows of options that the items make, after the plain one."""
+    clips: bytearray = msgspec.field(default_factory=bytearray)
+    """`PackedClip` rows."""
+    clip: int = -1
+    """The innermost one that is open."""
+    scissors: list[PixelEdges] = msgspec.field(default_factory=[_EVERYWHERE].copy)
+    """The pixels that can be drawn: first on the whole target, then under each clip."""
+    view_transform: ViewTransform | None = None
+    isolations: bytearray = msgspec.field(default_factory=bytearray)
+    """`Isolation` rows."""
     scenes: tuple[object, ...] = ()
     """Those that are being recorded, from the outermost in."""
+    _outer_clips: tuple[tuple[int, bool], ...] = ()
     _isolations: tuple[int, ...] = (-1,)
     """Those that are open."""
-    option_count = 1
-    """The rows of options that the items make, after the plain one."""
-    _soft = False
+    _soft: bool = False
     """Whether the open clips show some pixel only in part."""
-
-    def __init__(self) -> None:
-        self.draws = bytearray()
-        """`Draw` rows."""
-        self.batches: list[GlyphBatch] = []
-        """One for each draw."""
-        self.items: list[DrawItem | OptionRows] = []
-        self.clips = bytearray()
-        """`PackedClip` rows."""
-        self.scissors = [_EVERYWHERE]
-        """The pixels that can be drawn: first on the whole target, then under each clip."""
-        self.view_transform: ViewTransform | None = None
-        self.isolations = bytearray()
-        """`Isolation` rows."""
-        self.clip = -1
-        """The innermost one that is open."""
-        self._outer_clips: list[tuple[int, bool]] = []
 
     def add(
         self,
@@ -161,7 +159,7 @@ class Recording:
         self._push(row, _EVERYWHERE if invert else scissor_of(edges), soft=True)
 
     def pop_clip(self) -> None:
-        self.clip, self._soft = self._outer_clips.pop()
+        (self.clip, self._soft), self._outer_clips = self._outer_clips[-1], self._outer_clips[:-1]
 
     def narrow_to(self, view: PixelEdges) -> None:
         """To the target as it is at the flush."""
@@ -180,5 +178,5 @@ class Recording:
     def _push(self, row: bytes, scissor: PixelEdges, soft: bool = False) -> None:
         self.scissors.append(intersection(self.scissors[self.clip + 1], scissor))
         self.clips += row
-        self._outer_clips.append((self.clip, self._soft))
+        self._outer_clips += ((self.clip, self._soft),)
         self.clip, self._soft = len(self.scissors) - 2, self._soft or soft

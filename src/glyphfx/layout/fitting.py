@@ -1,9 +1,11 @@
 """A prepared text is packed into one buffer, where a kernel fits it to its box."""
 
 from array import array
+from functools import lru_cache
 from itertools import accumulate
 from math import inf
-from typing import Literal
+from operator import attrgetter
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ from glyphfx.layout.segmentation import NEWLINE, TAB
 from glyphfx.layout.shrinking import shrink_sizes
 from glyphfx.layout.stops import hold_columns, stop_table
 from glyphfx.layout.wrapping import mark_breaks, mark_sentences, suffix_table
+from glyphfx.lazy import lazy
 from glyphfx.limits import LEADERS
 from glyphfx.native.library import kernels
 from glyphfx.native.record import packer
@@ -30,13 +33,14 @@ from glyphfx.native.records.layout import (
     NEEDS_ROWS,
     NEEDS_SENTENCES,
     OVERFLOWS,
-    SHRINK,
     TOO_MANY_LEADERS,
     Break,
     Cell,
     Piece,
     Row,
+    Run,
     ShapedGlyph,
+    ShapedItem,
     Stop,
     Suffix,
     Typesetting,
@@ -46,11 +50,15 @@ Overflow = Literal["visible", "ellipsis", "shrink", "page"]
 
 _VALIGNS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 _SHORT_ROW = 16  # characters; the first guess at the number of rows allows for this
+_STREAM_STEP = 256  # bytes; room for the serialised glyphs comes in these, so that more texts share a header
 _BREAKS = (MOST_BALANCED + 1) * Break.dtype.itemsize
 _pack_header = packer(Typesetting)
-_HEADER, _GLYPH, _CELL, _SUFFIX, _PIECE, _ROW, _STOP = (
-    kind.dtype.itemsize for kind in (Typesetting, ShapedGlyph, Cell, Suffix, Piece, Row, Stop)
+_HEADER, _RUN, _ITEM, _GLYPH, _CELL, _SUFFIX, _PIECE, _ROW, _STOP = (
+    kind.dtype.itemsize
+    for kind in (Typesetting, Run, ShapedItem, ShapedGlyph, Cell, Suffix, Piece, Row, Stop)
 )
+_settings_of = attrgetter("pixel", "align", "valign", "size", "line_height", "balance")
+_join = bytearray().join
 
 
 class Fit:
@@ -66,12 +74,15 @@ class Fit:
     ) -> None:
         self.text, self.inks = text, source_inks(tuple(text.shaped.sources))
         self.data = _pack(text, width, height, overflow)
-        self.header = Typesetting.from_buffer(self.data)
+        if overflow == "shrink":
+            self.header.size_step, self.header.least_size = shrink_sizes(text)
         self._fit(lines)
 
+    @lazy
+    def header(self) -> Typesetting:
+        return Typesetting.from_buffer(self.data)
+
     def _fit(self, lines: "Fit | None") -> None:
-        if self.header.overflow == SHRINK:
-            self.header.size_step, self.header.least_size = shrink_sizes(self.text)
         if lines:
             self._keep_rows(lines)
         while needs := kernels.fit_text(self.data, self.inks.record):
@@ -145,34 +156,59 @@ class Fit:
 
 
 def _pack(text: Prepared, width: float | None, height: float | None, overflow: Overflow) -> memoryview:
-    style, graphemes, shaped, count = text.style, text.graphemes, text.shaped, text.count
-    stop_rows = stop_table(text) if text.document.moves or TAB in graphemes.kinds else b""
-    offset_table = b"" if graphemes.plain else array("q", graphemes.offsets).tobytes()
-    given = (
-        text.run_table, shaped.items, stop_rows, offset_table, graphemes.kinds.encode(), text.flags,
-        *(text.directions or (b"", b"")), shaped.stream,
+    graphemes, shaped, directions = text.graphemes, text.shaped, text.directions
+    stops = stop_table(text) if text.document.moves or TAB in graphemes.kinds else b""
+    offsets = b"" if graphemes.plain else array("q", graphemes.offsets).tobytes()
+    header, size = _header(
+        _settings_of(text.style), width, height, overflow, text.count, graphemes.kinds.count(NEWLINE),
+        len(text.document.formats), len(text.items), len(stops) // _STOP, shaped.glyph_count,
+        len(shaped.stream) | _STREAM_STEP - 1, graphemes.plain, directions is not None,
     )  # fmt: skip
-    runs, items, stops, offsets, kinds, flags, levels, bases, stream, end = accumulate(
-        map(len, given), initial=_HEADER
+    levels, bases = directions or (b"", b"")
+    kinds = graphemes.kinds.encode()
+    given = (
+        header,
+        text.run_table,
+        shaped.items,
+        stops,
+        offsets,
+        kinds,
+        text.flags,
+        levels,
+        bases,
+        shaped.stream,
     )
-    item_count, stop_count = len(text.items), len(stop_rows) // _STOP
-    row_room = graphemes.kinds.count(NEWLINE) + (1 if width is None else 2 + count // _SHORT_ROW)
+    return memoryview(_join(given).ljust(size, b"\0"))
+
+
+@lru_cache(1024)  # a game's texts come in few lengths
+def _header(
+    settings: tuple[Any, ...], width: float | None, height: float | None, overflow: Overflow,
+    count: int, newlines: int, run_count: int, item_count: int, stop_count: int, glyph_count: int,
+    stream_room: int, plain: bool, bidi: bool,
+) -> tuple[bytes, int]:  # fmt: skip
+    """The `Typesetting` that says where tables of these sizes lie, and where the last of them ends."""
+    pixel, align, valign, size, line_height, balance = settings
+    row_room = newlines + (1 if width is None else 2 + count // _SHORT_ROW)
+    sizes = (
+        run_count * _RUN, item_count * _ITEM, stop_count * _STOP, 0 if plain else 8 * (count + 1),
+        count, count + 1, bidi * (count + 1), bidi * (count + 1), stream_room,
+    )  # fmt: skip
+    runs, items, stops, offsets, kinds, flags, levels, bases, stream, end = accumulate(sizes, initial=_HEADER)
     glyphs = end + -end % 8
-    cells = glyphs + shaped.glyph_count * _GLYPH
+    cells = glyphs + glyph_count * _GLYPH
     suffixes = cells + (count + 1) * _CELL
     pieces = suffixes + 2 * item_count * _SUFFIX
     breaks = pieces + (item_count + 2 * stop_count + 2) * _PIECE  # an item has one level
-    rows = breaks + _BREAKS if style.balance else breaks
+    rows = breaks + _BREAKS if balance else breaks
     header = _pack_header(
         count=count, char_kinds=kinds, flags=flags, offsets=offsets, levels=levels, bases=bases,
-        runs=runs, run_count=len(text.document.formats), items=items, item_count=item_count, stream=stream,
-        stops=stops, stop_count=stop_count, plain=graphemes.plain, bidi=text.directions is not None,
-        pixel=style.pixel, align=ALIGNS.index(style.align), overflow=OVERFLOWS.index(overflow),
-        valign=_VALIGNS[style.valign], size=style.size, line_height=style.line_height,
+        runs=runs, run_count=run_count, items=items, item_count=item_count, stream=stream,
+        stops=stops, stop_count=stop_count, plain=plain, bidi=bidi,
+        pixel=pixel, align=ALIGNS.index(align), overflow=OVERFLOWS.index(overflow),
+        valign=_VALIGNS[valign], size=size, line_height=line_height,
         box_width=inf if width is None else width, box_height=inf if height is None else height,
-        glyphs=glyphs, glyph_count=shaped.glyph_count, cells=cells, suffixes=suffixes, pieces=pieces,
-        rows=rows, row_room=row_room, breaks=breaks, balance=style.balance,
+        glyphs=glyphs, glyph_count=glyph_count, cells=cells, suffixes=suffixes, pieces=pieces,
+        rows=rows, row_room=row_room, breaks=breaks, balance=balance,
     )  # fmt: skip
-    data = memoryview(bytearray(rows + row_room * _ROW))
-    data[:end] = header + b"".join(given)
-    return data
+    return header, rows + row_room * _ROW

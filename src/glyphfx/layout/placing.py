@@ -8,24 +8,34 @@ from glyphfx.layout.lines import Lines
 from glyphfx.layout.missing import find_missing
 from glyphfx.layout.rules import place_rules
 from glyphfx.native.library import kernels
+from glyphfx.native.record import unpacker
+from glyphfx.native.records.layout import Row, Typesetting
+
+_CHAR, _GLYPH, _ROW = CHAR.itemsize, GLYPH.itemsize, Row.dtype.itemsize
+_found = unpacker(
+    Typesetting, "rows", "row_count", "joined", "lacks_glyphs",
+    "scale", "width", "height", "glyph_room", "page_count",
+)  # fmt: skip
+_origin = unpacker(Typesetting, "origin_x", "origin_y")
 
 
 def place(fit: Fit) -> Layout:
-    text, found = fit.text, fit.header
-    glyphs_at = text.count * CHAR.itemsize
-    placed = memoryview(bytearray(glyphs_at + found.glyph_room * GLYPH.itemsize))
-    glyph_count = kernels.place_text(fit.data, fit.inks.record, placed)
+    text, data = fit.text, fit.data
+    rows, row_count, joined, lacks_glyphs, scale, width, height, glyph_room, page_count = _found(data)
+    glyphs_at = text.count * _CHAR
+    placed = memoryview(bytearray(glyphs_at + glyph_room * _GLYPH))
+    glyph_count = kernels.place_text(data, fit.inks.record, placed)
     chars = np.frombuffer(placed, CHAR, text.count)
     return Layout(
-        (found.width, found.height),
+        (width, height),
         chars,
         np.frombuffer(placed, GLYPH, glyph_count, glyphs_at),
         place_rules(fit, chars) if text.ruled else NO_RULES,
-        Lines(text.graphemes, fit.copy_rows()),
+        Lines(text.graphemes, data[rows : rows + row_count * _ROW].tobytes()),
         tuple(text.shaped.sources),
-        (found.origin_x, found.origin_y),
-        found.page_count,
-        found.scale,
-        found.joined,
-        tuple(find_missing(fit)) if found.lacks_glyphs else (),
+        _origin(data),
+        page_count,
+        scale,
+        joined,
+        tuple(find_missing(fit)) if lacks_glyphs else (),
     )

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from functools import lru_cache
 from operator import itemgetter
+from typing import Any
 
 import msgspec
 
@@ -39,7 +40,8 @@ class ShapingAttrs(msgspec.Struct, frozen=True, cache_hash=True):
 
 class ResolvedRun(msgspec.Struct, frozen=True):
     attrs: ShapingAttrs
-    row: RunFormat
+    row: Any
+    """A `RunFormat`, as bytes."""
     justified: bool
     ruled: bool
     """It has an underline, a strike or a highlight."""
@@ -118,12 +120,12 @@ def _row(
     angle: float,
     align: str | None,
     nobr: bool,
-) -> RunFormat:
+) -> bytes:
     lengths = *margins, width or LengthPercentage(math.inf), line_height or LengthPercentage()
     left, right, indent, line_indent, most, pitch = (
         Distance(pixels=it.pixels, share=it.share) for it in lengths
     )
-    return RunFormat(
+    row = RunFormat(
         margin_left=left,
         margin_right=right,
         indent=indent,
@@ -136,3 +138,4 @@ def _row(
         has_percentages=any(length.share for length in lengths[:-1]),
         nobr=nobr,
     )
+    return bytes(row)

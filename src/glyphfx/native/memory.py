@@ -3,13 +3,15 @@
 from array import array
 from collections.abc import Sequence
 from ctypes import addressof, c_char
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import DTypeLike, NDArray
 
 T = TypeVar("T")
-_first_byte = c_char.from_buffer
+_first_byte, _address_of = c_char.from_buffer, attrgetter("address")
 
 LANES = 16
 """The numbers in a vector. Kernels read and write whole vectors."""
@@ -59,7 +61,7 @@ class BlockList:
     __slots__ = ("address", "addresses", "blocks")
 
     def __init__(self, blocks: Sequence[Block | Buffer[Any]]) -> None:
-        self.blocks, self.addresses = tuple(blocks), array("q", [block.address for block in blocks])
+        self.blocks, self.addresses = tuple(blocks), array("q", [*map(_address_of, blocks)])
         self.address = self.addresses.buffer_info()[0]
 
     def __reduce__(self) -> NoReturn:
@@ -93,7 +95,7 @@ def address(memory: Memory[Any]) -> int:
     """Where the first element is, or 0 for nothing."""
     if type(memory) is memoryview:
         return addressof(_first_byte(memory)) if memory else 0
-    if isinstance(memory, np.ndarray):
+    if isinstance(memory, ndarray):
         if memory.dtype.isbuiltin and memory.flags.carray and memory.size:
             return addressof(_first_byte(memory))  # type: ignore[arg-type]
         return memory.ctypes.data  # the general way takes three times as long

@@ -2,7 +2,7 @@
 
 import ctypes
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -92,15 +92,12 @@ def record(kind: type[R]) -> type[R]:
     kind._fields_ = [(name, c_type(each)) for name, each in own.items()]  # type: ignore[attr-defined]
     formats = [getattr(each, "dtype", None) or np.dtype(c_type(each)) for each in kind.kinds.values()]
     kind.dtype = np.dtype(list(zip(kind.kinds, formats, strict=True)), align=True)
-    pointers = [name for name, each in kind.kinds.items() if get_origin(each) is Pointer]
-    for place, name in enumerate(pointers):  # read-only, so that no address is parted from its owner
+    for place, name in enumerate(_pointers(kind)):  # read-only, so that no address is parted from its owner
         setattr(kind, name, property(lambda self, place=place: self.owned[place]))  # type: ignore[misc]
-    owned = pointers + [name for name, each in kind.kinds.items() if issubclass(c_type(each), Record)]
-    keep = f"; self.owned = {', '.join(owned)}," if owned else ""
 
     def first_init(self: R, **fields: Any) -> None:
         """Most records are never made in Python, and compiling for all of them would slow the import."""
-        kind.__init__ = _compile(kind, "self, ", "pack_into(self, 0, {})" + keep)  # type: ignore[method-assign]
+        kind.__init__ = _compile(kind, kind.kinds, "self, ", _filling(kind, kind.kinds))  # type: ignore[method-assign]
         kind.__init__(self, **fields)
 
     kind.__init__ = first_init  # type: ignore[method-assign, assignment]
@@ -109,8 +106,21 @@ def record(kind: type[R]) -> type[R]:
 
 def packer(kind: Callable[Fields, Record]) -> Callable[Fields, bytes]:
     """The constructor of a record without pointers, as a function that gives bytes. It is twice as fast."""
-    packed: Callable[Fields, bytes] = _compile(kind, "", "return pack({})")
+    packed: Callable[Fields, bytes] = _compile(kind, kind.kinds, "", "return pack({})")  # type: ignore[attr-defined]
     return packed
+
+
+def constructor(kind: Callable[Fields, R], *names: str) -> Callable[Fields, R]:
+    """One that takes only some fields, and so is quicker. The others are zero, or point to nothing."""
+    made: Callable[Fields, R] = _compile(
+        kind, names, "", f"self = _new(_kind); {_filling(kind, names)}; return self"
+    )
+    return made
+
+
+def unpacker(kind: type[Record], *names: str) -> Callable[..., tuple[Any, ...]]:
+    """Reads some fields, which are named in the record's order, from a buffer at an offset."""
+    return _layout(kind, names).unpack_from
 
 
 def c_type(annotation: Any) -> Any:
@@ -121,23 +131,43 @@ def c_type(annotation: Any) -> Any:
     return (plain | {Pointer: ctypes.c_void_p, Offset: ctypes.c_int64}).get(origin or annotation, annotation)
 
 
-def _compile(kind: Any, first: str, body: str) -> Any:
-    """A function of the fields by name. It is generated, as a dataclass's is, since a frame calls many."""
-    parameters, values, codes, end = [], [], [], 0
-    for name, annotation in kind.kinds.items():
-        stored = c_type(annotation)
+def _pointers(kind: Any) -> list[str]:
+    return [name for name, each in kind.kinds.items() if get_origin(each) is Pointer]
+
+
+def _filling(kind: Any, names: Collection[str]) -> str:
+    """The statements that write some fields into `self`, and keep alive what they point to."""
+    nested = [name for name, each in kind.kinds.items() if issubclass(c_type(each), Record)]
+    owned = "".join(f"{name if name in names else None}, " for name in _pointers(kind) + nested)
+    return "pack_into(self, 0, {})" + (owned and f"; self.owned = {owned}")
+
+
+def _layout(kind: Any, names: Collection[str]) -> struct.Struct:
+    """The whole record, with padding in place of the fields that are not named."""
+    codes, end = [], 0
+    for name in names:
+        stored, offset = c_type(kind.kinds[name]), kind.dtype.fields[name][1]
+        size = ctypes.sizeof(stored)
+        codes.append(f"{offset - end}x" + (f"{size}s" if issubclass(stored, Record) else stored._type_))
+        end = offset + size
+    return struct.Struct(f"{''.join(codes)}{ctypes.sizeof(kind) - end}x")
+
+
+def _compile(kind: Any, names: Collection[str], first: str, body: str) -> Any:
+    """A function of some fields by name. It is generated, as a dataclass's is, since a frame calls many."""
+    parameters, values = [], []
+    for name in names:
+        stored = c_type(kind.kinds[name])
         nested, pointer = issubclass(stored, Record), stored is ctypes.c_void_p
         parameters.append(f"{name}={kind.defaults[name]!r}" if name in kind.defaults else name)
         values.append(
             f"bytes({name})" if nested else f"0 if {name} is None else _address({name})" if pointer else name
         )
-        offset, size = kind.dtype.fields[name][1], ctypes.sizeof(stored)
-        codes.append(f"{offset - end}x{size}s" if nested else f"{offset - end}x{stored._type_}")
-        end = offset + size
-    layout = struct.Struct(f"{''.join(codes)}{ctypes.sizeof(kind) - end}x")
-    names = {"_address": address, "pack": layout.pack, "pack_into": layout.pack_into}
-    exec(f"def {kind.__name__}({first}*, {', '.join(parameters)}): {body.format(', '.join(values))}", names)
-    return names[kind.__name__]
+    layout = _layout(kind, names)
+    known = {"_address": address, "pack": layout.pack, "pack_into": layout.pack_into}
+    known |= {"_new": kind.__new__, "_kind": kind}
+    exec(f"def {kind.__name__}({first}*, {', '.join(parameters)}): {body.format(', '.join(values))}", known)
+    return known[kind.__name__]
 
 
 def rows_of(kind: type[R], table: NDArray[np.void]) -> list[R]:

@@ -3,8 +3,9 @@
 import sys
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -62,57 +63,64 @@ class ImageTarget:
         self._image.paste(part, box)
 
 
-class SurfaceTarget:
-    def __init__(self, surface: Any, alpha: int) -> None:
-        self._surface = surface
-        self._format = _surface_format(
-            surface.get_bytesize(), surface.get_masks(), surface.get_flags(), alpha
-        )
+class SurfaceTarget(msgspec.Struct):
+    surface: Any
+    alpha: int
 
     def view(self) -> PixelEdges:
-        left, top, width, height = self._surface.get_clip()
+        left, top, width, height = self.surface.get_clip()
         return left, top, left + width, top + height
 
     def edit(self, draw: Rasterize, inked: DrawList) -> None:
-        surface, form = self._surface, self._format
-        if form.shifts[:3] in ((0, 8, 16), (16, 8, 0)):
-            try:
-                surface.lock()  # inside, since an interrupt is raised just after a call
-                draw(inked, _lent(surface._pixels_address, surface.get_size(), surface.get_pitch(), form))
-            finally:
-                surface.unlock()
-            return
-        left, top, right, bottom = inked.left, inked.top, inked.right, inked.bottom
-        order = [shift // 8 for shift in form.shifts[: 3 if form.alpha == OPAQUE else 4]]
+        surface = self.surface
+        try:
+            surface.lock()  # inside, since an interrupt is raised just after a call
+            if lent := _lent(
+                surface._pixels_address, surface.get_size(), surface.get_pitch(),
+                surface.get_bytesize(), surface.get_masks(), surface.get_flags(), self.alpha,
+            ):  # fmt: skip
+                draw(inked, lent)
+            else:
+                self._edit_copy(draw, inked)
+        finally:
+            surface.unlock()
+
+    def _edit_copy(self, draw: Rasterize, inked: DrawList) -> None:
+        surface, left, top, right, bottom = self.surface, inked.left, inked.top, inked.right, inked.bottom
+        order, alpha = _channels(surface.get_masks(), surface.get_flags(), self.alpha)
         pixels = np.asarray(surface.get_view("2")).T[top:bottom, left:right, None].view(np.uint8)
         part = np.ascontiguousarray(pixels[..., order])
-        draw(inked, _pixels(part, left, top, form.alpha))
+        draw(inked, _pixels(part, left, top, alpha))
         pixels[..., order] = part
 
 
-class _SurfaceFormat(NamedTuple):
-    depth: int
-    shifts: tuple[int, ...]
-    alpha: int
-
-
-@lru_cache(64)
-def _surface_format(depth: int, masks: tuple[int, ...], flags: int, alpha: int) -> _SurfaceFormat:
-    if depth < 3:
-        raise MediaError(f"a Surface to draw on has 24 or 32 bits a pixel, not {8 * depth}")
+def _channels(masks: tuple[int, ...], flags: int, alpha: int) -> tuple[list[int], int]:
+    """The byte of a Surface's pixel that each of its channels is in, and its kind of alpha."""
     # On macOS an opaque Surface has an alpha mask too, and `set_alpha` sets the flag without one.
     translucent = masks[3] and flags & sys.modules["pygame"].SRCALPHA
-    shifts = tuple((mask & -mask).bit_length() - 1 for mask in masks)
-    return _SurfaceFormat(depth, shifts, alpha if translucent else OPAQUE)
+    order = [(mask & -mask).bit_length() // 8 for mask in masks]
+    return (order, alpha) if translucent else (order[:3], OPAQUE)
 
 
 @lru_cache(8)
-def _lent(address: int, size: tuple[int, int], pitch: int, form: _SurfaceFormat) -> PixelBuffer:
-    """It only describes the memory, and is used while a Surface that has just given these is locked."""
-    memory = Borrowed(address, (size[1] - 1) * pitch + size[0] * form.depth)
-    return PixelBuffer(
-        pixels=memory, pitch=pitch, depth=form.depth, alpha=form.alpha, blue_first=form.shifts[0] == 16
-    )
+def _lent(
+    address: int,
+    size: tuple[int, int],
+    pitch: int,
+    depth: int,
+    masks: tuple[int, ...],
+    flags: int,
+    alpha: int,
+) -> PixelBuffer | None:
+    """None for an order of channels that the kernels lack.
+
+    It only describes the memory, and is used while a Surface that has just given these is locked.
+    """
+    order, alpha = _channels(masks, flags, alpha)
+    if order[:3] not in ([0, 1, 2], [2, 1, 0]):
+        return None
+    memory = Borrowed(address, (size[1] - 1) * pitch + size[0] * depth)
+    return PixelBuffer(pixels=memory, pitch=pitch, depth=depth, alpha=alpha, blue_first=order[0] == 2)
 
 
 Target = ArrayTarget | ImageTarget | SurfaceTarget
@@ -124,6 +132,8 @@ def target_for(thing: Any, premultiplied: bool) -> Target:
         return ArrayTarget(thing, alpha)
     # Whoever has one of these has imported its library.
     if (pygame := sys.modules.get("pygame")) and isinstance(thing, pygame.Surface):
+        if thing.get_bytesize() < 3:
+            raise MediaError(f"a Surface to draw on has 24 or 32 bits a pixel, not {thing.get_bitsize()}")
         return SurfaceTarget(thing, alpha)
     if (pillow := sys.modules.get("PIL.Image")) and isinstance(thing, pillow.Image):
         return ImageTarget(thing, alpha)

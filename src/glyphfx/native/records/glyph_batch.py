@@ -250,8 +250,8 @@ class PackedBatch(Record):
     line_inks: Offset[InkBounds]
     word_inks: Offset[InkBounds]
     char_inks: Offset[InkBounds]
-    width: float
-    height: float
+    width: float = 0
+    height: float = 0
     fringe: float
     """How far its sharp layers lie beyond the ink, which a matte has to cross too."""
     pixel: bool
