@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from glyphfx import Canvas, GlyphfxWarning, Text, Typewriter
+from glyphfx import Canvas, GlyphfxWarning, Outline, StyleError, Text, Typewriter
 
 
 def test_missing_has_each_lacking_character_once():
@@ -38,3 +38,24 @@ def test_a_link_can_be_clicked_only_while_it_shows():
         line.advance()
         seen.append(line.link_at(x, y))
     assert seen == [None, "east", None, "west", None]
+
+
+def test_equal_style_keywords_give_one_style_and_others_do_not():
+    def style(**changes):
+        return Text("a", **changes).style
+
+    assert style(layers=[Outline(2)], features={"tnum": 1}) is style(
+        layers=[Outline(2)], features={"tnum": 1}
+    )
+    assert style(layers=[Outline(3)]).layers == (Outline(3),)
+    assert style(features={"tnum": 0}).features == {"tnum": 0}
+    assert style(size=1).size == 1
+    with pytest.raises(StyleError):
+        style(size=True)
+
+
+def test_a_style_file_among_the_keywords_is_read_each_time(tmp_path):
+    path = tmp_path / "loud.toml"
+    for size in 40, 50:
+        path.write_text(f"size = {size}")
+        assert Text("a", styles={"loud": str(path)}).style.styles["loud"].size == size

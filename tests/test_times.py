@@ -12,7 +12,7 @@ from glyphfx import Keys, Style, Text, Typewriter, Typing, video
 from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.export.movie import exact_rate
 from glyphfx.export.timeline import timeline
-from glyphfx.times import during, frame_time
+from glyphfx.times import frame_time, reached
 from glyphfx.video import Cue
 
 every_rate = pytest.mark.parametrize("fps", [23.976, 24, 25, 29.97, 30, 60])
@@ -34,8 +34,9 @@ def test_each_frame_of_ten_minutes_falls_in_its_own_span(fps):
     rate = exact_rate(fps)
     for times in spellings(fps, 600 * round(fps)).values():
         for i in range(0, len(times) - 1, 37):
-            assert during(frame_time(i, rate), times[i], times[i + 1])
-            assert not during(frame_time(i + 1, rate), times[i], times[i + 1])
+            assert reached(frame_time(i, rate), times[i])
+            assert not reached(frame_time(i, rate), times[i + 1])
+            assert reached(frame_time(i + 1, rate), times[i + 1])
 
 
 @every_rate

@@ -18,11 +18,6 @@ def reached(t: Any, mark: Any) -> Any:
     return t + SLACK >= mark
 
 
-def during(t: float, start: float, end: float) -> bool:
-    """Whether `start <= t < end`. `t - start` may then be a hair below 0."""
-    return start <= t + SLACK < end
-
-
 def frames_in(seconds: float, fps: float | Fraction) -> float:
     """How many frames a time lasts. It is a whole number for any way of writing a frame's time."""
     frames = float(seconds * fps)

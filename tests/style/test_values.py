@@ -1,5 +1,4 @@
 import pickle
-import time
 
 import numpy as np
 import pytest
@@ -127,7 +126,6 @@ def test_each_kind_of_number_keeps_its_own_count_of_digits():
 
 @pytest.mark.parametrize("filler", [" ", "1", "e"])
 def test_a_long_number_is_refused_in_linear_time(filler):
-    start = time.process_time()
+    """In quadratic time this would take hours."""
     with pytest.raises(StyleError):
-        pixels("1" + filler * 200_000 + "!", 1)
-    assert time.process_time() - start < 1
+        pixels("1" + filler * 2_000_000 + "!", 1)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 from unicodedata import bidirectional
@@ -22,7 +23,7 @@ _BEFORE_TAB = re.compile(f"(?<!{_WHITE}){_WHITE}*+\t")
 _NUMBER = re.compile(r"\d+")
 _LETTERS = {"L": "a", "R": "\u05d0", "AL": "\u0627"}
 _PHRASE = re.compile("|".join([*(f"{it}(?: *+{it}++)*+" for it in _LETTERS.values()), "."]), re.DOTALL)
-_BIDI_LETTERS = LazyTranslation(lambda char: _LETTERS.get(bidirectional(char), char))
+_BIDI_LETTERS = LazyTranslation(lambda char: (_LETTERS | {"EN": "0"}).get(bidirectional(char), char))
 
 
 class Directions(NamedTuple):
@@ -98,6 +99,7 @@ def _paragraph(marked: list[str], base: int | None) -> tuple[bytes, int]:
     return levels, level
 
 
+@lru_cache(64)  # with its phrases as single letters, a line is much like the last
 def _resolve(text: str, base: int | None) -> tuple[list[int], int]:
     """Each code point's level, and the paragraph's.
 

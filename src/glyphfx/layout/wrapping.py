@@ -29,8 +29,9 @@ _TAILORED = ("ja", "ko", "zh")
 def mark_breaks(text: Prepared, flags: NDArray[np.uint8]) -> None:
     graphemes, language = text.graphemes, subtags(text.language)[0]
     locale = f"{language if language in _TAILORED else 'en'}@lb=strict"
-    breaks = list(accumulate(map(len, LineBreaker(graphemes.text, locale))))
-    flags[breaks if graphemes.plain else list(map(graphemes.at, breaks))] |= MAY_BREAK
+    breaks, marked = accumulate(map(len, LineBreaker(graphemes.text, locale))), flags.data
+    for index in breaks if graphemes.plain else map(graphemes.at, breaks):
+        marked[index] |= MAY_BREAK
 
 
 def mark_sentences(graphemes: Graphemes, flags: NDArray[np.uint8]) -> None:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, cast, get_args
 
 from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
@@ -10,6 +10,7 @@ from glyphfx.lazy import lazy
 from glyphfx.limits import FONT_SIZE, LAYERS
 from glyphfx.style.bitmap_font import BitmapFont
 from glyphfx.style.captions import Captions
+from glyphfx.style.image import images_in
 from glyphfx.style.keys import keyed
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint, own_paint
@@ -169,12 +170,30 @@ def as_style(style: Style | PathLike) -> Style:
 
 
 def with_changes(style: Style, changes: dict[str, Any]) -> Style:
-    """As `replace`. The same numbers and words give the same style again, with all that it has resolved."""
-    kinds = tuple(map(type, changes.values()))
-    if not _SCALARS.issuperset(kinds):
+    """As `replace`. Equal changes give the same style again, with all that it has resolved."""
+    try:
+        changed = style.resolved.get(key := _as_key(changes))
+    except (TypeError, RecursionError):  # `replace` takes other things, or names the fault
         return style.replace(**changes)
-    key = *changes.items(), kinds  # True equals 1, but is no size
-    return style.resolved.get(key) or keep(style, key, style.replace(**changes))
+    if changed:
+        return cast(Style, changed)
+    changed = style.replace(**changes)
+    # A preset lasts for good, so it keeps no image alive, and no style that a file may since have changed.
+    if "styles" in changes or any(images_in(tuple(getattr(changed, name) for name in changes))):
+        return changed
+    return keep(style, key, changed)
+
+
+def _as_key(value: Any) -> Hashable:
+    """Types are part of it, since True equals 1 but is no size."""
+    kind: Any = type(value)
+    if kind in _SCALARS or isinstance(value, Value):
+        return kind, value
+    if kind is dict:
+        return kind, *value, *map(_as_key, value.values())
+    if kind is list or kind is tuple:
+        return tuple(map(_as_key, value))
+    raise TypeError(kind)
 
 
 def keep(style: Style, key: Hashable, value: T) -> T:
