@@ -27,4 +27,5 @@ def frames_in(seconds: float, fps: float | Fraction) -> float:
 
 def frame_time(index: int, rate: Fraction) -> float:
     """A frame's time. At 30000/1001 it is `index / 29.97`, which reaches a cue written either way."""
-    return float(index / (round(rate, 3) if rate.denominator == 1001 and rate > 20 else rate))
+    rate = round(rate, 3) if rate.denominator == 1001 and rate > 20 else rate
+    return index * rate.denominator / rate.numerator

@@ -54,7 +54,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # searching for garbage at exit would be a sixth of a short run
+    # Searching the imported modules for garbage, on the way and at exit, would be a sixth of a short run.
+    gc.freeze()
+    atexit.register(gc.freeze)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # Windows would write to a file in its small code page
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -45,8 +45,7 @@ class ColorTags(NamedTuple):
         return ColorTags(matrix, LIMITED, self.color_primaries, curve)
 
     def tag(self, target: Any) -> None:
-        for name, value in self._asdict().items():
-            setattr(target, name, value)
+        target.colorspace, target.color_range, target.color_primaries, target.color_trc = self
 
     def weights(self, width: int, height: int, bits: int) -> list[list[float]]:
         """For Y, U and V: what to multiply premultiplied R, G, B and A bytes by, and add up."""

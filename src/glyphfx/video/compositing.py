@@ -5,11 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from glyphfx.canvas import Canvas
 from glyphfx.export.codecs import Codec
-from glyphfx.export.motion_blur import expose, rounded, straight
+from glyphfx.export.motion_blur import expose, premultiplied, rounded, straight
 from glyphfx.export.movie import load_av, video_frame
 from glyphfx.export.pixels import Pixels, bounds, packed
 from glyphfx.geometry import intersection
@@ -78,6 +77,8 @@ class YuvCompositor:
             [[*row, 2**bits - 1] for row in colors.weights(*self.size, bits)], np.float32
         )
         self._reformatter = load_av().video.reformatter.VideoReformatter()
+        self._ready: Hashable = None
+        """The form of the last frame that needed no converting."""
         self._patches: dict[Hashable, list[_Patch]] = {}
         self._spare = np.empty(_STEP, np.uint16)
 
@@ -100,17 +101,7 @@ class YuvCompositor:
 
     def _conform(self, frame: Any, copy: bool) -> Any:
         """The frame in the output's pixel format, size and orientation."""
-        source = self._source
-        from_rgb = ColorTags.of(frame).colorspace != int(frame.colorspace) or frame.format.is_rgb
-        frame = self._reformatter.reformat(
-            _on_black(frame, from_rgb),
-            source.width,
-            source.height,
-            self.pixel_format,
-            dst_colorspace="ITU709" if from_rgb else None,
-            dst_color_range="JPEG" if self.colors.color_range == FULL else self.colors.color_range and "MPEG",
-            threads=1,
-        )
+        source, frame = self._source, self._converted(frame)
         if not copy and self.display == source and self.size == (source.width, source.height):
             return frame
         rebuilt = load_av().VideoFrame(*self.size, self.pixel_format)
@@ -122,6 +113,24 @@ class YuvCompositor:
             new[:height, :width], new[height:, :width] = old, old[-1]
             new[:, width:] = new[:, width - 1 : width]
         return rebuilt
+
+    def _converted(self, frame: Any) -> Any:
+        """In the output's pixel format and range, and at the size of the source's first frame."""
+        form = frame.format.name, frame.width, frame.height, frame.colorspace, frame.color_range
+        if form == self._ready:
+            return frame
+        from_rgb = ColorTags.of(frame).colorspace != int(frame.colorspace) or frame.format.is_rgb
+        converted = self._reformatter.reformat(
+            _on_black(frame, from_rgb),
+            self._source.width,
+            self._source.height,
+            self.pixel_format,
+            dst_colorspace="ITU709" if from_rgb else None,
+            dst_color_range="JPEG" if self.colors.color_range == FULL else self.colors.color_range and "MPEG",
+            threads=1,
+        )
+        self._ready = form if converted is frame else None
+        return converted
 
     def _plane_array(self, plane: Any) -> NDArray[Any]:
         shape, strides = (plane.height, plane.width), (plane.line_size, self._depth)
@@ -169,9 +178,7 @@ def _on_black(frame: Any, from_rgb: bool) -> Any:
         return frame
     if (pixels := frame.to_ndarray(format="rgba"))[..., 3].min() == 255:
         return frame
-    from PIL import Image
-
-    flat = load_av().VideoFrame.from_numpy_buffer(np.array(Image.fromarray(pixels).convert("RGBa")), "rgba")
+    flat = load_av().VideoFrame.from_numpy_buffer(premultiplied(pixels).copy(), "rgba")
     if not from_rgb:
         flat.colorspace = frame.colorspace  # the matrix that takes it back to YUV
     return flat
@@ -214,6 +221,8 @@ class RgbaCompositor:
 
 
 def _over(top: Pixels, under: Pixels) -> Pixels:
+    from PIL import Image
+
     return np.asarray(Image.alpha_composite(Image.fromarray(under), Image.fromarray(top)))
 
 

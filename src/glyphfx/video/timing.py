@@ -1,7 +1,8 @@
 """Which frames are written, at what times, and what shows on each."""
 
 import math
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from glyphfx.video.source import Source
 
 _LONG_HOLD = 0.5  # seconds
 _COARSEST_ROUNDING = 0.002  # seconds; a longer tick is a frame of its own, as in AVI and GIF
+_REFERENCED = 6  # frames; usual H.264 predicts from no earlier one
 _LONGEST_HOLD = EXPORT_LENGTH._replace(what="the time between two frames of the video")
 
 
@@ -38,12 +40,12 @@ class _Clock:
     """Turns the output's ticks into seconds."""
 
     def __init__(self, source: Source) -> None:
-        self.tick, self._rate = float(output_time_base(source)), source.rate
+        self.tick, self._rate, self._fps = float(output_time_base(source)), source.rate, float(source.rate)
         self._rounding = min(float(source.video.time_base), _COARSEST_ROUNDING)
 
     def time(self, pts: int) -> float:
         """Undoes the container's rounding: in milliseconds, the frame at 1/30 s is stored at 0.033."""
-        time, fps = pts * self.tick, float(self._rate)
+        time, fps = pts * self.tick, self._fps
         index = round(time * fps)
         return frame_time(index, self._rate) if abs(index / fps - time) <= self._rounding else time
 
@@ -54,7 +56,7 @@ def output_frames(source: Source, track: OverlayTrack) -> Iterator[Any]:
     factor, origin = int(source.video.time_base / time_base), round(source.origin / time_base)
     usual_duration = max(round(1 / (source.rate * time_base)), 1)
     held, start, clock, audio_end = None, 0, _Clock(source), 0
-    for item in source:
+    for item in _released(source):
         if not isinstance(item, video_frame):
             if item.pts is not None and item.stream.type == "audio":
                 packet_end = round((item.pts + (item.duration or 0)) * item.time_base / time_base) - origin
@@ -75,6 +77,19 @@ def output_frames(source: Source, track: OverlayTrack) -> Iterator[Any]:
         if (audio_end - stop) * clock.tick > _LONG_HOLD and track.next_start < clock.time(audio_end):
             stop = audio_end  # a player holds the last frame while the sound goes on
         yield from _hold(held, start, stop, clock, track)
+
+
+def _released(items: Iterable[Any]) -> Iterator[Any]:
+    """Frames wait until the decoder has most likely let go of them, so that drawing on one needs no copy."""
+    video_frame, waiting = load_av().VideoFrame, deque[Any]()
+    for item in items:
+        if not isinstance(item, video_frame):
+            yield item
+            continue
+        waiting.append(item)
+        if len(waiting) >= _REFERENCED:
+            yield waiting.popleft()
+    yield from waiting
 
 
 def _hold(frame: Any, start: int, stop: int, clock: _Clock, track: OverlayTrack) -> Iterator[OutputFrame]:
