@@ -169,7 +169,7 @@ def _loader(kind: _Vector) -> Callable[[int], Lanes]:
     return loader
 
 
-load_u8, load_u16, load_f32 = map(_loader, (_U8, _U16, _F32))
+load_u8, load_u16, load_i32, load_f32 = map(_loader, (_U8, _U16, _I32, _F32))
 store = generic(2, lambda _, kind: (types.void(_ADDRESS, kind), _store))
 
 

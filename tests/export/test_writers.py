@@ -10,13 +10,17 @@ import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from scipy import ndimage
 
 from glyphfx.errors import GlyphfxWarning, MediaError
 from glyphfx.export import stills
 from glyphfx.export.animation import WORKERS, Animation, threaded_map
 from glyphfx.export.apng import write_apng
+from glyphfx.export.dither import dithered
 from glyphfx.export.gif import write_gif
 from glyphfx.export.movie import write_movie
+from glyphfx.export.palette import histogram
+from glyphfx.export.pixels import bleed
 from glyphfx.export.sequence import write_sequence
 from glyphfx.export.sprite_sheet import write_sprite_sheet
 from glyphfx.export.webp import write_webp
@@ -211,3 +215,44 @@ def test_work_runs_on_other_threads_in_order_and_only_a_little_ahead():
         time.sleep(0.001)
         assert item == expected and thread != threading.get_ident()
         assert len(started) <= item + WORKERS + 2
+
+
+def blotches(seed):
+    """Opaque shapes, hairlines, soft edges and noise, at a size that may end inside a vector."""
+    random = np.random.default_rng(seed)
+    pixels = random.integers(1, 256, (*random.integers(1, 70, 2), 4), np.uint8)
+    field = ndimage.gaussian_filter(random.normal(size=pixels.shape[:2]), seed % 4)
+    pixels[..., 3] = np.clip(field / (field.std() or 1) * random.choice([90, 200, 900]), 0, 255)
+    return visible(pixels)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_dither_follows_its_formula(seed):
+    def most(plane, size):
+        return ndimage.maximum_filter(plane, size, mode="constant")
+
+    alpha = (pixels := blotches(seed))[..., 3].astype(int)
+    least, nearby = ndimage.minimum_filter(alpha, 3, mode="constant"), most(alpha, 7)
+    rim = (most(alpha, 3) >= 254) | (least < 16) & (nearby >= 240) | (nearby >= 160) & (most(least, 5) < 40)
+    around = np.minimum(most(alpha * ~rim, 5), alpha)
+    y, x = np.indices(alpha.shape)
+    bayer = sum((2 * ((x ^ y + 4) >> bit & 1) + (y + 4 >> bit & 1)) << 4 - 2 * bit for bit in range(3))
+    shown = (around >= 4 * bayer + 2) | rim & (alpha - around >= 255 - alpha)
+    pixels.flags.writeable = False
+    assert np.array_equal(dithered(pixels), (pixels | np.uint8([0, 0, 0, 255])) * shown[..., None])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_histogram_counts_the_opaque_pixels(seed):
+    pixels = dithered(blotches(seed)).repeat(1 + 60 * seed, axis=1) & np.uint8([192, 192, 255, 255])
+    colors = pixels[pixels[..., 3] == 255][:, :3] @ (1, 1 << 8, 1 << 16)
+    assert np.array_equal(histogram(pixels), np.unique(colors, return_counts=True))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_ink_bleeds_three_pixels_and_stays_as_it_is(seed):
+    pixels = np.pad(blotches(seed), ((0, 9), (seed, 0), (0, 0)))
+    bled, inked = bleed(pixels), pixels[..., 3] > 0
+    assert np.array_equal(visible(bled), pixels)
+    assert np.array_equal(bled.any(axis=2), ndimage.maximum_filter(inked, 7, mode="constant"))
+    assert {*map(bytes, bled[..., :3].reshape(-1, 3))} == {*map(bytes, pixels[..., :3].reshape(-1, 3))}

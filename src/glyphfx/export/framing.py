@@ -19,7 +19,7 @@ from glyphfx.export.motion_blur import (
     shutter_time,
     straight,
 )
-from glyphfx.export.pixels import Pixels, packed
+from glyphfx.export.pixels import Pixels, is_solid, packed
 from glyphfx.export.timeline import Timeline
 from glyphfx.geometry import (
     Anchor,
@@ -161,7 +161,7 @@ def as_background(value: Any) -> Background:
 
 def is_opaque(background: Background) -> bool:
     if isinstance(background, Image):
-        return bool(packed(background.pixels).min() >> 24 == 255)
+        return is_solid(background.pixels)
     return background is not None and background[3] == 255
 
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.export.pixels import Pixels, packed
+from glyphfx.export.pixels import Pixels, writable
+from glyphfx.native.library import kernels
 
 Colors = NDArray[np.uint32]
 """RGB as one number, red in its low byte."""
@@ -19,16 +20,20 @@ CLEAR = 0
 """The index of transparency."""
 MOST_COLORS = 255
 _OUTLIERS = 1 / 16  # the share of entries that are kept for the colours with the largest error, however rare
-_RGB, _HALF_OPAQUE = 0xFFFFFF, 128 << 24
+_RGB = 0xFFFFFF
 _SENSITIVITY = np.array([0.55, 0.75, 0.4], np.float32)  # how much the eye minds an error in R, G and B
 _FITTED = 20_000  # a palette is fitted to at most this many colours
 
 
 def histogram(pixels: Pixels) -> Histogram:
     """Counts the pixels that are opaque in a dithered frame."""
-    frame = packed(pixels)
-    colors, counts = np.unique(frame[frame >= _HALF_OPAQUE] & _RGB, return_counts=True)
-    return colors.astype(np.uint32), counts.astype(np.float64)
+    runs = np.empty(pixels.size // 4, np.uint32)
+    runs = runs[: kernels.color_runs(writable(pixels), len(runs), runs)]
+    runs.sort()
+    colors, firsts = runs >> np.uint32(8), np.ones(len(runs), bool)
+    firsts[1:] = colors[1:] != colors[:-1]
+    starts = np.flatnonzero(firsts)
+    return colors[starts], np.add.reduceat(runs & 0xFF, starts, dtype=np.uint32).astype(np.float64)
 
 
 class Palette:
@@ -41,8 +46,8 @@ class Palette:
 
     def indices(self, pixels: Pixels) -> NDArray[np.uint8]:
         """A frame as indices into `rgb`. It must be one of those that the palette was made from."""
-        frame = packed(pixels)
-        indices: NDArray[np.uint8] = self._indices.take(frame & _RGB) * (frame >= _HALF_OPAQUE)
+        indices = np.empty(pixels.shape[:2], np.uint8)
+        kernels.look_up_colors(writable(pixels), indices.size, self._indices, indices)
         return indices
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from glyphfx.export.animation import Animation
-from glyphfx.export.pixels import Pixels, bounds
+from glyphfx.export.pixels import Pixels, bounds, packed
 from glyphfx.export.shelves import GAP, Shelves
 from glyphfx.files import refuse_foreign, write_together
 from glyphfx.limits import PICTURE_AREA
@@ -48,7 +48,7 @@ def _pack_square(sprites: Sequence[Pixels]) -> Shelves:
 
 def _trim(frame: Pixels) -> tuple[bytes, Pixels, dict[str, Any]]:
     """A digest of a frame's ink, the ink, and the JSON that puts it back in place."""
-    rows, columns = bounds(frame[..., 3])
+    rows, columns = bounds(packed(frame) >> 24)
     sprite = frame[rows, columns].copy()
     trim = {
         "rotated": False,

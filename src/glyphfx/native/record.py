@@ -3,6 +3,7 @@
 import ctypes
 import struct
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import (
     TYPE_CHECKING,
     Annotated,
@@ -123,6 +124,7 @@ def unpacker(kind: type[Record], *names: str) -> Callable[..., tuple[Any, ...]]:
     return _layout(kind, names).unpack_from
 
 
+@cache
 def c_type(annotation: Any) -> Any:
     origin = get_origin(annotation)
     if origin is Annotated:

@@ -10,7 +10,7 @@ from glyphfx.canvas import Canvas
 from glyphfx.export.codecs import Codec
 from glyphfx.export.motion_blur import expose, premultiplied, rounded, straight
 from glyphfx.export.movie import load_av, video_frame
-from glyphfx.export.pixels import Pixels, bounds, packed
+from glyphfx.export.pixels import Pixels, bounds, is_solid, packed
 from glyphfx.geometry import intersection
 from glyphfx.native.library import kernels
 from glyphfx.video.colors import FULL, ColorTags
@@ -176,7 +176,7 @@ def _on_black(frame: Any, from_rgb: bool) -> Any:
     """Dropping a frame's alpha would show whatever colour its clear pixels happen to hold."""
     if not (frame.format.has_palette or any(component.is_alpha for component in frame.format.components)):
         return frame
-    if (pixels := frame.to_ndarray(format="rgba"))[..., 3].min() == 255:
+    if is_solid(pixels := frame.to_ndarray(format="rgba")):
         return frame
     flat = load_av().VideoFrame.from_numpy_buffer(premultiplied(pixels).copy(), "rgba")
     if not from_rgb:
