@@ -51,8 +51,8 @@ def test_the_native_folder_needs_only_numpy():
     assert names - sys.stdlib_module_names == {"glyphfx", "numpy"}
 
 
-def test_importing_and_laying_out_load_nothing_heavy():
-    script = "import sys, glyphfx; glyphfx.Text('Hi').size; print(*sys.modules)"
+def test_importing_and_drawing_load_nothing_heavy():
+    script = "import sys, glyphfx; glyphfx.Text('Hi', 'gold').render(); print(*sys.modules)"
     result = subprocess.run(
         [sys.executable, "-c", script], cwd=PACKAGE.parent, capture_output=True, text=True
     )
@@ -63,6 +63,7 @@ def test_importing_and_laying_out_load_nothing_heavy():
         "numba",
         "llvmlite",
         "fontTools",
+        "PIL",
         "av",
         "rich",
         "click",

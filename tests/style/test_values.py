@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pytest
 from PIL import Image as Pillow
+from PIL import ImageColor
 
 from glyphfx.errors import LimitError, MediaError, StyleError
 from glyphfx.style.color import rgba
@@ -29,6 +30,11 @@ from glyphfx.style.units import coordinate, pixels, read_quantity
 )
 def test_colours(color, expected):
     assert rgba(color) == expected
+
+
+def test_named_and_hex_colours_are_those_of_pillow():
+    for color in *ImageColor.colormap, "#1aF", "#1aF4", "#12aBcD", "#12aBcD80", "hsv(200,50%,80%)":
+        assert rgba(color) == ImageColor.getcolor(color, "RGBA")
 
 
 @pytest.mark.parametrize("color", ["glod", "#12", "rgb(300,0,0)", (1.0, 0.5, 0.0), (1, 2), (0, 0, 256), None])

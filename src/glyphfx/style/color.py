@@ -8,9 +8,8 @@ from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
-from PIL import ImageColor
-
 from glyphfx.errors import StyleError, did_you_mean
+from glyphfx.style.color_names import NAMED
 from glyphfx.style.units import read_quantity
 
 Color = str | Sequence[int]
@@ -22,7 +21,7 @@ ANY_CURRENT = 255, 255, 255, 255
 # Pillow reads rgba()'s alpha as 0..255 and knows neither hsla() nor spaces; CSS has 0..1 or a percentage.
 _FUNCTION = re.compile(r"(rgb|hsl)a?\(([^()]{1,80})\)")
 _RELATIVE = re.compile(r"(rgb|hsl)a?\(\s*from\s(.{1,500})\)", re.DOTALL)
-_HEX = re.compile("#[0-9a-f]{8}")
+_HEX = re.compile("#(?:([0-9a-f]{8}|[0-9a-f]{6})|([0-9a-f]{3,4}))")
 _MIX = re.compile(r"color-mix\((.{1,1000})\)", re.DOTALL)
 _CALC = re.compile(r"calc\((.*)\)", re.DOTALL)
 _OPERATOR = re.compile(r"\s([+-])\s")
@@ -82,7 +81,7 @@ def rounded(exact: Sequence[float]) -> RGBA:
 
 @lru_cache(maxsize=4096)
 def _parse(css: str, current: RGBA | None) -> RGBA:
-    if _HEX.fullmatch(css):  # as keys give them, a new one in each frame
+    if len(css) == 9 and _HEX.fullmatch(css):  # as keys give them, a new one in each frame
         red, green, blue, alpha = bytes.fromhex(css[1:])
         return red, green, blue, alpha
     name = css.strip().lower()
@@ -91,7 +90,7 @@ def _parse(css: str, current: RGBA | None) -> RGBA:
     try:
         return rounded(_evaluate(name, current or ANY_CURRENT))
     except (ValueError, ArithmeticError, StyleError):
-        hint = did_you_mean(name, [*ImageColor.colormap, "currentcolor"])
+        hint = did_you_mean(name, [*NAMED, "currentcolor"])
         if "color-mix" in name or "from " in name:
             hint = (
                 "; the forms are color-mix(in srgb, red 60%, black) and hsl(from red h s calc(l - 20) / 50%)"
@@ -106,11 +105,17 @@ def _evaluate(name: str, current: RGBA) -> _Exact:
         return _color_mix(match[1], current)
     if match := _RELATIVE.fullmatch(name):
         return _relative(match[1], match[2], current)
-    match = _FUNCTION.fullmatch(name)
-    return rgba(_parse_function(match[1], match[2]) if match else ImageColor.getrgb(name))
+    if match := _HEX.fullmatch(NAMED.get(name, name)):
+        return rgba(bytes.fromhex(match[1] or "".join(digit * 2 for digit in match[2])))
+    return rgba(_parse_function(name))
 
 
-def _parse_function(name: str, arguments: str) -> tuple[int, ...]:
+def _parse_function(written: str) -> tuple[int, ...]:
+    from PIL import ImageColor
+
+    if not (match := _FUNCTION.fullmatch(written)):
+        return ImageColor.getrgb(written)  # such as hsv()
+    name, arguments = match.groups()
     first, second, third, *rest = arguments.replace(",", " ").replace("/", " ").split()
     (alpha,) = rest or ["1"]
     opacity = float(alpha[:-1]) / 100 if alpha.endswith("%") else float(alpha)
