@@ -125,6 +125,19 @@ def test_hdr_is_tone_mapped_on_request(tmp_path):
     assert picture[48, 80].min() > 245
 
 
+@pytest.mark.parametrize(("peak", "whites"), [(None, (252, 255)), (4000, (200, 220))])
+def test_pq_is_tone_mapped_from_its_own_peak_or_the_usual_one(tmp_path, peak, whites):
+    def prepare(stream):
+        display = f":master-display=G(8500,39850)B(6550,2300)R(35400,14600)WP(15635,16450)L({peak}0000,0)"
+        stream.options = {"x265-params": "log-level=none" + (display if peak else "")}
+
+    tags = {"colorspace": 9, "color_primaries": 9, "color_trc": 16, "color_range": 1}
+    settings = {"stamps": [0], "codec": "libx265", "pixels": "yuv420p10le", "tags": tags, "prepare": prepare}
+    source = make(tmp_path / "in.mp4", picture=[192] * 3, **settings)  # 1,000 cd/m2, in ST 2084
+    video.overlay(source, [], tmp_path / "out.mp4", sdr=True)
+    assert whites[0] <= shown(tmp_path / "out.mp4")[0][40, 80, 1] <= whites[1]
+
+
 def test_a_video_fits_a_size(tmp_path):
     noise = np.random.default_rng(0).integers(0, 256, (10, 96, 160, 3))
     source = make(tmp_path / "in.mp4", picture=lambda n: noise[n])

@@ -7,8 +7,8 @@ import numpy as np
 from glyphfx.export.pixels import Pixels, packed
 
 # The numbers of ITU-T H.273, and FFmpeg's for ranges.
-RGB, BT709, LIMITED, FULL = 0, 1, 1, 2
-_UNSPECIFIED, _PQ, _HLG = 2, 16, 18
+RGB, BT709, PQ, LIMITED, FULL = 0, 1, 16, 1, 2
+_UNSPECIFIED, _HLG = 2, 18
 # Kr and Kb, the shares of red and blue in luma, for each matrix.
 _KR_KB = {1: (0.2126, 0.0722), 4: (0.30, 0.11), 7: (0.212, 0.087)}
 _KR_KB |= dict.fromkeys((5, 6), (0.299, 0.114)) | dict.fromkeys((9, 10), (0.2627, 0.0593))
@@ -36,7 +36,7 @@ class ColorTags(NamedTuple):
 
     @property
     def is_hdr(self) -> bool:
-        return self.color_trc in (_PQ, _HLG)
+        return self.color_trc in (PQ, _HLG)
 
     def for_prores(self) -> "ColorTags":
         """ProRes has no full range, one number for BT.601's matrix, and one for all SDR transfer curves."""
@@ -67,7 +67,7 @@ class ColorTags(NamedTuple):
         ink = pixels[inked].astype(np.float32)
         cover = ink.max(axis=1, keepdims=True)  # the alpha, but for added light
         light = (ink[:, :3] / cover) ** 2.2 @ _TO_BT2020.T
-        signal = _pq(light * _GRAPHICS_WHITE) if self.color_trc == _PQ else _hlg(light)
+        signal = _pq(light * _GRAPHICS_WHITE) if self.color_trc == PQ else _hlg(light)
         ink[:, :3] = signal * cover + 0.5
         pixels[inked] = ink
 

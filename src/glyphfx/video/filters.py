@@ -1,5 +1,6 @@
 """What FFmpeg's filters do to a source's frames. Packets pass as they are."""
 
+import struct
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -13,6 +14,9 @@ Filters = list[tuple[str, str]]
 """Each one's name and arguments."""
 
 _TO_SDR = "out_transfer=bt709:out_primaries=bt709:out_color_matrix=bt709:out_range=tv:intent=perceptual"
+_USUAL_PEAK = 1000  # cd/m2, of most HDR10 masters and of HLG's reference display
+# FFmpeg's AVMasteringDisplayMetadata: no primaries, a luminance from 0/1 to the peak, and a flag for each.
+_USUAL_DISPLAY = struct.pack("22i", *[0, 1] * 9, _USUAL_PEAK, 1, False, True)
 
 
 def deinterlaced(items: Iterable[Any], time_base: Fraction) -> Iterator[Any]:
@@ -22,6 +26,14 @@ def deinterlaced(items: Iterable[Any], time_base: Fraction) -> Iterator[Any]:
 
 def tone_mapped(items: Iterable[Any], time_base: Fraction) -> Iterator[Any]:
     return _filtered(items, time_base, [("scale", _TO_SDR)], lambda frame: ColorTags.of(frame).is_hdr)
+
+
+def assume_usual_peak(packet: Any) -> None:
+    """Tone mapping takes PQ to reach 10,000 cd/m2, and so dims it. A file's own peak outranks this one."""
+    packets = load_av().packet
+    kind = packets.packet_sidedata_type_from_literal("mastering_display_metadata")
+    (display := packets.PacketSideData(kind, len(_USUAL_DISPLAY))).update(_USUAL_DISPLAY)
+    packet.set_sidedata(display)
 
 
 def covering(

@@ -1,11 +1,11 @@
 """The frames that overlays are drawn on: a video's own, a background's, or none."""
 
 import math
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing
 from fractions import Fraction
 from itertools import chain, count, repeat
-from os import PathLike as _Path
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -59,7 +59,7 @@ def of_background(
 
     `usual_frame` is for where neither `frame` nor the background gives a size.
     """
-    moving = (isinstance(background, _Path) or names_image(background)) and (
+    moving = (isinstance(background, os.PathLike) or names_image(background)) and (
         Path(background).suffix.lower() in VIDEO_SUFFIXES
     )
     if moving:
@@ -106,7 +106,7 @@ def _still_frame(background: Any, size: tuple[int, int]) -> Any:
     return load_av().VideoFrame.from_numpy_buffer(pixels, "rgb24" if opaque else "rgba")
 
 
-def _looped(path: Any, size: tuple[int, int], rate: Fraction, start: float, sdr: bool) -> Any:
+def _looped(path: Any, size: tuple[int, int], rate: Fraction, start: float, sdr: bool) -> Generator[Any]:
     """The frame that shows at each of the output's times."""
     times = (start + frame_time(index, rate) + 1e-3 for index in count())  # past a container's rounding
     now, loop_start = next(times), 0.0

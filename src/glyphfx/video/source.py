@@ -13,7 +13,8 @@ from glyphfx.errors import MediaError
 from glyphfx.export.movie import load_av
 from glyphfx.files import PathLike, cause
 from glyphfx.limits import PICTURE_AREA, check_picture
-from glyphfx.video.filters import deinterlaced, tone_mapped
+from glyphfx.video.colors import PQ
+from glyphfx.video.filters import assume_usual_peak, deinterlaced, tone_mapped
 from glyphfx.video.span import WHOLE, Span, frames_within
 
 # Only containers that hold their own data. A playlist, such as HLS or concat, would open what it names.
@@ -81,10 +82,11 @@ class Source:
         """Of the whole file."""
         self.first: Any = None
         """The first video frame."""
+        self._sdr = sdr
         self._decoded_any = self._decoded_all = False
         self._items = self._read()
         if self.video:
-            self._start_video(sdr)
+            self._start_video()
 
     def __iter__(self) -> Iterator[Any]:
         return self._items
@@ -109,13 +111,13 @@ class Source:
         check_picture(video.codec_context.width, video.codec_context.height)
         return video
 
-    def _start_video(self, sdr: bool) -> None:
+    def _start_video(self) -> None:
         time_base = self.video.time_base
         items, before = deinterlaced(self._items, time_base), []
         if self.span != WHOLE:
             first, usual = round(self.origin / time_base), max(round(1 / (self.rate * time_base)), 1)
             items = frames_within(items, first, first + self.span.length / time_base - 0.5, usual)
-        for item in (items := tone_mapped(items, time_base) if sdr else items):
+        for item in (items := tone_mapped(items, time_base) if self._sdr else items):
             before.append(item)
             if isinstance(item, load_av().VideoFrame):
                 self.first, self._items = item, chain(iter(before), items)
@@ -136,11 +138,11 @@ class Source:
         return decoder
 
     def _read(self) -> Iterator[Any]:
-        decoder, kind = self.video and self._decoder(), self.container.format.name
+        av, decoder, kind = load_av(), self.video and self._decoder(), self.container.format.name
         clock, end = PacketClock(spliced=kind in ("mpegts", "mpeg")), self.origin + self.span.length
         try:
             if self.span.start > _PRE_ROLL and kind in _INDEXED:
-                self.container.seek(math.floor((self.origin - _PRE_ROLL) * load_av().time_base))
+                self.container.seek(math.floor((self.origin - _PRE_ROLL) * av.time_base))
             for packet in self.container.demux():
                 if not packet.size:
                     continue
@@ -153,7 +155,7 @@ class Source:
                     clock.reached = math.inf
                     break
             yield from self._decode(decoder, None, end) if decoder else ()
-        except load_av().FFmpegError as fault:
+        except av.FFmpegError as fault:
             where = f"near {clock.reached:.1f} s"
             raise MediaError(f"{self.name} is truncated or damaged {where}: {cause(fault)}") from None
         if clock.falls_short_of(stated := self._stated_length()):
@@ -170,6 +172,8 @@ class Source:
     def _decode(self, decoder: Any, packet: Any, end: float) -> Iterator[Any]:
         if self._decoded_all:
             return
+        if self._sdr and packet is not None and decoder.color_trc == PQ:
+            assume_usual_peak(packet)
         try:
             frames = decoder.decode(packet)
         except load_av().InvalidDataError:
