@@ -125,6 +125,30 @@ def test_dialects_are_checked(run):
     assert 'set the dialect "bbcode"' in run("a.json", '["[b]a[/b]"]')[0]
 
 
+YARN = """title: Start
+tags: [old {x
+---
+// a comment with [ and {
+<<set $list to "[a {b">>
+Mae: I have {$coins + 1} [plural value={count("}", 1)} one="coin" other="coins" /]. // so [
+    -> [wave]Run[/wave] <<if $a < 2>> #line:[1
+    => [color=\\#f00]We're \\#1[/color] \\[ {$name}
+===
+// [
+title: End [
+---
+  -> {dice(6) * 2} \\# [/wave] #last
+Mae: a \\// [ b
+===
+"""
+
+
+@pytest.mark.parametrize("options", [(), ("--dialect", "yarn"), ("--width", "900")])
+def test_only_the_lines_of_a_yarn_script_are_checked(run, options):
+    assert [fault.split(": ")[0] for fault in run("a.yarn", YARN, *options)] == ["13:23", "14:12"]
+    assert [fault.split(": ")[0] for fault in run("a.yarn", "// [\nMae: [", *options)] == ["2:6"]
+
+
 def test_overflow_is_what_would_need_another_page(run):
     rng = Random(5)
     strings = [

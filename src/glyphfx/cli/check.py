@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -13,7 +13,16 @@ from glyphfx.animation.bound_effect import check_markup
 from glyphfx.batch.table import refuse_workbook
 from glyphfx.cli import options as shared
 from glyphfx.cli.fit import fit_faults
-from glyphfx.cli.passages import Passage, Passages, csv_passages, json_passages, lines, po_passages, verbatim
+from glyphfx.cli.passages import (
+    Passage,
+    Passages,
+    csv_passages,
+    json_passages,
+    lines,
+    po_passages,
+    verbatim,
+    yarn_passages,
+)
 from glyphfx.errors import GlyphfxError, LimitError, MarkupError, MediaError
 from glyphfx.files import read_text
 from glyphfx.layout.runs import unknown_fonts
@@ -51,7 +60,7 @@ def check(
 ) -> None:
     """Report mistyped tags and bad values, with line and column.
 
-    A FILE is markup, a scene, or dialogue in JSON, CSV or PO. With a box, it also reports lines that
+    A FILE is markup, a scene, or dialogue in JSON, CSV, PO or Yarn. With a box, it also reports lines that
     overflow and characters that no font has.
     """
     encoding = options["encoding"]
@@ -102,6 +111,8 @@ class _Checker:
             return self._faults(csv_passages(text, self.fields, self.style.dialect))
         if suffix in (".po", ".pot"):
             return self._faults(po_passages(text, self.fields))
+        if suffix == ".yarn":
+            return replace(self, style=self.style.replace(dialect="yarn"))._faults(yarn_passages(text))
         if self.style.dialect in ("renpy", "yarn"):  # their tags end with the line
             return self._faults(lines(text))
         try:  # tags may span lines

@@ -1,4 +1,4 @@
-"""The strings of markup in JSON, CSV and PO files, and where each of their characters stands in the file."""
+"""The strings of markup in JSON, CSV, PO and Yarn files, and where each of their characters stands."""
 
 import json
 import re
@@ -21,6 +21,10 @@ _PO_ITEM = re.compile(
 )
 _PO_ESCAPE = re.compile(r'"\s*+"|\\(?:([0-7]{1,3})|x([0-9a-fA-F]{1,2})|(.))')
 _PO_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+
+_YARN_EXPRESSION = rf"\{{(?:{_QUOTED}|[^{{}}\"])*+\}}"
+_YARN_LINE = re.compile(rf"\s*+(?:[-=]>\s*+)?((?:\\.|{_YARN_EXPRESSION}|(?!//|<<)[^#])*+)")
+_YARN_ESCAPE = re.compile(rf"\\.|(?P<variable>\{{\s*+\$\w++\s*+\}})|{_YARN_EXPRESSION}")
 
 
 class Passage(NamedTuple):
@@ -115,6 +119,24 @@ def _po_character(escape: re.Match[str]) -> str:
         if octal or hexadecimal
         else _PO_CONTROLS.get(letter, letter)
     )
+
+
+def yarn_passages(text: str) -> Passages:
+    """A script's lines and options, without its headers, commands, hashtags and comments."""
+    in_body = not re.search(r"^[ \t]*+---", text, re.MULTILINE)  # lines with no node around them
+    for line in re.finditer(".+", text):
+        if line[0].lstrip().startswith("===" if in_body else "---"):
+            in_body = not in_body
+        elif in_body and (said := _YARN_LINE.match(text, *line.span())) and said[1]:
+            passage = verbatim(text, said.start(1), said.start(1) + len(said[1].rstrip()))
+            yield _unescaped(passage, _YARN_ESCAPE, _yarn_compiled)
+
+
+def _yarn_compiled(found: re.Match[str]) -> str:
+    """Yarn evaluates an expression before it reads markup, so each stands as a value of its own."""
+    if found[0].startswith("{") and not found["variable"]:
+        return f"{{{found.start()}}}"
+    return found[0][1] if found[0] in ("\\#", "\\/") else found[0]
 
 
 def _check_fields(fields: Collection[str], known: Collection[str]) -> None:
