@@ -1,6 +1,9 @@
 """Outlined labels to PNG: `glyphfx batch` beside a Pillow script, as whole processes on all cores.
 
 python -m benchmarks.batch [ROWS [ROUNDS]]
+
+Run it with the newest Pillow. The `test` extra holds Pillow at 11.3, whose wheel for Arm Linux has a FreeType
+that was compiled without optimisation, and draws text in three times the time.
 """
 
 import csv
@@ -13,6 +16,8 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+
+import PIL
 
 from benchmarks.timing import OUT
 from glyphfx import Outline, Style
@@ -77,7 +82,7 @@ def main(rows=5000, rounds=3):
         lap(1)  # so that every timed lap finds the files in memory
         laps = [lap(rows) for _ in range(rounds)]
     results = [list(map(median, zip(*runs, strict=True))) for runs in zip(*laps, strict=True)]
-    print(f"{rows} labels on {cores()} cores, median of {rounds}")
+    print(f"{rows} labels on {cores()} cores, median of {rounds}, Pillow {PIL.__version__}")
     for name, (wall, processor, megabytes) in zip(contenders, results, strict=True):
         ratio = wall / results[0][0]
         print(f"{name:8} {wall:6.2f} s {ratio:5.2f}x   processor {processor:6.2f} s   {megabytes:6.1f} MB")
