@@ -33,9 +33,8 @@ class JobBundle:
             path: f"{'installed' if path in catalog else 'given'}/{folders.index(path.parent):04}/{path.name}"
             for path in needed
         }
-        for entry in (
-            found.entry for found in named.values()
-        ):  # a BMFont's pages keep their places beside it
+        # A BMFont's pages keep their places beside it.
+        for entry in (found.entry for found in named.values()):
             for page in entry.file.paths[1:] if entry.file else ():
                 beside = page.relative_to(entry.path.resolve().parent)
                 places[page] = (Path(places[entry.path]).parent / beside).as_posix()

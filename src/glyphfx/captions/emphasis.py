@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.captions.paging import Page
+from glyphfx.captions.word_boxes import WordBoxes
 from glyphfx.layout.columns import Floats
 from glyphfx.layout.layout import Layout
 from glyphfx.style.captions import WordLook
@@ -14,14 +15,10 @@ from glyphfx.style.image_cache import image_cache
 from glyphfx.times import SLACK, reached
 
 States = NDArray[np.intp]
-UPCOMING, ACTIVE, SPOKEN = range(3)
+"""Places in a word's looks: upcoming, active, and then spoken."""
+UPCOMING, ACTIVE = range(2)
 
 _HOLD = 0.3  # seconds; the last word stays active unless its page outlasts it by more
-_OVERLAP = 0.06  # em; how far a word with no space beside it may grow into its neighbour's side bearing
-_KEPT_SPACE, _KEPT_SHARE = (
-    0.27,
-    0.75,
-)  # growing words leave so many em of a space, or this share of a small one
 
 
 class Emphasis:
@@ -47,36 +44,9 @@ class Emphasis:
         self.resizes = self._eases or bool((self._scales != 1).any())
         self.fades = bool((self.opacities != 1).any())
 
-        chars = layout.chars[layout.chars["blank"] == 0]
-        corners, sizes = (np.stack([chars[a], chars[b]], axis=1) for a, b in ("xy", "wh"))
-        lows, highs = np.full((len(words), 2), np.inf), np.full((len(words), 2), -np.inf)
-        np.minimum.at(lows, chars["word"], corners)
-        np.maximum.at(highs, chars["word"], corners + sizes)
-        lows[np.isinf(lows)] = highs[np.isinf(highs)] = 0
-        self.centers: NDArray[np.complex128] = ((lows + highs) / 2) @ (1, 1j)
-        self.halves: Floats = np.maximum((highs - lows) / 2, 1e-3)
-        axis = int(layout.vertical)
-        self._half_lengths = self.halves[:, axis]
-        self._find_room(layout, lows[:, axis], highs[:, axis], room)
-
-    def _find_room(self, layout: Layout, lefts: Floats, rights: Floats, room: float) -> None:
-        """A word grows only into the room beside it, so that it stays apart from others and in the frame."""
-        chars, count = layout.chars, len(lefts)
-        lines, em = (
-            chars["line"][chars["word"].searchsorted(np.arange(count)).clip(max=len(chars) - 1)],
-            chars["size"].max(),
-        )
-        gaps = np.maximum(lefts[:, None] - rights, lefts - rights[:, None]).clip(0)
-        beside = (lines[:, None] == lines) & ~np.eye(count, dtype=bool)
-        self.plate_room: Floats = np.where(beside, gaps * 0.6 + _OVERLAP * em, np.inf).min(axis=1)
-        spare = np.where(
-            gaps > 0.01 * em, gaps - np.minimum(_KEPT_SPACE * em, _KEPT_SHARE * gaps), _OVERLAP * em
-        )
-        self._between = np.where(beside, spare, np.inf)
-        to_edge = room / 2 - np.abs(lefts + rights - layout.size[layout.vertical]) / 2 - self._half_lengths
+        self.boxes = WordBoxes(layout, len(words), room)
         wanted = self._scales.max(axis=1) + self._pops.sum(axis=1)
-        most = 1 + np.minimum(self._between.min(axis=1), to_edge) / self._half_lengths
-        self.largest: Floats = np.clip(most, 1, np.maximum(wanted, 1))
+        self.largest: Floats = np.clip(self.boxes.most_scale, 1, np.maximum(wanted, 1))
         self._damping = (self.largest - 1) / np.maximum(wanted - 1, 1e-9)
 
     def states(self, time: float) -> States:
@@ -94,8 +64,8 @@ class Emphasis:
         scales = np.maximum(self._scales[:, UPCOMING] + change[:, 0] + change[:, 1], 0.01).round(6)
         growth = np.maximum(scales - 1, 0) * self._damping
         if np.count_nonzero(growth) > 1:  # neighbours that grow at once share the room between them
-            reach = growth * self._half_lengths
-            growth /= np.maximum(((reach[:, None] + reach) / self._between).max(axis=1), 1)
+            reach = growth * self.boxes.half_lengths
+            growth /= np.maximum(((reach[:, None] + reach) / self.boxes.between).max(axis=1), 1)
         limited: Floats = np.minimum(scales, 1 + growth)
         return limited
 

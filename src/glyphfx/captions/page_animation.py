@@ -1,21 +1,20 @@
 """What moves on a page: the style's effects and typing, and the effects of its words' looks."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.bound_effect import BoundEffect, bind_tag
-from glyphfx.animation.chars import Chars
+from glyphfx.animation.bound_effect import bind_tag
 from glyphfx.animation.pace import group_starts
 from glyphfx.animation.pose import TimeSample
-from glyphfx.animation.program import Step
-from glyphfx.animation.registry import Effect, known_effects
+from glyphfx.animation.registry import known_effects
 from glyphfx.animation.schedule import ENTRY_SCALE, EXIT_SCALE, LEAVE, REVEAL, Schedule
 from glyphfx.animation.stillness import Stillness
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.captions.emphasis import Emphasis, States
+from glyphfx.captions.emphasis_effect import CharStates, emphasis_step
 from glyphfx.captions.paging import Page
 from glyphfx.errors import MarkupError, StyleError
 from glyphfx.layout.columns import Floats
@@ -26,19 +25,17 @@ from glyphfx.style.image_cache import image_cache
 from glyphfx.style.style import Style
 from glyphfx.style.tracks import Variants
 
-CharStates = Callable[[float, bool], States]
-"""Each character's state at a time, behind a sweep's edge or ahead of it."""
 _Playing = tuple[tuple[int, int, EffectKind], ...]
 """Each word, state and kind for which a look's effects are in force."""
 
 
-class Moving(NamedTuple):
+class Phase(NamedTuple):
     """A page's animation for as long as the same effects are in force."""
 
     own: TextAnimation
     """Without the words' scale and opacity."""
     sides: Sequence[TextAnimation]
-    """With them: ahead of a sweep's edge, and behind it. None is needed where nothing moves."""
+    """With them: ahead of a sweep's edge, and behind it. There are none where nothing moves."""
     schedule: Schedule
     stillness: Stillness
 
@@ -95,14 +92,14 @@ class PageAnimation:
         self._schedule = typed.schedule_ending_at(page.end - page.start)
         if style.typing:
             self._schedule = self._following_speech()
-        self._moving = Variants[Moving](len(layout.chars))
+        self._phases = Variants[Phase](len(layout.chars))
 
-    def at(self, states: States) -> Moving:
-        return self._moving.get(self._playing(states), self._make)
+    def at(self, states: States) -> Phase:
+        return self._phases.get(self._playing(states), self._make)
 
     def frame_key(self, time: float) -> Hashable:
         playing = self._playing(self._emphasis.states(time)) if self._has_tags else ()
-        return playing, self._moving.get(playing, self._make).stillness.key(time)
+        return playing, self._phases.get(playing, self._make).stillness.key(time)
 
     def _playing(self, states: States) -> _Playing:
         """An appearance or exit plays on when its look is over, so that a short word cannot cut it off."""
@@ -115,17 +112,18 @@ class PageAnimation:
             found += appearing[-1:] + leaving[:1]
         return tuple(found)
 
-    def _make(self, playing: _Playing) -> Moving:
+    def _make(self, playing: _Playing) -> Phase:
         animation, schedule = self._plain, self._schedule
         if playing:
             animation = TextAnimation(self._tagged(playing), self._layout, self._style)
             schedule = self._retimed(animation, playing)
         sides = [] if animation.still and not self._typing else [animation] * 2
         if self._emphasis.fades or self._emphasis.resizes:
-            sides = [animation.followed_by(self._step(behind=True))] * 2
+            step = partial(emphasis_step, self._emphasis, self._layout, self._char_states)
+            sides = [animation.followed_by(step(behind=True))] * 2
             if self._emphasis.fades and self._page.rules.sweep:
-                sides[0] = animation.followed_by(self._step(behind=False))
-        return Moving(animation, sides, schedule, Stillness(animation, schedule))
+                sides[0] = animation.followed_by(step(behind=False))
+        return Phase(animation, sides, schedule, Stillness(animation, schedule))
 
     def _tagged(self, playing: _Playing) -> Document:
         firsts, words = self._firsts, self._page.words
@@ -182,36 +180,3 @@ class PageAnimation:
         times = self._schedule.times.copy()
         times[:, REVEAL] = np.minimum(due + animation.schedule.times[:, REVEAL], times[:, LEAVE])
         return Schedule(times, self._layout)
-
-    def _step(self, behind: bool) -> Step:
-        """The words' scale and opacity as an effect, to run after all others."""
-        apply = partial(_emphasize, self._emphasis, self._layout, self._char_states, behind)
-        return Step(
-            BoundEffect(Effect("emphasis", "running", "", {}, apply, (), "arrays", always_on=True), {}), None
-        )
-
-
-def _emphasize(
-    emphasis: Emphasis, layout: Layout, char_states: CharStates, behind: bool, chars: Chars
-) -> None:
-    """`chars` has what is in view of the page once for each of its draws, whose times may differ."""
-    rows = _own_rows(chars.index, layout) if layout.joined and emphasis.fades else chars.index
-    words, growth, opacity = layout.chars["word"][rows], np.zeros(len(rows)), np.ones(len(rows))
-    for time in (times := set(chars.time.tolist())):
-        now = chars.time == time if len(times) > 1 else slice(None)
-        if emphasis.resizes:
-            growth[now] = emphasis.scales(time)[words[now]] - 1
-        if emphasis.fades:
-            opacity[now] = emphasis.opacities[words[now], char_states(time, behind)[rows[now]]]
-    if emphasis.resizes:
-        chars.points += (chars.points - emphasis.centers[words, None]) * growth[:, None]
-    if emphasis.fades:
-        chars.fade(opacity)
-
-
-def _own_rows(firsts: States, layout: Layout) -> States:
-    """Joined letters all have the index of the first, but a sweep tells them apart."""
-    places = np.arange(len(firsts))
-    since_first = places - np.maximum.accumulate(np.where(np.diff(firsts, prepend=-1), places, 0))
-    rows: States = firsts + since_first % np.bincount(layout.chars["unit"])[firsts]
-    return rows

@@ -12,7 +12,7 @@ from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.captions.emphasis import ACTIVE, Emphasis, States
-from glyphfx.captions.page_animation import Moving, PageAnimation
+from glyphfx.captions.page_animation import PageAnimation, Phase
 from glyphfx.captions.paging import Page
 from glyphfx.captions.sweep import Sweep, beside
 from glyphfx.layout.columns import Floats
@@ -57,7 +57,9 @@ class PageLayout:
         lows, highs = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
         beyond = np.maximum(np.maximum(-lows, highs - size), 0)
         half: Floats = (
-            size / 2 + beyond + ((emphasis.largest[:, None] - 1) * (emphasis.halves + beyond)).max(axis=0)
+            size / 2
+            + beyond
+            + ((emphasis.largest[:, None] - 1) * (emphasis.boxes.halves + beyond)).max(axis=0)
         )
         return half
 
@@ -67,24 +69,24 @@ class PageLayout:
     def record(self, recording: Recording, placement: Placement, t: float) -> None:
         """Back to front: the style's plates, unbroken by looks; each word's own plates; the glyphs."""
         states = self._emphasis.states(t)
-        moving = self._animation.at(states)
-        if batch := self._kept(self._page_plates, moving):
-            recording.add(batch, placement, t, moving.sample(t))
+        phase = self._animation.at(states)
+        if batch := self._kept(self._page_plates, phase):
+            recording.add(batch, placement, t, phase.sample(t))
         for word, state in enumerate(states.tolist()):
             shift, growth = self._glide(word, t) if state == ACTIVE else (0j, 0j)
-            if batch := self._kept(self._word_plates, moving, word, state, growth):
+            if batch := self._kept(self._word_plates, phase, word, state, growth):
                 moved = placement.nested((shift.real, shift.imag), 1) if shift else placement
-                recording.add(batch, moved, t, moving.sample(t))
+                recording.add(batch, moved, t, phase.sample(t))
 
         def add_glyphs(behind: bool) -> None:
             char_states = self._sweep.states(states, t, behind) if self._sweep else states[self._word_of]
-            if batch := self._kept(self._glyphs, moving, char_states.tobytes()):
-                recording.add(batch, placement, t, moving.sample(t, behind))
+            if batch := self._kept(self._glyphs, phase, char_states.tobytes()):
+                recording.add(batch, placement, t, phase.sample(t, behind))
 
         if not (stroke := self._sweep and self._sweep.stroke_at(t)):
             add_glyphs(behind=True)
             return
-        point, vertical = self._emphasis.centers[stroke.word], self.layout.vertical
+        point, vertical = self._emphasis.boxes.centers[stroke.word], self.layout.vertical
         center, scale = point.imag if vertical else point.real, self._emphasis.scales(t)[stroke.word]
         for behind in True, False:
             right = behind == (stroke.to_x < stroke.from_x)
@@ -92,13 +94,13 @@ class PageLayout:
                 add_glyphs(behind)
 
     def _kept(
-        self, make: Callable[..., GlyphBatch | None], moving: Moving, *rest: Hashable
+        self, make: Callable[..., GlyphBatch | None], phase: Phase, *rest: Hashable
     ) -> GlyphBatch | None:
-        batches, key = self._batches, (make.__name__, moving.own, *rest)
+        batches, key = self._batches, (make.__name__, phase.own, *rest)
         if key not in batches:
             if len(batches) > _KEPT_BATCHES + 2 * len(self._page.words):
                 batches = self._batches = {}
-            batches[key] = make(moving, *rest)
+            batches[key] = make(phase, *rest)
         return batches[key]
 
     @lazy
@@ -106,12 +108,12 @@ class PageLayout:
         """The batches of the page with all its words in one state, for each state that has another ink."""
         found, seen, count = [], set(), len(self._page.words)
         for state in range(3):
-            moving = self._animation.at(np.full(count, state))
+            phase = self._animation.at(np.full(count, state))
             looks = [own[state] for own in self._emphasis.looks]
-            found += [self._kept(self._page_plates, moving)]
-            found += [self._kept(self._word_plates, moving, word, state, 0j) for word in range(count)]
-            if (inks := (moving.own, *((each.layers, each.fill) for each in looks))) not in seen:
-                found.append(self._kept(self._glyphs, moving, np.full(len(self._word_of), state).tobytes()))
+            found += [self._kept(self._page_plates, phase)]
+            found += [self._kept(self._word_plates, phase, word, state, 0j) for word in range(count)]
+            if (inks := (phase.own, *((each.layers, each.fill) for each in looks))) not in seen:
+                found.append(self._kept(self._glyphs, phase, np.full(len(self._word_of), state).tobytes()))
                 seen.add(inks)
         return [batch for batch in dict.fromkeys(found) if batch]
 
@@ -122,14 +124,14 @@ class PageLayout:
         all_keys: Iterator[Keys] = (keys for batch in self._in_each_state for keys in batch.keys)
         return Changes(changes + [change for keys in all_keys for change in keys.changes()])
 
-    def _page_plates(self, moving: Moving) -> GlyphBatch | None:
+    def _page_plates(self, phase: Phase) -> GlyphBatch | None:
         styles = [
             RunStyle(_plates(form.layers), form.fill or form.look.fill, form.size, form.alpha)
             for form in self._formats
         ]
-        return self._batch(self._no_glyphs, styles, moving) if any(each.layers for each in styles) else None
+        return self._batch(self._no_glyphs, styles, phase) if any(each.layers for each in styles) else None
 
-    def _word_plates(self, moving: Moving, word: int, state: int, growth: complex) -> GlyphBatch | None:
+    def _word_plates(self, phase: Phase, word: int, state: int, growth: complex) -> GlyphBatch | None:
         """`growth` is added to their padding, across and down."""
         look = self._emphasis.looks[word][state]
         if not (plates := _plates((look.plate, *look.layers))):
@@ -138,12 +140,12 @@ class PageLayout:
         chars["run"] = self._word_of == word
         form = self._formats[self.layout.chars["run"][np.argmax(chars["run"])]]
         size = float(chars["size"][self._word_of == word].max(initial=1))
-        fill, most = self._glyph_style(form, look).fill, float(self._emphasis.plate_room[word])
+        fill, most = self._glyph_style(form, look).fill, float(self._emphasis.boxes.plate_room[word])
         plates = tuple([_padded(plate, size, most, growth) for plate in plates])
         styles = RunStyle((), fill, size), RunStyle(plates, fill, size)
-        return self._batch(self._no_glyphs._replace(chars=chars), styles, moving)
+        return self._batch(self._no_glyphs._replace(chars=chars), styles, phase)
 
-    def _glyphs(self, moving: Moving, char_states: bytes) -> GlyphBatch:
+    def _glyphs(self, phase: Phase, char_states: bytes) -> GlyphBatch:
         chars, looks = self.layout.chars.copy(), self._emphasis.looks
         keys = zip(
             chars["run"].tolist(),
@@ -154,7 +156,7 @@ class PageLayout:
         runs: dict[tuple[int, WordLook], int] = {}
         chars["run"] = [runs.setdefault((run, looks[word][state]), len(runs)) for run, word, state in keys]
         styles = [self._glyph_style(self._formats[run], look) for run, look in runs]
-        return self._batch(moving.own.swappable._replace(chars=chars), styles, moving)
+        return self._batch(phase.own.swappable._replace(chars=chars), styles, phase)
 
     def _glyph_style(self, form: Format, look: WordLook) -> RunStyle:
         """A word's own colour outranks a look's, unless it hides a sweep or is the white of many files."""
@@ -172,14 +174,14 @@ class PageLayout:
             form.strike_color,
         )
 
-    def _batch(self, layout: Layout, runs: Sequence[RunStyle], moving: Moving) -> GlyphBatch:
+    def _batch(self, layout: Layout, runs: Sequence[RunStyle], phase: Phase) -> GlyphBatch:
         """Keys count from the page's start, or back from its end."""
         if self._style.has_keys or any(form.look.has_keys for form in self._formats):
             end = self._page.end - self._page.start
             runs = [
                 run._replace(layers=ending_at(run.layers, end), fill=ending_at(run.fill, end)) for run in runs
             ]
-        return make_batch(layout, runs, self._style.pixel, None if moving.own.still else moving.own)
+        return make_batch(layout, runs, self._style.pixel, None if phase.own.still else phase.own)
 
     def _glide_time(self, word: int) -> tuple[float, float] | None:
         """It is over by the time the next word is spoken, so that the plate never jumps."""
@@ -190,15 +192,14 @@ class PageLayout:
 
     def _glide(self, word: int, t: float) -> tuple[complex, complex]:
         """How far the active word's plates still are from their place, and from their half size."""
-        emphasis, span = self._emphasis, self._glide_time(word)
+        boxes, span = self._emphasis.boxes, self._glide_time(word)
         if not span or t + SLACK >= span[1]:
             return 0j, 0j
         away = 1 - float(EASINGS["out-cubic"](max(t - span[0], 0) / (span[1] - span[0])))
-        across, down = ((emphasis.halves[word - 1] - emphasis.halves[word]) * away).tolist()
+        across, down = ((boxes.halves[word - 1] - boxes.halves[word]) * away).tolist()
         across, down = (down, across) if self.layout.vertical else (across, down)  # as a padding is given
-        return complex(emphasis.centers[word - 1] - emphasis.centers[word]) * away, complex(
-            round(across), round(down)
-        )
+        shift = complex(boxes.centers[word - 1] - boxes.centers[word]) * away
+        return shift, complex(round(across), round(down))
 
 
 def _char_states(

@@ -9,6 +9,7 @@ from typing import Any
 
 from glyphfx.captions.formats import srt
 from glyphfx.captions.formats.builder import third
+from glyphfx.captions.formats.srt_cue import CLASSES, ESCAPE, TAG, is_tag
 from glyphfx.captions.subtitle import Formatting, Place, Position, Subtitle
 from glyphfx.captions.words import Word, syllables_of, timed_words
 from glyphfx.style.color import rgba
@@ -27,9 +28,7 @@ def to_srt(cues: Sequence[Subtitle], language: str | None) -> str:
 
 def to_vtt(cues: Sequence[Subtitle], language: str | None) -> str:
     colors = dict.fromkeys(each.color for cue in cues for _, each in cue.runs if each.color)
-    rules = [
-        f"::cue(.{_class(each)}) {{ color: {_hex(each)} }}\n" for each in colors if each not in srt.CLASSES
-    ]
+    rules = [f"::cue(.{_class(each)}) {{ color: {_hex(each)} }}\n" for each in colors if each not in CLASSES]
     blocks = ["WEBVTT\n" + (f"Language: {language}\n" if language else "")]
     blocks += [f"STYLE\n{''.join(rules)}"] if rules else []
     blocks += [f"{_timing(cue, '.')}{_LINES[_third(cue.place)]}\n{_lines(_vtt_text(cue))}\n" for cue in cues]
@@ -93,7 +92,7 @@ def _hex(color: str) -> str:
 
 
 def _class(color: str) -> str:
-    return color if color in srt.CLASSES else f"color_{_hex(color)[1:]}"
+    return color if color in CLASSES else f"color_{_hex(color)[1:]}"
 
 
 def _switched(text: str, formatting: Formatting, names: str = "bisu") -> str:
@@ -116,8 +115,8 @@ def _srt_escaped(text: str) -> str:
     def entity(found: re.Match[str]) -> str:
         return f"&#{ord(found[0][0])};{found[0][1:]}"
 
-    text = srt.ESCAPE.sub(entity, text)
-    text = srt.TAG.sub(lambda tag: entity(tag) if not tag["name"] or srt.is_tag(tag, False) else tag[0], text)
+    text = ESCAPE.sub(entity, text)
+    text = TAG.sub(lambda tag: entity(tag) if not tag["name"] or is_tag(tag, False) else tag[0], text)
     timed = (srt.TIMING.fullmatch(line) or srt.ALMOST_TIMING.match(line) for line in text.split("\n"))
     return text.replace(":", "&#58;") if any(timed) else text
 
