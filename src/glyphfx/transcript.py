@@ -72,6 +72,14 @@ class Transcript:
 
     def _take(self, cues: "list[Subtitle]", reading: "Reading", files: tuple[Path, ...]) -> None:
         self._cues, self._language, self._files = tuple(cues), reading.language, files
+        self._origin: dict[str, Any] | None = None
+        """What a scene file needs to read it again, unless it has been corrected."""
+        for file in files:
+            self._origin = {
+                "captions": file.resolve(),
+                "markup": reading.markup,
+                "time_unit": reading.time_unit,
+            }
         reading.warn(stacklevel=3)
 
     @property
@@ -98,7 +106,11 @@ class Transcript:
     def shift(self, seconds: float) -> Self:
         """With every time that much later, or with a negative number earlier."""
         seconds = checked("Transcript.shift", number(-1e9, 1e9), seconds)
-        return self._with_cues(lambda cue: cue.shifted(seconds)) if seconds else self
+        if not seconds:
+            return self
+        later = self._with_cues(lambda cue: cue.shifted(seconds))
+        later._origin = self._origin and self._origin | {"offset": self._origin.get("offset", 0) + seconds}
+        return later
 
     def replace(self, old: str | re.Pattern[str], new: str) -> Self:
         """With a word or phrase corrected wherever it stands, in any case. The new words take its time.
@@ -140,6 +152,7 @@ class Transcript:
             *image_paths(style),
             *(Path(font) for font in style.fonts if isinstance(font, str)),
         ]
+        scene.captions_cue = self._origin and self._origin | {"style": style}
         return scene
 
     def save(self, path: PathLike) -> None:
@@ -166,7 +179,7 @@ class Transcript:
 
     def _with_cues(self, change: "Callable[[Subtitle], Subtitle]") -> Self:
         changed = copy.copy(self)
-        changed._cues = tuple(map(change, self._cues))
+        changed._cues, changed._origin = tuple(map(change, self._cues)), None
         return changed
 
     def __getstate__(self) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from glyphfx import (
     Canvas,
     Captions,
     Cue,
+    GlyphfxWarning,
     Keys,
     Keyword,
     Outline,
@@ -267,6 +268,24 @@ def test_a_scene_of_captions_is_like_any_other(tmp_path):
     assert np.abs(faded - scene.render(1.05)[..., 3] / 2).max() <= 1
     with pytest.raises(StyleError, match="captions stay in a file of their own"):
         scene.dump(tmp_path / "a.toml")
+
+
+@pytest.mark.parametrize("frame", [None, (320, 180), (400, 300)])
+def test_captions_from_a_file_are_dumped_by_its_name(tmp_path, frame):
+    (cues := tmp_path / "a.srt").write_text(srt((0, 1, "one <wave>two"), (1, 2, "six")))
+    style = Style.load("caption-box").replace(size=300)
+    scene = Transcript.load(cues, markup=True).shift(1).shift(-0.5).scene(style, (320, 180))
+    scene = Scene(frame, [Cue(scene, 0.5, opacity=0.7)]) if frame else scene
+    scene.dump(first := tmp_path / "a.toml")
+    (loaded := Scene.load(first)).dump(second := tmp_path / "b.toml")
+    assert 'captions = "a.srt"' in first.read_text() and second.read_text() == first.read_text()
+    assert scene.render().any() and np.array_equal(loaded.render(), scene.render())
+    assert np.array_equal(list(loaded.frames(4)), list(scene.frames(4)))
+    with pytest.warns(GlyphfxWarning, match=r"a\.srt is outside the folder"):
+        scene.dump(inner := tmp_path / "inner" / "c.toml")
+    assert np.array_equal(Scene.load(inner, folders=[tmp_path]).render(), scene.render())
+    with pytest.raises(StyleError, match="save the transcript"):
+        Transcript.load(cues).replace("six", "ten").shift(1).scene().dump(first)
 
 
 def test_a_scene_file_shows_captions(tmp_path):

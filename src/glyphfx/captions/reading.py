@@ -14,7 +14,7 @@ from glyphfx.captions.regrouping import regrouped
 from glyphfx.captions.subtitle import Subtitle
 from glyphfx.errors import LimitError, MediaError
 from glyphfx.export.codecs import SOUND_SUFFIXES, VIDEO_SUFFIXES
-from glyphfx.files import PathLike, decode, read_bytes
+from glyphfx.files import decode, read_bytes
 
 _MOST_LISTED = 24  # kinds of ignored styling
 
@@ -26,17 +26,18 @@ def read_subtitles(source: Any, encoding: str, reading: Reading) -> list[Subtitl
     for kind, suffixes in ("video", VIDEO_SUFFIXES), ("sound", SOUND_SUFFIXES):
         if Path(source).suffix.lower() in suffixes:
             raise MediaError(f"{source} is a {kind}; give the {kind} first, and then a file of subtitles")
-    return read_with(partial(read_any, _text_of(source, encoding)), str(source), reading)
+    return read_with(
+        partial(read_any, subtitle_text(read_bytes(source), str(source), encoding)), str(source), reading
+    )
 
 
-def _text_of(path: PathLike, encoding: str) -> str:
+def subtitle_text(data: bytes, name: str, encoding: str) -> str:
     """Two formats can be valid without being UTF-8."""
-    data = read_bytes(path)
     try:
-        return decode(data, str(path), encoding)
+        return decode(data, name, encoding)
     except MediaError:
         if encoding == "utf-8" and (declared := ttml.ENCODING.match(data)):
-            return decode(data, str(path), declared[1].decode())
+            return decode(data, name, declared[1].decode())
         if encoding == "utf-8" and recognizers.WHISPER_CPP.match(data):
             return data.decode("utf-8-sig", "surrogateescape")
         raise

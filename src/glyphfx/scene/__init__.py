@@ -63,6 +63,8 @@ class Scene(Renderable):
         self._end = self.given_duration
         self._placed: dict[int, PlacedCue] = {}
         self.files: Sequence[Path] = ()
+        self.captions_cue: dict[str, Any] | None = None
+        """Where it is the captions of a subtitle file, the cue that a scene file would make it from."""
 
     @staticmethod
     def load(

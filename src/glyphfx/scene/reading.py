@@ -16,7 +16,7 @@ from glyphfx.drawable import Clip, Drawable
 from glyphfx.emitter import Emitter
 from glyphfx.errors import GlyphfxError, StyleError, did_you_mean
 from glyphfx.export.framing import frame_size
-from glyphfx.files import PathLike, decode, read_bytes
+from glyphfx.files import PathLike, read_bytes
 from glyphfx.fonts.file import stamp
 from glyphfx.layout.runs import unknown_fonts
 from glyphfx.limits import STYLE_DEPTH
@@ -219,16 +219,19 @@ class SceneReader(ConfinedReader):
     def _captions(self, name: str, style: Style, options: dict[str, Any], folder: Path) -> Scene:
         """They fill the frame of the scene that they are in."""
         from glyphfx.captions.formats.builder import Reading
-        from glyphfx.captions.reading import read_any, read_with
+        from glyphfx.captions.reading import read_any, read_with, subtitle_text
 
         assert self._scope
         source = self._remember(("subtitles", folder, name), lambda: self.locate(name, folder))
-        text = decode(source if isinstance(source, bytes) else read_bytes(source), name, self.encoding)
+        text = subtitle_text(source if isinstance(source, bytes) else read_bytes(source), name, self.encoding)
+        table = {"captions": source, "style": style, **options}
         offset = checked("offset", number(-1e9, 1e9), options.pop("offset", 0))
         cues = read_with(partial(read_any, text), name, reading := Reading(**options))
         reading.warn(stacklevel=2)
         size = frame_size(filled(self._scope.outline.settings, self._scope.values)["size"])
-        return self._paged([cue.shifted(offset) for cue in cues], reading.language, style, size)
+        scene = self._paged([cue.shifted(offset) for cue in cues], reading.language, style, size)
+        scene.captions_cue = table
+        return scene
 
     def _paged(
         self, cues: "list[Subtitle]", language: str | None, style: Style, size: tuple[int, int]

@@ -15,6 +15,7 @@ from glyphfx.drawable import Clip
 from glyphfx.emitter import Emitter
 from glyphfx.errors import GlyphfxWarning, StyleError
 from glyphfx.files import PathLike, file_path, write_whole
+from glyphfx.geometry import Size
 from glyphfx.markup.syntax import escape
 from glyphfx.particles import as_picture
 from glyphfx.picture import Picture
@@ -51,8 +52,8 @@ def dump_scene(scene: Scene, path: PathLike) -> None:
         ]
         parse_toml(text := "\n".join(filter(None, sections)))  # refuses what could not be read again
     write_whole(path, text.encode())
-    for font in writer.fonts_outside():
-        message = f"the font {font} is outside the folder of {path}; move it in, or load that with folders="
+    for file in [f"the font {font}" for font in writer.fonts_outside()] + writer.subtitles_outside:
+        message = f"{file} is outside the folder of {path}; move it in, or load that with folders="
         warnings.warn(message, GlyphfxWarning, stacklevel=3)
 
 
@@ -62,6 +63,7 @@ class _Writer:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self.values: dict[str, str] = {}
+        self.subtitles_outside: list[str] = []
         self._presets = {preset(name): name for name in PRESET_NAMES}
         self._styles: dict[Style, str] = {}
 
@@ -72,7 +74,10 @@ class _Writer:
             "duration": scene.given_duration,
             "background": color(background) if isinstance(background, tuple) else background,
         }
-        cues = [self._cue(cue, count) for count, cue in enumerate(scene.cues, 1)]
+        if scene.captions_cue:
+            cues = [self._captions(scene.captions_cue)]
+        else:
+            cues = [self._cue(cue, count, scene.size) for count, cue in enumerate(scene.cues, 1)]
         return {**self._plain(_without(settings)), "cues": cues}
 
     def style_tables(self) -> dict[str, Any]:
@@ -87,12 +92,14 @@ class _Writer:
             font for font in files if not Path(font).expanduser().resolve().is_relative_to(self._folder)
         )
 
-    def _cue(self, cue: Cue, count: int) -> dict[str, Any]:
+    def _cue(self, cue: Cue, count: int, frame: Size) -> dict[str, Any]:
         with within(f"cue {count}"):
             settings = {key: getattr(cue, key) for key in CUE_KEYS if getattr(cue, key) != getattr(_CUE, key)}
             if cue.clip:
                 settings["clip"] = self._clip(cue.clip)
-            return self._shown(cue.content) | self._plain(settings)
+            if isinstance(inner := cue.content, Scene) and inner.captions_cue and inner.size == frame:
+                return self._captions(inner.captions_cue) | self._plain(settings)
+            return self._shown(inner) | self._plain(settings)
 
     def _shown(self, shown: object) -> dict[str, Any]:
         if isinstance(shown, Scene):
@@ -116,13 +123,24 @@ class _Writer:
             }
         if isinstance(shown, PlacedPage):
             raise StyleError(
-                'captions stay in a file of their own; name it in a cue, as captions = "subs.srt"'
+                "captions stay in a file of their own; save the transcript, load that, and use all its scene"
             )
         raise StyleError(f"a file holds texts, pictures, shapes, emitters and scenes, not {shown!r}")
 
+    def _captions(self, table: dict[str, Any]) -> dict[str, Any]:
+        if (file := table["captions"].resolve()).is_relative_to(self._folder):
+            file = file.relative_to(self._folder)
+        else:
+            self.subtitles_outside.append(str(file))
+        named = {"captions": file.as_posix(), "style": self._style_name(table["style"])}
+        named |= {key: value for key, value in sorted(table.items()) if key not in named}
+        return _without(named, style="caption", offset=0, markup=False)
+
+    def _style_name(self, style: Style) -> str:
+        return self._presets.get(style) or self._styles.setdefault(style, f"style{len(self._styles) + 1}")
+
     def _text(self, text: Text) -> dict[str, Any]:
-        options, style = text.options, text.style
-        name = self._presets.get(style) or self._styles.setdefault(style, f"style{len(self._styles) + 1}")
+        options, name = text.options, self._style_name(text.style)
         given = {str(key): str(value) for key, value in (options["values"] or {}).items()}
         names = *names_in(text.markup, markup=True), *possible_names(text.markup)
         used = {key: given[key] for key in names if key in given}
