@@ -1,7 +1,6 @@
 """Everything glyphfx raises or warns about."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class GlyphfxError(Exception):
@@ -48,5 +47,7 @@ class GlyphfxWarning(UserWarning):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The end of an error message that offers the nearest known word, or nothing."""
+    from difflib import get_close_matches
+
     nearest = get_close_matches(word, list(known), n=1)
     return f"; did you mean {nearest[0]!r}?" if nearest else ""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
@@ -147,6 +146,8 @@ def _font_files_in(folder: Path, suffixes: tuple[str, ...] = FONT_SUFFIXES) -> l
 
 
 def _suggestion(name: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
     by_key = {simplified(each): each for each in known}
     nearest = [repr(by_key[key]) for key in get_close_matches(simplified(name), by_key)]
     return f"; did you mean {' or '.join(nearest)}?" if nearest else ""

@@ -1,6 +1,6 @@
 """A grid of cells becomes a strike."""
 
-from statistics import mode
+from collections import Counter
 
 import numpy as np
 
@@ -21,7 +21,9 @@ def grid_strike(font: BitmapFont) -> Strike:
     feet = {char: cell.y + len(cell.pixels) for char, cell in cells.items() if cell.pixels.size}
     if not feet:
         raise FontError(f"every cell of the BitmapFont in {font.image.path or font.image} is empty")
-    usual = mode([feet[char] for char in _ON_BASELINE if char in feet] or feet.values())
+    [(usual, _)] = Counter(
+        [feet[char] for char in _ON_BASELINE if char in feet] or feet.values()
+    ).most_common(1)
     baseline = usual if font.baseline is None else font.baseline
     cells[" "] = Cell(BLANK, 0, 0, width)  # it also stands for the cells that are skipped
     if font.spacing is not None:
