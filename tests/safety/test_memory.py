@@ -10,6 +10,7 @@ import pytest
 import glyphfx
 from glyphfx import (
     Bevel,
+    BitmapFont,
     Canvas,
     Copies,
     Cue,
@@ -42,11 +43,16 @@ def two_moving(canvas, image):
         canvas.draw(Text(f"<wave>{word}", fill=Texture(image)), t=1)
 
 
+def grid_font(image):
+    return BitmapFont(image, "aA", 16)
+
+
 USES = {
     "a draw's fill": lambda canvas, image: canvas.draw(Text("a"), fill=Texture(image)),
     "a style's fill": lambda canvas, image: canvas.draw(Text("a", fill=Texture(image))),
     "a layer's fill": lambda canvas, image: canvas.draw(Text("a", layers=[Outline(2, Texture(image))])),
     "a sprite": lambda canvas, image: canvas.draw(Text("<sprite=a>", sprites={"a": image})),
+    "a bitmap font": lambda canvas, image: canvas.draw(Text("<smallcaps>a", font=grid_font(image))),
     "a picture": lambda canvas, image: canvas.draw(Picture(image)),
     "particles": lambda canvas, image: canvas.draw(Particles(image, [(0, 0)])),
     "a mask": masked,
@@ -59,7 +65,7 @@ USES = {
 def test_dropped_images_are_freed_beyond_a_budget(use, monkeypatch):
     monkeypatch.setattr(settings, "cache_bytes", settings.cache_bytes)
     glyphfx.configure(cache_bytes=2 << 20)
-    images = [Image(np.full((256, 256, 3), level, np.uint8)) for level in range(12)]
+    images = [Image(np.dstack([np.eye(256, dtype=np.uint8) * level] * 3)) for level in range(1, 13)]
     alive = [weakref.ref(image) for image in images]
     while images:
         with Canvas(np.zeros((40, 40, 4), np.uint8)) as canvas:

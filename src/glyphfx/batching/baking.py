@@ -1,6 +1,8 @@
 """Baking what a frame asked for and the atlas lacks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +49,7 @@ def bake_missing(baker: Baker, recording: Recording, misses: NDArray[np.void], s
 def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[Shape, KeySet, list[int]]]:
     """One for each shape and zoom, so that all of a glyph's layers share the work of measuring it."""
     groups: dict[tuple[int, int, float], dict[int, _Wanted]] = defaultdict(dict)
-    places, wanted = misses[["draw", "shape", "zoom"]].tolist(), misses[["wanted", "grow", "blur"]].tolist()
+    places, wanted = _columns(misses, "draw", "shape", "zoom"), _columns(misses, "wanted", "grow", "blur")
     for place, key, each in zip(places, misses["key"].tolist(), wanted, strict=True):
         groups[place][key] = each
     known: dict[tuple[object, ...], KeySet] = {}
@@ -63,6 +65,11 @@ def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[Shape, K
             known[name] = key_set(tuple(keys), zoom)
         jobs.append((shape, known[name], list(group)))
     return jobs
+
+
+def _columns(table: NDArray[np.void], *names: str) -> Iterator[Any]:
+    """As rows. NumPy takes twice as long to make those itself."""
+    return zip(*[table[name].tolist() for name in names], strict=True)
 
 
 def _fills(recording: Recording) -> dict[int, ResolvedPaint]:

@@ -5,8 +5,6 @@ import unicodedata
 from collections.abc import Callable
 from typing import Literal
 
-import uharfbuzz as hb
-
 from glyphfx.fonts.face import Face
 
 TEXT_SELECTOR, EMOJI_SELECTOR = "\ufe0e", "\ufe0f"
@@ -17,7 +15,8 @@ _INVISIBLE = re.compile(
     "\ufe00-\ufe0f\ufeff\ufff0-\ufff8\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
 )
 # HarfBuzz makes these from a font's ordinary space and hyphen.
-_SUBSTITUTES = dict.fromkeys([0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000], " ") | {0x2011: "\u2010"}
+_SUBSTITUTES = dict.fromkeys(map(chr, [0xA0, *range(0x2000, 0x200B), 0x202F, 0x205F, 0x3000]), " ")
+_SUBSTITUTES["\u2011"] = "\u2010"
 # Characters that are pictures unless told otherwise: Emoji_Presentation, and the keycap and pictographs.
 _EMOJI = re.compile(
     "[\u20e3\u231a\u231b\u23e9-\u23ec\u23f0\u23f3\u25fd\u25fe\u2614\u2615\u2648-\u2653\u267f\u2693\u26a1"
@@ -46,12 +45,18 @@ def visible(cluster: str) -> str:
 
 def is_covered(text: str, has: Callable[[int], object]) -> bool:
     """Whether a font that `has` some code points can show the text, composed or taken apart."""
+    if len(text) == 1 and _taken_apart(text) == text:
+        return bool(has(ord(text)))
 
     def shows(char: str) -> bool:
-        parts = unicodedata.normalize("NFD", char).translate(_SUBSTITUTES)
-        return bool(has(ord(char))) or (parts != char and all(has(ord(part)) for part in parts))
+        return bool(has(ord(char))) or all(map(has, map(ord, _taken_apart(char))))
 
     return all(map(shows, text)) or all(map(shows, unicodedata.normalize("NFC", text)))
+
+
+def _taken_apart(text: str) -> str:
+    parts = unicodedata.normalize("NFD", text)
+    return _SUBSTITUTES.get(parts, parts)
 
 
 def has(face: Face, text: str) -> bool:
@@ -61,14 +66,9 @@ def has(face: Face, text: str) -> bool:
 
 def first_characters(text: str) -> set[int]:
     """A quick test: a font with none of these does not cover the text."""
-    spellings = text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)
-    return {ord(each[0]) for each in (*spellings, spellings[2].translate(_SUBSTITUTES))}
+    return {ord(text[0]), ord(unicodedata.normalize("NFC", text)[0]), ord(_taken_apart(text[0])[0])}
 
 
 def is_joined(cluster: str, face: Face) -> bool:
     """Whether the face draws an emoji sequence as one picture, rather than as its parts in a row."""
-    buffer = hb.Buffer()
-    buffer.add_codepoints(list(map(ord, cluster)))
-    buffer.guess_segment_properties()
-    hb.shape(face.hb, buffer)
-    return sum(position.x_advance > 0 for position in buffer.glyph_positions) <= 1
+    return sum(position.x_advance > 0 for position in face.shaped(cluster).glyph_positions) <= 1

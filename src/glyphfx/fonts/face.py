@@ -100,12 +100,16 @@ class Face:
         except UnicodeDecodeError:
             raise damaged(self.path, "its list of features is garbled") from None
 
-    def glyphs(self, text: str, features: dict[str, int] | None = None) -> list[int]:
+    def shaped(self, text: str, features: dict[str, int] | None = None) -> Any:
+        """HarfBuzz's buffer, for a text on its own."""
         buffer = hb.Buffer()
         buffer.add_codepoints(list(map(ord, text)))
         buffer.guess_segment_properties()
         hb.shape(self.hb, buffer, features)
-        return [info.codepoint for info in buffer.glyph_infos]
+        return buffer
+
+    def glyphs(self, text: str, features: dict[str, int] | None = None) -> list[int]:
+        return [info.codepoint for info in self.shaped(text, features).glyph_infos]
 
     def is_blank(self, char: str) -> bool:
         """Whether the font lists a visible character, but has left its glyph empty."""
@@ -121,10 +125,12 @@ class Face:
 
     def ink(self, glyph: int) -> Ink | None:
         """A box that holds all of a glyph, or None for one with nothing to draw."""
-        try:
-            return self._inks[glyph]
-        except KeyError:
-            return self._inks.setdefault(glyph, self._measure(glyph))
+        if glyph not in self._inks:
+            ink, most = self._find_ink(glyph), GLYPH_REACH.most
+            if ink and not max(-ink[0], -ink[1], ink[2], ink[3]) <= most:
+                raise damaged(self.path, f"glyph {glyph} reaches over {most} em from its origin")
+            self._inks[glyph] = ink
+        return self._inks[glyph]
 
     def shape(self, glyph: int, size: float) -> Contours | Bitmap:
         if self.has_color and (ink := self.ink(glyph)) and ink[4]:
@@ -164,33 +170,32 @@ class Face:
         except ValueError as error:
             raise damaged(self.path, f"glyph {glyph} cannot be drawn, since {error}") from None
 
-    def _measure(self, glyph: int) -> Ink | None:
-        ink = self._find_ink(glyph)
-        if ink and not -GLYPH_REACH.most <= min(ink[:4]) <= max(ink[:4]) <= GLYPH_REACH.most:
-            raise damaged(self.path, f"glyph {glyph} reaches over {GLYPH_REACH.most} em from its origin")
+    def _find_ink(self, glyph: int) -> Ink | None:
+        if glyph and self.has_color and self._is_colored(glyph):
+            return self._stated_ink(glyph, 0, colored=True)
+        if glyph and "CFF " in self._tables and not (self._emboldened or self._slant):
+            ink = self._stated_ink(glyph, 1, colored=False)  # taken from the curves, but rounded
+        else:  # the box that a TrueType glyph states can be wrong
+            ink = self._drawn_ink(glyph)
+        if "SVG " in self._tables:
+            self._report_svg(glyph, has_outline=bool(ink))
         return ink
 
-    def _find_ink(self, glyph: int) -> Ink | None:
-        colored = bool(glyph) and self.has_color and self._is_colored(glyph)
-        if colored:
-            xs, ys = self._extents(glyph, 0)
-        elif glyph and "CFF " in self._tables and not (self._emboldened or self._slant):
-            xs, ys = self._extents(glyph, 1)  # taken from the curves, but rounded
-        else:  # the box that a TrueType glyph states can be wrong
-            points = (outline.drawn(self.hb, glyph) if glyph else self._missing_box)[1]
-            xs, ys = points[::2], points[1::2]
-        if not colored and "SVG " in self._tables:
-            self._report_svg(glyph, has_outline=bool(xs))
-        if not xs:
-            return None
-        unit = self.unit
-        return min(xs) * unit, -max(ys) * unit, max(xs) * unit, -min(ys) * unit, colored
-
-    def _extents(self, glyph: int, margin: int) -> tuple[list[float], list[float]]:
+    def _stated_ink(self, glyph: int, margin: int, colored: bool) -> Ink | None:
         left, top, width, height = self.hb.get_glyph_extents(glyph) or (0, 0, 0, 0)
         if not (width and height):
-            return [], []
-        return [left - margin, left + width + margin], [top + margin, top + height - margin]
+            return None
+        return self._ink_around(
+            (left - margin, left + width + margin), (top + margin, top + height - margin), colored
+        )
+
+    def _drawn_ink(self, glyph: int) -> Ink | None:
+        points = (outline.drawn(self.hb, glyph) if glyph else self._missing_box)[1]
+        return self._ink_around(points[::2], points[1::2], False) if points else None
+
+    def _ink_around(self, xs: Sequence[float], ys: Sequence[float], colored: bool) -> Ink:
+        unit = self.unit
+        return min(xs) * unit, -max(ys) * unit, max(xs) * unit, -min(ys) * unit, colored
 
     def _is_colored(self, glyph: int) -> bool:
         return color.is_painted(self.hb.face, glyph) or bool(color.png(self.hb, glyph))

@@ -13,6 +13,7 @@ from glyphfx.fonts.cluster import first_characters, is_covered
 from glyphfx.fonts.entry import Entry
 from glyphfx.fonts.family import FontQuery, nearest_first
 from glyphfx.fonts.installed import Catalog, bundled, installed
+from glyphfx.lazy import lazy
 
 # The families that draw Han characters as each language writes them.
 _HAN_FORMS = {
@@ -23,6 +24,7 @@ _HAN_FORMS = {
     "zh-hk": r"\b(hk|hc)\b|hkscs",
 }
 _HAN_LANGUAGE_OF_SCRIPT = {"hiragana": "ja", "katakana": "ja", "hangul": "ko", "bopomofo": "zh-hant"}
+_SYMBOLS = "So", "Sm", "Sk"  # the categories whose names give no script
 # The everyday text faces of Linux, Windows and macOS.
 _COMMON = re.compile(
     r"noto (sans|color)|source han sans|segoe ui|nirmala|leelawadee|yahei|jhenghei|yu gothic|malgun|ebrima"
@@ -34,23 +36,37 @@ _SPECIAL = re.compile(r"\b(mono|display|math|looped|unjoined|rashi|kufi|nastaliq
 _HIDDEN = re.compile(r"^\.|last ?resort|adobe blank")  # these claim characters that they do not draw
 
 
-def candidates(
-    text: str, query: FontQuery, language: str | None, color: bool, serif: bool
-) -> Iterator[Entry]:
-    """The fonts that have all of `text`, at most one from each family."""
-    first = text[0]
-    if unicodedata.category(first) == "Co":  # a private character means something else in every font
-        return
-    script = _script(first)
-    wide = unicodedata.east_asian_width(first) in "WFH" or script == "hangul"
-    han = _han_language(language) or _HAN_LANGUAGE_OF_SCRIPT.get(script, "zh-hans")
-    starts = first_characters(text)
-    for members in _ranked(installed(), script, han if wide and not color else None, color, serif):
-        if likely := [entry for entry in members for start in starts if start in entry.characters]:
-            for entry in nearest_first(likely, query):
+class Fallbacks:
+    """The installed fonts, in the orders in which one style tries them."""
+
+    def __init__(self, query: FontQuery, language: str | None, serif: bool) -> None:
+        self._query, self._han, self._serif = query, _han_language(language), serif
+        self._nearest: dict[Entry, list[Entry]] = {}
+        """By a family's first member: all of them, nearest to the query first."""
+
+    def candidates(self, text: str, color: bool) -> Iterator[Entry]:
+        """The fonts that have all of `text`, at most one from each family."""
+        first = text[0]
+        if (category := unicodedata.category(first)) == "Co":  # it means something else in every font
+            return
+        script = "" if category in _SYMBOLS else _script(first)
+        wide = unicodedata.east_asian_width(first) in "WFH" or script == "hangul"
+        han = self._han or _HAN_LANGUAGE_OF_SCRIPT.get(script, "zh-hans")
+        starts = first_characters(text)
+        for family in _ranked(self._catalog, script, han if wide and not color else None, color, self._serif):
+            for entry in self._nearest.get(family[0]) or self._sorted_if_likely(family, starts):
                 if is_covered(text, entry.characters.__contains__):
                     yield entry
                     break
+
+    def _sorted_if_likely(self, family: list[Entry], starts: set[int]) -> list[Entry]:
+        if not any(start in entry.characters for entry in family for start in starts):
+            return []
+        return self._nearest.setdefault(family[0], nearest_first(family, self._query))
+
+    @lazy
+    def _catalog(self) -> Catalog:
+        return installed()
 
 
 def is_serif(family: str) -> bool:
@@ -58,11 +74,9 @@ def is_serif(family: str) -> bool:
     return "sans" not in name and bool(re.search("serif|times|georgia|garamond|mincho|song|naskh", name))
 
 
-def _script(char: str) -> str:
-    """A character's name starts with its script, as Noto's families name it; a symbol's does not."""
-    if unicodedata.category(char) in ("So", "Sm", "Sk"):
-        return ""
-    script = re.split("[ -]", unicodedata.name(char, "").lower())[0]
+def _script(letter: str) -> str:
+    """Its name starts with its script, as Noto's families name it."""
+    script = unicodedata.name(letter, "").partition(" ")[0].partition("-")[0].lower()
     return "" if script == "latin" else script  # in a family's name, that is a style of serif
 
 

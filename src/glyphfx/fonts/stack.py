@@ -3,25 +3,28 @@
 import os
 import unicodedata
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 import uharfbuzz as hb
 
 from glyphfx.errors import FontError, GlyphfxWarning, LimitError
-from glyphfx.fonts import fallback
 from glyphfx.fonts.cluster import has, is_joined, presentation, visible
 from glyphfx.fonts.entry import Entry
 from glyphfx.fonts.face import Face
+from glyphfx.fonts.fallback import Fallbacks, is_serif
 from glyphfx.fonts.family import FontQuery, nearest_first, open_face
 from glyphfx.fonts.file import Stamp, stamp
 from glyphfx.fonts.find import ResolvedFont, files_named, find
 from glyphfx.fonts.installed import BUNDLED, FOLDERS_VARIABLE
 from glyphfx.fonts.metrics import Metrics, fallback_metrics, scaled
+from glyphfx.style.bitmap_font import BitmapFont
 from glyphfx.style.files import is_font_path
+from glyphfx.style.image import images_in
+from glyphfx.style.image_cache import count_image, image_cache
 from glyphfx.style.style import Font
 
 MOST_CLUSTERS = 50_000
@@ -61,8 +64,9 @@ class FontStack:
         if not asked.synthetic_bold:  # a fallback is no bolder than the primary face could be
             drawn = self.primary.hb.get_style_value(hb.StyleTag.WEIGHT)
             self._query = self._query._replace(weight=min(self._query.weight, drawn))
-        self._serif = fallback.is_serif(found[0].entry.family)
-        self._system_fonts, self._language = system_fonts, language
+        self._installed = (
+            Fallbacks(self._query, language, is_serif(found[0].entry.family)) if system_fonts else None
+        )
         self._chosen: dict[str, Face] = {}
         self._fallbacks: dict[Entry, Face | None] = {}
         self._fits = {self.primary: Fit(1, self.primary.metrics)}
@@ -80,7 +84,7 @@ class FontStack:
         """True only if every cluster of the text goes to the primary face."""
         if self._in_primary.issuperset(text):
             return True
-        for char in set(text) - self._in_primary:
+        for char in filterfalse(self._in_primary.__contains__, text):
             if presentation(char) != "plain" or not has(self.primary, visible(char)):
                 return False
             self._in_primary.add(char)
@@ -94,6 +98,12 @@ class FontStack:
                 self._chosen.clear()
             face = self._chosen[cluster] = self._choose(cluster)
         return face
+
+    def faces_for(self, clusters: Sequence[str]) -> list[Face]:
+        try:
+            return list(map(self._chosen.__getitem__, clusters))
+        except KeyError:
+            return list(map(self.face_for, clusters))
 
     def preload(self, characters: str) -> None:
         """Opens the fonts that they fall back to. One that no font has is no fault until it is drawn."""
@@ -136,8 +146,8 @@ class FontStack:
         if wanted == "emoji":  # a font that the user chose may draw emoji its own way
             suited += [face for face in own if not face.has_color and face.path.parent != BUNDLED]
         yield from suited
-        if self._system_fonts:
-            for entry in fallback.candidates(text, self._query, self._language, color, self._serif):
+        if self._installed:
+            for entry in self._installed.candidates(text, color):
                 if entry.has_color != color:
                     yield from own
                 if face := self._fallback(entry, text):
@@ -155,7 +165,7 @@ class FontStack:
         return face if face and has(face, text) else None
 
     def _report(self, missing: list[str]) -> None:
-        where = "the style's fonts or the installed ones" if self._system_fonts else "the style's fonts"
+        where = "the style's fonts or the installed ones" if self._installed else "the style's fonts"
         for char in missing:
             if char not in self._reported:
                 name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".strip()
@@ -177,36 +187,32 @@ def font_stack(
     """A stack, cached for as long as the files that `fonts` gives by path stay the same."""
     paths = [path for font in fonts if is_font_path(font) for path in files_named(font)]
     state = os.environ.get(FOLDERS_VARIABLE), tuple([(path, stamp(path)) for path in paths])
-    return _stack(
-        fonts,
-        weight,
-        italic,
-        tuple(axes.items()),
-        system_fonts,
-        language,
-        synthetic_bold,
-        slant,
-        stretch,
-        state,
-    )
+    make = _stack_with_images if BitmapFont in map(type, fonts) else _stack
+    asked = weight, italic, tuple(axes.items()), synthetic_bold, slant, stretch
+    return make(fonts, system_fonts, language, state, *asked)
 
 
-@lru_cache(128)
-def _stack(
+def _new_stack(
     fonts: tuple[Font, ...],
+    system_fonts: bool,
+    language: str | None,
+    state: _State,
     weight: float,
     italic: bool,
     axes: tuple[tuple[str, float], ...],
-    system_fonts: bool,
-    language: str | None,
     synthetic_bold: bool,
     slant: float,
     stretch: float,
-    state: _State,
 ) -> FontStack:
+    for image in images_in(fonts):
+        count_image(image)
     settings = {tag.rstrip(): value for tag, value in axes}  # a short tag is padded with spaces in a font
     asked = FontQuery(weight, italic, settings, synthetic_bold=synthetic_bold, slant=slant, stretch=stretch)
     return FontStack(fonts, asked, system_fonts, language, state)
+
+
+# They are kept apart, so that a stream of images does not have large fonts read again.
+_stack, _stack_with_images = lru_cache(128)(_new_stack), image_cache(128)(_new_stack)
 
 
 def _open(font: ResolvedFont, listed: list[ResolvedFont], asked: FontQuery) -> Iterator[Face]:

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphfx.fonts.face import Face
+from glyphfx.fonts.face import Face, Ink
 from glyphfx.fonts.sprite import SpriteSource
 from glyphfx.native.memory import BlockList
 from glyphfx.native.record import Table
@@ -16,10 +16,14 @@ def glyph_limit(source: Face | SpriteSource) -> int:
 
 
 def glyph_ink(source: Face | SpriteSource, glyph: int) -> GlyphInk:
-    if (ink := source.ink(glyph)) is None:
-        return GlyphInk(state=EMPTY)
-    left, top, right, bottom, colored = ink
-    return GlyphInk(left=left, top=top, right=right, bottom=bottom, state=OUTLINED + colored)
+    _write(row := GlyphInk(), source.ink(glyph))
+    return row
+
+
+def _write(row: GlyphInk, ink: Ink | None) -> None:
+    if ink:
+        row.left, row.top, row.right, row.bottom, colored = ink
+    row.state = OUTLINED + colored if ink else EMPTY  # last, since another thread's kernel may be reading
 
 
 @image_cache(128)
@@ -42,9 +46,7 @@ class SourceInks:
         ):
             row = GlyphInk.from_buffer(self._tables[number].bytes, glyph * GlyphInk.dtype.itemsize)
             if row.state == UNMEASURED:
-                ink = glyph_ink(self._sources[number], glyph)
-                row.left, row.top, row.right, row.bottom = ink.left, ink.top, ink.right, ink.bottom
-                row.state = ink.state  # last, since another thread's kernel may be reading
+                _write(row, self._sources[number].ink(glyph))
 
 
 source_inks = image_cache(128)(SourceInks)

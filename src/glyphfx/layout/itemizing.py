@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import groupby
 
 import msgspec
@@ -17,6 +16,7 @@ from glyphfx.layout.runs import ResolvedRun, ShapingAttrs
 from glyphfx.layout.segmentation import NEWLINE, Graphemes, LazyTranslation
 from glyphfx.markup import casing
 from glyphfx.markup.document import Document
+from glyphfx.style.image_cache import image_cache
 
 _BATCH = 1024
 _INNER_SPACE = re.compile(". (?=.)")
@@ -107,7 +107,7 @@ def _mixed_sources(
     clusters = list(graphemes.clusters(first, stop))
     for index in sprites:
         clusters[index - first] = ""
-    sources: list[Face | SpriteSource] = list(map(stack.face_for, clusters))
+    sources: list[Face | SpriteSource] = [*stack.faces_for(clusters)]
     for index in sprites:
         sources[index - first] = sprites[index]
     for match in _INNER_SPACE.finditer(graphemes.heads, first, stop):
@@ -137,7 +137,7 @@ def _fake_smallcaps(item: Item, graphemes: Graphemes) -> Iterator[Item]:
         first = stop
 
 
-@lru_cache(maxsize=1024)
+@image_cache(1024)
 def _lacks_smallcap(face: Face, char: str) -> bool:
     """A font that lists small capitals may have them for only some of its alphabets."""
     capital = casing.upper(char, None)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import uharfbuzz as hb
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from glyphfx.layout.itemizing import Item
 from glyphfx.layout.runs import ShapingAttrs
 from glyphfx.layout.segmentation import Graphemes, LazyTranslation
 from glyphfx.native.records.layout import COMBINED, SIDEWAYS, UPRIGHT
+from glyphfx.style.image_cache import image_cache
 
 # Vertical_Orientation (UAX #50) in Unicode 17: U and Tu, and then Tr. All else is R.
 UPRIGHT_RANGES = """
@@ -100,12 +101,12 @@ def _pattern(ranges: str) -> re.Pattern[str]:
 _CLASSES = LazyTranslation(_class)
 
 
-@lru_cache(maxsize=256)
+@image_cache(256)
 def _facing(attrs: ShapingAttrs, orientation: int) -> ShapingAttrs:
     return replace(attrs, orientation=orientation)
 
 
-@lru_cache(maxsize=1024)
+@image_cache(1024)
 def _has_vertical_form(face: Face, char: str) -> bool:
     buffer = hb.Buffer()
     buffer.add_str(char)
@@ -114,7 +115,7 @@ def _has_vertical_form(face: Face, char: str) -> bool:
     return bool(buffer.glyph_infos[0].codepoint != (face.hb.get_nominal_glyph(ord(char)) or 0))
 
 
-@lru_cache(maxsize=64)
+@image_cache(64)
 def _narrowed(face: Face, digits: bool, count: int) -> Face:
     """So that any `count` digits, or marks, fit in an em. A pixel font keeps to its grid."""
     glyphs = [face.hb.get_nominal_glyph(ord(char)) or 0 for char in ("0123456789" if digits else "!?")]

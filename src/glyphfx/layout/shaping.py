@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -194,7 +193,7 @@ def _centered(metrics: Metrics, least: float) -> Metrics:
     return metrics._replace(ascent=half, descent=half)
 
 
-@lru_cache(maxsize=128)
+@image_cache(128)
 def _features(chosen: Features, face: Face, script: str, smallcaps: bool, mono: bool) -> dict[str, int]:
     for tag, value in chosen:
         if not (re.fullmatch("[0-9A-Za-z]{1,4}", tag) and 0 <= value <= 0xFFFF):

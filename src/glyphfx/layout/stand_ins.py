@@ -3,7 +3,6 @@
 import math
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import cycle, groupby, islice
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from glyphfx.layout.layout import GLYPH, Layout
 from glyphfx.layout.vertical import turn_inks
 from glyphfx.markup.document import Document
 from glyphfx.native.records.glyph_batch import OWN_COLORS, SIZE_STEPS, STAND_INS
+from glyphfx.style.image_cache import image_cache
 
 _JOINER = "\N{ZERO WIDTH JOINER}"
 _ALPHABETS = {
@@ -144,13 +144,13 @@ def _place(layout: Layout, document: Document, char: int, face: Face, advance: f
     return _Place(face, advance, bool(before), after, bool(filled), smallcaps)
 
 
-@lru_cache(maxsize=1024)
+@image_cache(1024)
 def _joins(face: Face, letter: str, before: bool) -> bool:
     """Whether it has a form that joins on that side."""
     return _shaped(face, letter, before, not before, False) != _shaped(face, letter, False, False, False)
 
 
-@lru_cache(maxsize=4096)
+@image_cache(4096)
 def _shaped(face: Face, letter: str, before: bool, after: bool, smallcaps: bool) -> tuple[_Glyphs, float]:
     """A letter's glyphs and its advance. It has no glyphs if the font has no outline for it."""
     buffer, has_smallcaps = hb.Buffer(), smallcaps and face.has_feature("smcp")
@@ -187,7 +187,7 @@ def _alphabets(letter: str) -> list[str]:
     ]
 
 
-@lru_cache(maxsize=1024)
+@image_cache(1024)
 def _stand_ins(letter: str, given: str, place: _Place) -> tuple[list[Source], NDArray[np.void]] | None:
     """Their sources and rows, where `x` is in em. The letters that are nearest in width come first."""
     face, advance, before, after, _, smallcaps = place
