@@ -5,6 +5,7 @@ from typing import NamedTuple
 from glyphfx.native.records.draw_list import SUPERSAMPLED, DrawList, Quad
 from kernels.geometry import Extent
 from kernels.language.functions import inline
+from kernels.language.lanes import Lanes, minus, product, u8, u16
 from kernels.language.records import struct
 
 BLOCK = 4
@@ -28,6 +29,22 @@ def contrast_of(quad: Quad) -> Contrast:
     most, gain = (64, quad.gain / 2) if quad.sampling == SUPERSAMPLED else (255, quad.gain * 1.0)
     slope = min(int(gain * (1 << bits) + 0.5), 255)
     return Contrast(slope, max(0, int(255 * quad.threshold * slope) - ((most + 1) << (bits - 1))), bits, most)
+
+
+@inline
+def coverage_of(
+    texels: tuple[Lanes, Lanes, Lanes, Lanes], across: Lanes, down: Lanes, contrast: Contrast, bits: int
+) -> Lanes:
+    """Of bilinear samples, which lie so many 128ths of a texel from the first of their four."""
+    here, below, right, below_right = texels
+    value = _between(_between(here, right, across), _between(below, below_right, across), down)
+    level = minus(product(value, u8(contrast.slope)), u16(contrast.least)) >> bits
+    return min(u8(min(level, 255)), contrast.most)
+
+
+@inline
+def _between(a: Lanes, b: Lanes, share: Lanes) -> Lanes:
+    return u8((product(a, 128 - share) + product(b, share) + 64) >> 7)
 
 
 @inline

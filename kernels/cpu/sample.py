@@ -11,9 +11,18 @@ from glyphfx.native.records.atlas import Field
 from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import NEAREST, SUPERSAMPLED, Distortion, DrawList, Quad
 from kernels.cpu.area import paint_memory
-from kernels.cpu.blocks import BLOCK, Contrast, block_reach, contrast_of, inked_texels, sample_reach
+from kernels.cpu.blocks import (
+    BLOCK,
+    Contrast,
+    block_reach,
+    contrast_of,
+    coverage_of,
+    inked_texels,
+    sample_reach,
+)
 from kernels.cpu.distort import displacement
 from kernels.cpu.occupancy import EDGE, EMPTY, SOLID, grid_of, occupancy_at
+from kernels.cpu.rows import add_row_samples
 from kernels.cpu.spans import slabs_of, span_of
 from kernels.geometry import Extent, Rect
 from kernels.language.functions import inline, outlined
@@ -27,7 +36,6 @@ from kernels.language.lanes import (
     load_u8,
     minus,
     plus,
-    product,
     split_i32,
     split_u16,
     store,
@@ -104,7 +112,9 @@ def sample(
     left, right = max(box.x, 0), min(box.x + box.width, (quad.right - quad.left + margin) // step)
     top, bottom = max(box.y, 0), min(box.y + box.height, (quad.bottom - quad.top + margin) // step)
     inside = Rect(left, top, right - left, bottom - top)
-    if cells:
+    if _reads_rows(sampler):
+        _sample_rows(sampler, inside)
+    elif cells:
         _sample_edges(sampler, inside, block_reach(draw_list, quad, step), cells)
     else:
         _sample_inked(sampler, inside, inked_texels(draw_list, quad))
@@ -190,6 +200,47 @@ def _row_start(sampler: Sampler, box: Rect, x: int, y: int) -> tuple[int, int, i
 
 
 @inline
+def _reads_rows(sampler: Sampler) -> bool:
+    """Whether vectors can be read straight from the field, and stay within it and within the box."""
+    u, box = sampler.u, sampler.box
+    if sampler.quad.distortion >= 0 or u.per_y or sampler.v.per_x or box.x < 0 or box.width % LANES:
+        return False
+    whole = u.per_x == _TEXEL or (u.per_x == 2 * _TEXEL and sampler.field.width >= 2 * LANES)
+    return whole and _position(u, box.x, 0) >= (u.per_x >> 2 if sampler.quad.sampling == SUPERSAMPLED else 0)
+
+
+@outlined
+def _sample_rows(sampler: Sampler, box: Rect) -> None:
+    quad, field, u, v, pitch = sampler.quad, sampler.field, sampler.u, sampler.v, sampler.box.width
+    corners, smooth = 4 if quad.sampling == SUPERSAMPLED else 1, 0 if quad.sampling == NEAREST else 127
+    y = box.y
+    while y < box.y + box.height:
+        height = min(box.y + box.height - y, _STRIP - (y & (_STRIP - 1)))
+        for plane in range(sampler.planes):
+            texels = sampler.texels + 2 * plane * field.width * field.height
+            out = sampler.out + plane * pitch * sampler.box.height + _offset(sampler, box.x, y)
+            for corner in range(corners):
+                dx, dy = _corner(corner, corners)
+                add_row_samples(
+                    field, texels, (_position(u, box.x, y) >> 16) + _moved(u, dx, dy),
+                    (_position(v, box.x, y) >> 16) + _moved(v, dx, dy), u.per_x // _TEXEL, _short(v.per_y),
+                    smooth, contrast_of(quad), out, pitch, box.width, height,
+                )  # fmt: skip
+        y += height
+
+
+@inline
+def _corner(number: int, count: int) -> tuple[int, int]:
+    """Quarters of a pixel from its centre to one of its samples."""
+    return (2 * (number & 1) - 1, (number & 2) - 1) if count > 1 else (0, 0)
+
+
+@inline
+def _moved(axis: _Axis, dx: int, dy: int) -> int:
+    return _short((dx * axis.per_x + dy * axis.per_y) >> 2)
+
+
+@inline
 def _sample_edges(sampler: Sampler, box: Rect, reach: float, cells: Address) -> None:
     """The map gives the other blocks."""
     u, v, pitch, entry, y = sampler.u, sampler.v, sampler.box.width, sampler.queue, box.y
@@ -263,7 +314,7 @@ def drain(sampler: Sampler, end: Address) -> Address:
     quad, field, queue, contrast = sampler.quad, sampler.field, sampler.queue, contrast_of(sampler.quad)
     box, corners = sampler.box, 4 if quad.sampling == SUPERSAMPLED else 1
     for corner in range(corners):
-        dx, dy = (2 * (corner & 1) - 1, (corner & 2) - 1) if corners > 1 else (0, 0)
+        dx, dy = _corner(corner, corners)
         u, v = _over_block(sampler.u, dx, dy), _over_block(sampler.v, dx, dy)
         if quad.distortion < 0:  # with these as constants, each way gets a loop of its own
             _locate(sampler, end, u, v, False)
@@ -315,7 +366,7 @@ def _scatter(queue: Address, end: Address, out: Address, pitch: int) -> None:
 @inline
 def _over_block(axis: _Axis, dx: int, dy: int) -> Lanes:
     """65536ths of a texel from a block's first pixel to each one, moved by quarters of a pixel."""
-    lanes, moved = count_from(0), _short((dx * axis.per_x + dy * axis.per_y) >> 2)
+    lanes, moved = count_from(0), _moved(axis, dx, dy)
     return (lanes & (BLOCK - 1)) * _short(axis.per_x) + (lanes >> 2) * _short(axis.per_y) + moved
 
 
@@ -361,18 +412,10 @@ def _fetch(queue: Address, end: Address, texels: Address) -> None:
 
 @inline
 def _cover(queue: Address, end: Address, contrast: Contrast, bits: int, adds: bool) -> None:
-    slope, least, _, most = contrast
     for entry in range(queue, end, _ENTRY):
-        here, below, right, below_right = load_4_channels(entry + _TEXELS)
         across, down = load_u8(entry + _ACROSS), load_u8(entry + _DOWN)
-        value = _between(_between(here, right, across), _between(below, below_right, across), down)
-        coverage = min(u8(min(minus(product(value, u8(slope)), u16(least)) >> bits, 255)), most)
+        coverage = coverage_of(load_4_channels(entry + _TEXELS), across, down, contrast, bits)
         store(entry + _COVERAGE, plus(load_u8(entry + _COVERAGE), coverage) if adds else coverage)
-
-
-@inline
-def _between(a: Lanes, b: Lanes, share: Lanes) -> Lanes:
-    return u8((product(a, 128 - share) + product(b, share) + 64) >> 7)
 
 
 @inline
