@@ -6,10 +6,8 @@ import numpy as np
 
 from glyphfx.batching.panels import BOX_EM
 from glyphfx.digest import digest
+from glyphfx.fonts.paths import rounded_box
 from glyphfx.fonts.source import Contours, Joint
-from glyphfx.native.records.atlas import CLOSE, CUBIC, LINE, MOVE
-
-_HANDLE = 0.4477  # how far from the corner a quarter circle's control points lie, in radii
 
 
 class RoundedBox(NamedTuple):
@@ -32,18 +30,16 @@ class RoundedBox(NamedTuple):
         return digest(self)
 
     def shape(self, glyph: int, size: float) -> Contours:
+        own = self._between(-self.overlap_left, self.width + self.overlap_right)
+        if not (self.left or self.right):
+            return own
         start, stop = -self.left, self.width + self.right
         before = self._between(start, 0) if self.left else None
-        joint = Joint(before, self._between(start, self.width), self._between(start, stop))
-        own = self._between(-self.overlap_left, self.width + self.overlap_right)
-        return own._replace(joint=joint if self.left or self.right else None)
+        return own._replace(joint=Joint(before, self._between(start, self.width), self._between(start, stop)))
 
     def _between(self, left: float, right: float) -> Contours:
-        corners = np.array([(left, 0), (right, 0), (right, self.height), (left, self.height)], float)
-        onward = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * self.radius
-        back = -np.roll(onward, 1, axis=0)
-        points = corners[:, None] + np.stack([back, back * _HANDLE, onward * _HANDLE, onward], axis=1)
+        verbs, points, _ = rounded_box(left, right, self.height, (self.radius, self.radius))
+        points = points.astype(float)
         if self.lean:
-            points[..., 0] += self.lean * (1 - 2 * points[..., 1] / self.height)
-        verbs = np.array([MOVE, CUBIC, *[LINE, CUBIC] * 3, CLOSE], np.uint8)
-        return Contours(verbs, (points.reshape(-1, 2) / BOX_EM).astype(np.float32))
+            points[:, 0] += self.lean * (1 - 2 * points[:, 1] / self.height)
+        return Contours(verbs, (points / BOX_EM).astype(np.float32))

@@ -32,11 +32,14 @@ class PathSource:
 
 
 def rounded_box(left: float, right: float, height: float, radii: Size) -> Contours:
-    corners = np.array([(left, 0), (right, 0), (right, height), (left, height)])
-    onward = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]) * radii
-    back = -np.roll(onward, 1, axis=0)
-    points = corners[:, None] + np.stack([back, back * _HANDLE, onward * _HANDLE, onward], axis=1)
-    return Contours(np.array([MOVE, CUBIC, *[LINE, CUBIC] * 3, CLOSE], np.uint8), points.reshape(-1, 2))
+    (x, y), (near_x, near_y) = radii, (radii[0] * _HANDLE, radii[1] * _HANDLE)
+    points = (
+        left, y, left, near_y, left + near_x, 0, left + x, 0,
+        right - x, 0, right - near_x, 0, right, near_y, right, y,
+        right, height - y, right, height - near_y, right - near_x, height, right - x, height,
+        left + x, height, left + near_x, height, left, height - near_y, left, height - y,
+    )  # fmt: skip
+    return Contours(np.array([MOVE, CUBIC, *[LINE, CUBIC] * 3, CLOSE], np.uint8), np.reshape(points, (-1, 2)))
 
 
 def rect_path(size: Size, radius: float) -> PathSource:
