@@ -31,9 +31,9 @@ from kernels.atlas.grids import Grid, address_in, columns, dense, read
 from kernels.atlas.outlines import Segment
 from kernels.atlas.planning import extent_of, grid_place, place_grids
 from kernels.atlas.storing import clear_border, store_texels, trimmed
-from kernels.atlas.sweeps import sweep
+from kernels.atlas.sweeps import shade, sweep
 from kernels.geometry import Extent
-from kernels.language.functions import inline, kernel, routine
+from kernels.language.functions import inline, kernel, outlined
 from kernels.language.lanes import floor, store
 from kernels.language.memory import Address, fill, take_next
 from kernels.language.records import address_of, as_f32, as_u8, pointer_to
@@ -103,7 +103,7 @@ def _segments(baking: Baking, number: int) -> tuple[Pointer[Segment], int]:
     return _as_segments(baking.inputs.address + start), (stop - start) // _SEGMENT_SIZE
 
 
-@routine
+@outlined
 def _paste(box: Bounds, pixels: Address, out: Grid) -> None:
     fill(out.address, out.pitch * out.height, 0)
     for y in range(max(box.top, out.y), min(box.bottom, out.y + out.height)):
@@ -122,10 +122,14 @@ def _derive(
     a, spare = _operand(program, workspace, step.a), workspace.memory.address
     numbers = as_f32(program.numbers.address + 4 * step.first_number)
     if step.op == UNITE:
-        unite(a, numbers, step.count, out)
+        unite(a, numbers, step.count, -step.band, step.depth, out, spare)
     elif step.op == SWEEP:
+        task = _as_sweeps(numbers.address)[0]
         way = _as_ways(baking.inputs.address + baking.input_starts[first_input + step.count])[0]
-        sweep(_as_sweeps(numbers.address)[0], way, a, out, spare)
+        if step.b.step < 0:
+            sweep(task, way, a, out, spare)
+        else:
+            shade(task, way, a, _operand(program, workspace, step.b), out, spare)
     elif step.op == MEAN:
         mean(a, step.count, out, spare)
     elif step.op == BLUR:
@@ -138,7 +142,7 @@ def _derive(
         _combine(step.op, a, _operand(program, workspace, step.b), out)
 
 
-@routine
+@outlined
 def _combine(op: int, first: Grid, second: Grid, out: Grid) -> None:
     for row in range(out.height):
         for column in columns(out):
@@ -156,7 +160,7 @@ def _combine(op: int, first: Grid, second: Grid, out: Grid) -> None:
 
 @inline
 def _store(values: Grid, least: int, ink: Extent, field: Field, texels: Address, spare: Address) -> None:
-    store_texels(values, texels)
+    store_texels(values, texels, spare)
     clear_border(field, texels)
     if least:
         at, per_texel = trimmed(field, texels, least, spare), 1 / field.density_x

@@ -3,30 +3,70 @@
 import math
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.record import F32, Pointer
-from kernels.atlas.grids import Grid, address_in, columns, dense, read
-from kernels.language.functions import inline, kernel, routine
+from glyphfx.native.record import F32, U8, Pointer
+from kernels.atlas.grids import Grid, address_in, any_positive, columns, dense, read
+from kernels.language.functions import inline, kernel, outlined
 from kernels.language.lanes import Lanes, f32, load_f32, store
 from kernels.language.memory import Address, fill
-from kernels.language.records import as_f32
+from kernels.language.records import as_f32, as_u8
+
+_TILE = 8  # rows of one vector
+_ABOVE_LOW, _BELOW_HIGH = 1, 2
 
 
-@routine
-def unite(source: Grid, shifts: Pointer[F32], count: int, out: Grid) -> None:
-    """The greatest of some moved copies."""
-    for row in range(out.height):
+@outlined
+def unite(
+    source: Grid, shifts: Pointer[F32], count: int, low: float, high: float, out: Grid, spare: Address
+) -> None:
+    """The greatest of some moved copies, where that is between two limits. `spare` takes a byte a tile."""
+    _mark_tiles(source, low, high, as_u8(spare))
+    for top in range(0, out.height, _TILE):
         for column in columns(out):
-            store(address_in(out, column, row), f32(-math.inf))
-        for copy in range(count):
-            x, y = out.x - source.x - shifts[2 * copy], out.y - source.y - shifts[2 * copy + 1]
-            across, down = x - math.floor(x), y - math.floor(y)
-            first = address_in(source, math.floor(x), row + math.floor(y))
-            for column in columns(out):
-                at, to = first + 4 * column, address_in(out, column, row)
-                value = _between(at, source.pitch, down)
-                if across:
-                    value = value + (_between(at + 4, source.pitch, down) - value) * across
-                store(to, max(value, load_f32(to)))
+            tile, rows = address_in(out, column, top), min(_TILE, out.height - top)
+            _fill_tile(tile, out.pitch, rows, low)
+            for copy in range(count):
+                x, y = out.x - source.x - shifts[2 * copy], out.y - source.y - shifts[2 * copy + 1]
+                across, down = x - math.floor(x), y - math.floor(y)
+                left, upper = math.floor(x) + column, math.floor(y) + top
+                marks = _marks_near(as_u8(spare), source, left, upper)
+                if not marks & _BELOW_HIGH:
+                    _fill_tile(tile, out.pitch, rows, high)
+                    break
+                for row in range(rows if marks & _ABOVE_LOW else 0):
+                    at, to = address_in(source, left, upper + row), tile + row * out.pitch
+                    value = _between(at, source.pitch, down)
+                    if across:
+                        value = value + (_between(at + 4, source.pitch, down) - value) * across
+                    store(to, max(value, load_f32(to)))
+
+
+@inline
+def _fill_tile(tile: Address, pitch: int, rows: int, value: float) -> None:
+    for row in range(rows):
+        store(tile + row * pitch, f32(value))
+
+
+@inline
+def _mark_tiles(grid: Grid, low: float, high: float, marks: Pointer[U8]) -> None:
+    """Whether each has a value above `low`, and one below `high`."""
+    number = 0
+    for top in range(0, grid.height, _TILE):
+        for column in columns(grid):
+            least, most = f32(high), f32(low)
+            for row in range(top, min(top + _TILE, grid.height)):
+                value = load_f32(address_in(grid, column, row))
+                least, most = min(least, value), max(most, value)
+            marks[number] = _ABOVE_LOW * any_positive(most - low) + _BELOW_HIGH * any_positive(high - least)
+            number += 1
+
+
+@inline
+def _marks_near(marks: Pointer[U8], grid: Grid, column: int, row: int) -> int:
+    """Those of the four tiles that bilinear samples read, for a tile with its top left here."""
+    across = grid.width // LANES
+    left, right = column // LANES, min(column // LANES + 1, across - 1)
+    upper, lower = row // _TILE * across, min(row + _TILE, grid.height - 1) // _TILE * across
+    return marks[upper + left] | marks[upper + right] | marks[lower + left] | marks[lower + right]
 
 
 @inline
@@ -34,7 +74,7 @@ def _between(at: Address, step: int, share: float) -> Lanes:
     return load_f32(at) + (load_f32(at + step) - load_f32(at)) * share
 
 
-@routine
+@outlined
 def mean(source: Grid, factor: int, out: Grid, spare: Address) -> None:
     """Of each block of `factor` by `factor`. `spare` takes a row of the source and one of the blocks."""
     start = min(source.x, out.x * factor)
@@ -54,7 +94,7 @@ def mean(source: Grid, factor: int, out: Grid, spare: Address) -> None:
                 means[x] += blocks[x * factor + beside]
 
 
-@routine
+@outlined
 def enlarge(source: Grid, factor: int, out: Grid, spare: Address) -> None:
     """Bilinearly, from a source as it was stored. `spare` takes its rows at the width of `out`."""
     wide, step = dense(spare, 0, 0, out.width, source.height), 1 / factor
@@ -73,7 +113,7 @@ def enlarge(source: Grid, factor: int, out: Grid, spare: Address) -> None:
             )
 
 
-@routine
+@outlined
 def slope(source: Grid, x: float, y: float, out: Grid) -> None:
     left, top = out.x - source.x, out.y - source.y
     for row in range(out.height):
@@ -95,7 +135,7 @@ def blur(
     convolve(grid, weights, radius, grid, spare)
 
 
-@routine
+@outlined
 def convolve(source: Grid, weights: Pointer[F32], radius: int, out: Grid, spare: Address) -> None:
     """Across, then down. `spare` takes `out` with `radius` more rows each way, and a row of both grids."""
     across = dense(spare, out.x, out.y - radius, out.width, out.height + 2 * radius)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from glyphfx.native.memory import LANES
 from kernels.language.functions import inline
-from kernels.language.lanes import Lanes, load_f32
+from kernels.language.lanes import Lanes, any_set, i32, load_f32, u8, where_positive
 from kernels.language.memory import Address
 from kernels.language.records import struct
 
@@ -40,6 +40,11 @@ def address_in(grid: Grid, column: int, row: int) -> Address:
 @inline
 def read(grid: Grid, column: int, row: int) -> Lanes:
     return min(max(load_f32(address_in(grid, column, row)) * grid.gain + grid.bias, grid.low), grid.high)
+
+
+@inline
+def any_positive(values: Lanes) -> bool:
+    return bool(any_set(u8(where_positive(values, i32(1), i32(0)))))
 
 
 @inline

@@ -2,6 +2,7 @@
 
 import math
 
+from glyphfx.native.memory import LANES
 from glyphfx.native.record import Pointer
 from glyphfx.native.records.atlas import FIELD_END, Field
 from glyphfx.native.records.baking import (
@@ -11,6 +12,7 @@ from glyphfx.native.records.baking import (
     MEASURE,
     STORE,
     SWEEP,
+    UNITE,
     BakeJob,
     Baking,
     Operand,
@@ -139,7 +141,9 @@ def _spare_bytes(step: Step, source: Place, out: Place) -> int:
         line = abs(source.x - out.x) + source.width + out.width + 2 * step.count
         return 4 * (out.width * (out.height + 2 * step.count) + line)
     if step.op == SWEEP:
-        return 4 * source.width * (2 * source.height + 1)
+        return 4 * source.width * (2 * source.height + 2)
+    if step.op == UNITE:
+        return source.width * source.height // LANES
     if step.op == MEAN:
         return 4 * (abs(source.x - out.x * step.count) + source.width + out.width * step.count)
-    return 4 * out.width * source.height if step.op == ENLARGE else out.width
+    return 4 * out.width * source.height if step.op == ENLARGE else 2 * out.width

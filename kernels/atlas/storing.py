@@ -4,30 +4,35 @@ from glyphfx.native.memory import LANES
 from glyphfx.native.records.atlas import FIELD_END, Field
 from kernels.atlas.grids import Grid, columns, read
 from kernels.geometry import Extent
-from kernels.language.functions import inline, kernel, routine
-from kernels.language.lanes import any_set, load_u8, load_u16, minus, store, u8, u16
+from kernels.language.functions import inline, kernel, outlined
+from kernels.language.lanes import any_set, load_u8, load_u16, minus, nearest_u16, store, u8, u16
 from kernels.language.memory import Address, fill
 from kernels.language.records import as_u8
 
 
 @kernel
 def store_field(
-    values: Address, width: int, height: int, gain: float, bias: float, texels: Address, offset: int
+    values: Address, width: int, height: int, gain: float, bias: float, texels: Address, spare: Address
 ) -> None:
     """Writes `values * gain + bias` as bytes."""
-    store_texels(Grid(values, 4 * width, 0, 0, width, height, gain, bias + 0.5, 0, 255), texels + offset)
+    store_texels(Grid(values, 4 * width, 0, 0, width, height, gain, bias, 0, 255), texels, spare)
 
 
-@routine
-def store_texels(grid: Grid, out: Address) -> None:
-    """Each is rounded down, and written beside the one below it."""
-    pitch = 2 * grid.width
-    fill(out + pitch * grid.height, FIELD_END, 0)
-    for row in range(grid.height - 1, -1, -1):
+@outlined
+def store_texels(grid: Grid, out: Address, spare: Address) -> None:
+    """Each is rounded, and written beside the one below it. `spare` takes a row of such pairs.
+
+    Nothing is read back from `out`, so the processor need not fetch what was there.
+    """
+    for column in columns(grid):
+        store(spare + 2 * column, nearest_u16(read(grid, column, 0)))
+    for row in range(1, grid.height + 1):
         for column in columns(grid):
-            at = out + row * pitch + 2 * column
-            below = load_u16(at + pitch) << 8 if row < grid.height - 1 else u16(0)
-            store(at, u16(read(grid, column, row)) | below)
+            below = nearest_u16(read(grid, column, row)) if row < grid.height else u16(0)
+            store(out, load_u16(spare + 2 * column) | below << 8)
+            store(spare + 2 * column, below)
+            out += 2 * LANES
+    fill(out, FIELD_END, 0)
 
 
 @inline

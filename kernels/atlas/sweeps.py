@@ -5,12 +5,11 @@ import math
 from glyphfx.native.memory import LANES
 from glyphfx.native.record import F32, Pointer
 from glyphfx.native.records.baking import SweepTask, Way
-from kernels.atlas.grids import Grid, address_in, dense
-from kernels.language.functions import inline, routine
+from kernels.atlas.grids import Grid, address_in, any_positive, columns, dense, read
+from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
     Lanes,
     absolute,
-    any_set,
     count_from,
     f32,
     floor,
@@ -19,14 +18,16 @@ from kernels.language.lanes import (
     load_f32,
     sqrt,
     store,
-    u8,
     where_positive,
+    whole_lanes,
 )
 from kernels.language.memory import Address, copy, fill
 from kernels.language.records import as_f32
 
 _STEP = 0.5  # texels
 _BLOCK = 4  # texels each way, which fill a vector
+_BLOCK_RADIUS = 2.5  # texels from its centre to any of them, and a little for bilinear sampling
+_PROBE_STEP = 4  # texels, at the most
 
 _Rays = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, Lanes, Lanes]
 """For each of a block of texels, the points of the face that pass over it, nearest first.
@@ -35,25 +36,50 @@ They are its x and y, a direction, a length, the phase of its steps, and how the
 """
 
 
-@routine
+@outlined
 def sweep(task: SweepTask, way: Way, face: Grid, out: Grid, spare: Address) -> None:
-    """Signed distances to the solid, or with a light, how far each side in view is turned from it."""
-    lit, size = task.light_x != 0 or task.light_y != 0, face.pitch * face.height
-    slopes = _slopes(task, face, spare + 4 * LANES, size if lit else 0)
-    # The rays of a square block end sooner than those of a row, since fewer blocks lie across an edge.
-    across, down = f32(count_from(0) & (_BLOCK - 1)), f32(count_from(0) >> 2)
+    """Signed distances to the solid."""
     for row in range(0, out.height, _BLOCK):
         for column in range(0, out.width, _BLOCK):
-            rays = _rays(way, face, across + (out.x + column - face.x), down + (out.y + row - face.y))
-            store(spare, _shade(task, face, slopes, rays) if lit else _depth(task, way, face, rays))
-            for line in range(min(_BLOCK, out.height - row)):
-                copy(address_in(out, column, row + line), spare + 4 * _BLOCK * line, 4 * _BLOCK)
-    if task.thin and not lit:
+            first, last = _probe(task, way, face, out.x + column - face.x, out.y + row - face.y, spare)
+            if first <= last:
+                depth = _depth(task, way, face, _rays(way, face, out, column, row), first, last)
+            else:
+                depth = f32(first * task.band)
+            _store_block(depth, out, column, row, spare)
+    if task.thin:
         _deepen(as_f32(out.address), out.width, out.height, task.band)
 
 
+@outlined
+def shade(task: SweepTask, way: Way, face: Grid, solid: Grid, out: Grid, spare: Address) -> None:
+    """How far each side in view is turned from the light, wherever the coverage `solid` is above 0."""
+    slopes, covered = _slopes(task, face, spare + 8 * LANES), as_f32(spare + 4 * LANES)
+    fill(out.address, out.pitch * out.height, 0)
+    for row in range(0, out.height, _BLOCK):
+        for first in columns(out):
+            total = f32(0)
+            for line in range(row, min(row + _BLOCK, out.height)):
+                total = total + read(solid, first, line)
+            store(covered.address, total)
+            for at in range(0, LANES, _BLOCK):
+                if covered[at] + covered[at + 1] + covered[at + 2] + covered[at + 3] > 0:
+                    values = _shade(task, face, slopes, _rays(way, face, out, first + at, row))
+                    _store_block(values, out, first + at, row, spare)
+
+
 @inline
-def _rays(way: Way, face: Grid, x: Lanes, y: Lanes) -> _Rays:
+def _store_block(values: Lanes, out: Grid, column: int, row: int, spare: Address) -> None:
+    store(spare, values)
+    for line in range(min(_BLOCK, out.height - row)):
+        copy(address_in(out, column, row + line), spare + 4 * _BLOCK * line, 4 * _BLOCK)
+
+
+@inline
+def _rays(way: Way, face: Grid, out: Grid, column: int, row: int) -> _Rays:
+    """The rays of a square block end sooner than those of a row, since fewer blocks lie across an edge."""
+    x = f32(count_from(0) & (_BLOCK - 1)) + (out.x + column - face.x)
+    y = f32(count_from(0) >> 2) + (out.y + row - face.y)
     ex, ey = (x + (face.x + 0.5)) * way.shrink - way.dx, (y + (face.y + 0.5)) * way.shrink - way.dy
     length = max(sqrt(ex * ex + ey * ey), 1e-6)
     inverse = 1 / length
@@ -65,17 +91,57 @@ def _rays(way: Way, face: Grid, x: Lanes, y: Lanes) -> _Rays:
 
 
 @inline
-def _depth(task: SweepTask, way: Way, face: Grid, rays: _Rays) -> Lanes:
+def _probe(task: SweepTask, way: Way, face: Grid, left: int, top: int, spare: Address) -> tuple[float, float]:
+    """The stretch of a block's rays that comes near the face, in shares of their length.
+
+    Here the lanes lie along the one ray of its centre. An empty stretch starts at 1 where the block is deep
+    in the solid, and at -1 where it is far outside.
+    """
+    x, y, swell = left + (_BLOCK - 1) / 2, top + (_BLOCK - 1) / 2, 1 / (1 - way.shrink)
+    ex, ey = (
+        ((x + face.x + 0.5) * way.shrink - way.dx) * swell,
+        ((y + face.y + 0.5) * way.shrink - way.dy) * swell,
+    )
+    length = math.sqrt(ex * ex + ey * ey)
+    count = whole_lanes(int(length / _PROBE_STEP) + 2)
+    step = 1 / (count - 1)
+    deep = task.band + _BLOCK_RADIUS + task.inset
+    near = task.band + _BLOCK_RADIUS + (length + (task.band + _BLOCK_RADIUS) * (swell - 1)) * step / 2
+    first, last = f32(2), f32(-1)
+    for number in range(0, count, LANES):
+        share = f32(count_from(number)) * step
+        value, scale = _sample(face, share * ex + x, share * ey + y), share * (swell - 1) + 1
+        if any_positive(value - scale * deep):
+            return 1.0, 0.0
+        is_near = value + scale * near
+        first, last = min(first, where_positive(is_near, share, first)), where_positive(is_near, share, last)
+    if not any_positive(last + 0.5):
+        return -1.0, -2.0
+    return max(_least(first, spare) - step, 0.0), min(step - _least(0 - last, spare), 1.0)
+
+
+@inline
+def _least(values: Lanes, spare: Address) -> float:
+    store(spare, values)
+    least = as_f32(spare)[0]
+    for lane in range(1, LANES):
+        least = min(least, as_f32(spare)[lane])
+    return least
+
+
+@inline
+def _depth(task: SweepTask, way: Way, face: Grid, rays: _Rays, first: float, last: float) -> Lanes:
     """Long strides find most of the greatest depth, so that the careful ones can skip all that is less."""
-    x, y, ux, uy, length, phase, taper = rays
-    best, caution = f32(-task.band), 1 / (1 + task.band * taper)
+    x, y, ux, uy, whole, phase, taper = rays
+    start = max(min(whole / 2, task.inset), floor((whole * first + phase) / _STEP) * _STEP - phase)
+    best, caution, length = f32(-task.band), 1 / (1 + task.band * taper), max(whole * last, start)
     for careful in range(2):
-        along, possible, rising = min(length / 2, task.inset), f32(-math.inf), f32(-math.inf)
+        along, possible, rising = start, f32(-math.inf), f32(-math.inf)
         while True:
             value, scale = _sample(face, x + along * ux, y + along * uy), 1 + along * taper
             best = max(best, value / scale if way.shrink else value)
             possible = max(possible, (rising + value) / 2)  # the most that a stride can have passed over
-            if not _any_positive(min(length - along, task.band - best)):
+            if not any_positive(min(length - along, task.band - best)):
                 break
             if careful:
                 far_from_edge = (absolute(value) - 1) / 2  # where a rougher distance will do
@@ -84,7 +150,7 @@ def _depth(task: SweepTask, way: Way, face: Grid, rays: _Rays) -> Lanes:
                 stride = max(task.band - value, 1) * 1.2
             onward = min(_next(phase, along, stride), length)
             along, rising = onward, value + (onward - along)
-        if not _any_positive(min(task.band - best, possible - min(best, best * scale))):
+        if not any_positive(min(task.band - best, possible - min(best, best * scale))):
             break
     return best
 
@@ -99,9 +165,9 @@ def _shade(task: SweepTask, face: Grid, slopes: tuple[Grid, Grid], rays: _Rays) 
         value = _sample(face, at_x, at_y)
         # Just beyond the solid it is shaded too, faintly, for its smoothed edge.
         added = max(min(max(value + 0.5, 1e-3 * (value + task.band)), 1) - covered, 0)
-        if _any_positive(added):
+        if any_positive(added):
             total, covered = total + added * _darkness(task, slopes, at_x, at_y), covered + added
-        if not _any_positive(min(length - along, 0.9999 - covered)):
+        if not any_positive(min(length - along, 0.9999 - covered)):
             return total / max(covered, 1e-12)
         along = min(_next(phase, along, -task.band - value), length)
 
@@ -114,9 +180,9 @@ def _darkness(task: SweepTask, slopes: tuple[Grid, Grid], x: Lanes, y: Lanes) ->
 
 
 @inline
-def _slopes(task: SweepTask, face: Grid, out: Address, size: int) -> tuple[Grid, Grid]:
-    """Writes `size` bytes of the face's fall across, and of that down. No edge lies near its border."""
-    whole, part = int(task.smoothing), task.smoothing - int(task.smoothing)
+def _slopes(task: SweepTask, face: Grid, out: Address) -> tuple[Grid, Grid]:
+    """Writes the face's fall across, and then that down. No edge lies near its border."""
+    whole, part, size = int(task.smoothing), task.smoothing - int(task.smoothing), face.pitch * face.height
     fill(out, 2 * size, 0)
     for at in range((whole + 1) * face.pitch, size - (whole + 1) * face.pitch, 4 * LANES):
         store(out + at, _fall(face.address + at, 4, whole, part))
@@ -135,11 +201,6 @@ def _fall(at: Address, step: int, whole: int, part: float) -> Lanes:
 def _next(phase: Lanes, along: Lanes, clear: Lanes) -> Lanes:
     """The next step that matters, where nothing does for a length of `clear`."""
     return (floor((phase + along + max(clear, 0)) / _STEP + 0.05) + 1) * _STEP - phase
-
-
-@inline
-def _any_positive(values: Lanes) -> bool:
-    return bool(any_set(u8(where_positive(values, i32(1), i32(0)))))
 
 
 @inline

@@ -16,6 +16,7 @@ from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.animation.registry import known_effects
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.backends.cpu.renderer import preload
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
@@ -322,4 +323,5 @@ def warm_up(characters: str = "\N{GRINNING FACE}\N{CJK UNIFIED IDEOGRAPH-4E00}")
         stack.preload(checked("characters", instance(str), characters))
     # The default font, and what finds scripts, directions and line breaks beyond English.
     Text("{fade}<wave>A \N{CYRILLIC CAPITAL LETTER ZHE}", width=1, direction="rtl").render(1)
+    preload()
     gc.collect()  # imports leave a full collection due, which would take most of some early frame

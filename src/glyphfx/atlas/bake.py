@@ -4,10 +4,11 @@ import math
 from functools import lru_cache
 
 from glyphfx.atlas.bake_key import BakeKey, Inner, Part
+from glyphfx.atlas.key_set import KeySet
 from glyphfx.atlas.program import Grid, Program, ProgramWriter, Window
 from glyphfx.atlas.sampler import REACH, Sampler
 from glyphfx.atlas.shape import Traits
-from glyphfx.geometry import Edges, Point
+from glyphfx.geometry import Point
 
 TEXELS_PER_SIGMA = 2.5
 """A blur is stored no finer; bilinear sampling is then within 2 levels."""
@@ -15,30 +16,6 @@ _WIDEST_BAND = 128  # texels: the work grows with its square, and an edge that f
 _FINE_SIZE = 80  # pixels per em, up to which the gaps and creases of outlines and solids need finer texels
 _COARSE_SIZE, _COARSE_GROW = 360, 8  # pixels, from which an enlarged round outline needs half the texels
 _FAINT = 2  # levels; the tail of an effect's blur is cut below this, since much of its area lies there
-
-
-class KeySet:
-    """The bake keys of one shape at one zoom. Those of a text's glyphs are mostly the same."""
-
-    def __init__(self, keys: tuple[BakeKey, ...], zoom: float) -> None:
-        self.keys = keys
-        self._per_area = self._per_width = self._per_height = self._fixed = 0.0
-        for key in keys:
-            left, top, right, bottom = key.margins
-            swept = sum(sweep.length for sweep in {part.sweep for part in key.parts} if sweep)
-            weight = zoom**2 * (1 + (len(key.parts) - 1) / 8 + min(swept * zoom, 64) / 8)
-            self._per_area += weight
-            self._per_width += weight * (top + bottom)
-            self._per_height += weight * (left + right)
-            self._fixed += weight * (left + right) * (top + bottom)
-
-    def cost(self, ink: Edges) -> float:
-        """About how many pixels baking measures. A further copy, or step of a sweep, is an eighth more."""
-        width, height = ink[2] - ink[0], ink[3] - ink[1]
-        return (self._per_area * height + self._per_width) * width + self._per_height * height + self._fixed
-
-
-key_set = lru_cache(maxsize=256)(KeySet)
 
 
 @lru_cache(maxsize=256)
@@ -160,11 +137,11 @@ def _smoothed(shape: Sampler, grid: Grid, sigma: float, window: Window, along: P
 
 def _sides(shape: Sampler, key: BakeKey, light: Inner) -> None:
     """The share of a solid's coverage that is in shade. A pixel style has two tones."""
-    window = shape.sharp_window(key.parts, _density(shape, key))
-    darkness = shape.whole.darkness(key, window, (light.x, light.y))
+    solid = shape.coverage(key, shape.sharp_window(key.parts, _density(shape, key)))
+    darkness = shape.whole.darkness(key, solid, (light.x, light.y))
     if key.pixel:
         darkness = shape.steps.floor(darkness.scaled(1, 0.499))
-    _store_shading(shape, key, shape.steps.product(darkness, shape.coverage(key, window)))
+    _store_shading(shape, key, shape.steps.product(darkness, solid))
 
 
 def _store_shading(shape: Sampler, key: BakeKey, values: Grid) -> None:

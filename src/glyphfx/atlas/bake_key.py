@@ -1,6 +1,7 @@
 """What to bake from a shape. Lengths are in pixels at the glyph's own size."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -32,9 +33,9 @@ class Sweep(NamedTuple):
         shrink = min(self.depth / max(math.hypot(across, down), 1e-9), _MOST_SHRINK)
         return Sweep(x * shrink, y * shrink, shrink, inset=self.inset)
 
-    def bounded(self, pen: Point, ink: Edges, box: Point) -> "Sweep":
-        """With a round `shrink` that is no less than the shape's, so that most shapes have the same."""
-        return self._replace(shrink=1 - 1 / math.ceil(1 / (1 - self.placed(pen, ink, box).shrink)))
+    def most_shrink(self, pen: Point, ink: Edges, box: Point) -> float:
+        """A round number that is no less than the shape's `shrink`, so that most shapes have the same."""
+        return 1 - 1 / math.ceil(1 / (1 - self.placed(pen, ink, box).shrink))
 
     @property
     def length(self) -> float:
@@ -98,9 +99,9 @@ class BakeKey(NamedTuple):
             else self
         )
 
-    def bounded(self, pen: Point, ink: Edges, box: Point) -> "BakeKey":
-        parts = (part._replace(sweep=part.sweep and part.sweep.bounded(pen, ink, box)) for part in self.parts)
-        return self._replace(parts=tuple(parts))
+    def shrunk(self, shrinks: Mapping[Sweep, float]) -> "BakeKey":
+        sweeps: dict[Sweep | None, Sweep] = {each: each._replace(shrink=shrinks[each]) for each in shrinks}
+        return self._replace(parts=tuple(p._replace(sweep=sweeps.get(p.sweep, p.sweep)) for p in self.parts))
 
     @property
     def rounded(self) -> "BakeKey":

@@ -6,7 +6,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from glyphfx.atlas.bake import KeySet, key_set, program_for
+from glyphfx.atlas.bake import program_for
+from glyphfx.atlas.key_set import KeySet, key_set
 from glyphfx.atlas.pictures import picture_field
 from glyphfx.atlas.program import Program
 from glyphfx.atlas.shape import Shape
@@ -23,6 +24,7 @@ from glyphfx.threads import run_together
 _TEXELS_PER_THREAD = 200_000  # with fewer to work out, waking a thread costs more than it saves
 _MOST_INPUT = 8 << 20  # bytes that wait to be baked
 _LEAST_MEMORY, _KEPT_MEMORY = 3 << 20, 32 << 20  # bytes for each thread's grids, between frames
+_FIRST_TEXELS, _FIRST_MEMORY = 3 << 20, 1 << 19  # bytes that a title takes
 _MOST_MEMORY = 256 << 20  # fewer threads are used where they would take more than this together
 
 
@@ -81,6 +83,11 @@ class Baker:
         memories = self._memory_for(max(1, min(settings.threads, baking.count, *most)), baking.most_memory)
         workspaces = [Workspace(places=Table(Place, places), memory=memory) for memory in memories]
         run_together(partial(kernels.bake_fields, baking, atlas.texels.bytes), workspaces)
+
+    def preload(self) -> None:
+        self.atlas.texels.commit(_FIRST_TEXELS)
+        for memory in self._memory_for(min(settings.threads, 2), 0):
+            memory.commit(_FIRST_MEMORY)
 
     def _without_pictures(
         self, shape: Shape, bitmap: Bitmap, keys: KeySet, numbers: list[int]

@@ -110,14 +110,15 @@ class ProgramWriter:
     def picture(self, source: int, window: Window) -> Grid:
         return self._add(_Step(ops.PICTURE, window, amount=source))
 
-    def united(self, grid: Grid, shifts: Sequence[Point], window: Window) -> Grid:
-        """The greatest of moved copies of a grid, which is in `window.around(shifts)` and not negated."""
+    def united(self, grid: Grid, shifts: Sequence[Point], window: Window, band: float) -> Grid:
+        """The greatest of moved copies of distances in `window.around(shifts)`, true within a band."""
         numbers = array("f", [length for shift in shifts for length in shift]).tobytes()
-        made = self._add(_Step(ops.UNITE, window, (Grid(grid.step, grid.window),), len(shifts), numbers))
+        source, outside, inside = Grid(grid.step, grid.window), band + grid.bias, band - grid.bias
+        made = self._add(_Step(ops.UNITE, window, (source,), len(shifts), numbers, outside, inside))
         return Grid(made.step, window, *grid[2:])
 
-    def swept(self, face: Grid, way: int, task: bytes, window: Window) -> Grid:
-        return self._add(_Step(ops.SWEEP, window, (self.maximum(face, face),), way, task))
+    def swept(self, face: Grid, way: int, task: bytes, window: Window, *solid: Grid) -> Grid:
+        return self._add(_Step(ops.SWEEP, window, (self.maximum(face, face), *solid), way, task))
 
     def mean(self, grid: Grid, factor: int) -> Grid:
         return (
@@ -158,8 +159,7 @@ class ProgramWriter:
 
     def store(self, levels: Grid, spread: float = 0, least: int = 0) -> None:
         """The next field. Its ink is its window's box and margins, or else its texels of `least` or more."""
-        rounded = levels.scaled(1, 0.5).clipped(0, 255)
-        self._steps.append(_Step(ops.STORE, levels.window, (rounded,), least, band=spread))
+        self._steps.append(_Step(ops.STORE, levels.window, (levels.clipped(0, 255),), least, band=spread))
 
     def finish(self, size: float) -> Program:
         slots, numbers, rows = self._slots(), bytearray(), []

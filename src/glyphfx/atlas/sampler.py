@@ -73,11 +73,11 @@ class Sampler:
         added = self.steps.sum(through, before.scaled(-1)).clipped(0, 1)
         return self.steps.minimum(added, self.coverage(key, window))
 
-    def darkness(self, key: BakeKey, window: Window, light: Point) -> Grid:
-        """How far the side in view is turned from a light, from 0 to 1, where all parts have one sweep."""
-        sweep = key.parts[0].sweep
-        assert sweep
-        return self._swept(tuple(part._replace(sweep=None) for part in key.parts), sweep, window, 1, light)
+    def darkness(self, key: BakeKey, solid: Grid, light: Point) -> Grid:
+        """Within a solid's coverage, how far the side in view is turned from a light, from 0 to 1."""
+        sweep, faces = key.parts[0].sweep, tuple(part._replace(sweep=None) for part in key.parts)
+        assert sweep  # all its parts have the same
+        return self._swept(faces, sweep, solid.window, 1, light, solid)
 
     def _union(self, parts: tuple[Part, ...], window: Window, band: float) -> Grid:
         """Each is clipped to the band, so that no wider one of another layer changes a texel."""
@@ -92,7 +92,8 @@ class Sampler:
         if shifts == [(0, 0)]:
             return self._grown(base, window, band)
         # Reading between texels takes a band that much wider.
-        return self.steps.united(self._grown(base, window.around(shifts), band + 1.5), shifts, window)
+        one = self._grown(base, window.around(shifts), band + 1.5)
+        return self.steps.united(one, shifts, window, band + _SURPLUS)
 
     def _grown(self, part: Part, window: Window, band: float) -> Grid:
         steps = self.steps
@@ -115,7 +116,13 @@ class Sampler:
         return steps.distances(edge, area, window, outside, inside).scaled(1, grow)
 
     def _swept(
-        self, faces: tuple[Part, ...], sweep: Sweep, window: Window, band: float, light: Point = (0, 0)
+        self,
+        faces: tuple[Part, ...],
+        sweep: Sweep,
+        window: Window,
+        band: float,
+        light: Point = (0, 0),
+        *solid: Grid,
     ) -> Grid:
         density, smoothing = window.density, 0.75
         length = min(sweep.length * density, 512)
@@ -128,4 +135,4 @@ class Sampler:
             light_x=light[0], light_y=light[1], smoothing=smoothing,
             thin=max(face.grow for face in faces) * self.zoom < REACH,
         )  # fmt: skip
-        return self.steps.swept(face, self.steps.input(Shape.way, sweep, density), task, window)
+        return self.steps.swept(face, self.steps.input(Shape.way, sweep, density), task, window, *solid)

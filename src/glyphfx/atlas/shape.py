@@ -11,7 +11,7 @@ from glyphfx.atlas.corners import Polygons, pixel_polygons, traced_polygons
 from glyphfx.atlas.dropouts import with_dropouts
 from glyphfx.atlas.stroke import Stroke, stroke
 from glyphfx.atlas.tracing import trace
-from glyphfx.fonts.flattening import TOLERANCE, Segments, flatten
+from glyphfx.fonts.flattening import TOLERANCE, Segments, bounds, flatten
 from glyphfx.fonts.source import Bitmap, Contours, Source
 from glyphfx.geometry import Edges, Point
 from glyphfx.lazy import lazy
@@ -73,13 +73,13 @@ class Shape:
         return min(lefts), min(tops), max(rights), max(bottoms)
 
     def edge(self, piece: int) -> bytes:
-        return (self if piece == OWN else self._pieces[piece]).segments.tobytes()
+        return self._piece(piece).segments.tobytes()
 
     def stroke_edge(self, piece: int, grow: float, miter_limit: float) -> bytes:
-        return (self if piece == OWN else self._pieces[piece])._stroke(grow, miter_limit).edge.tobytes()
+        return self._piece(piece)._stroke(grow, miter_limit).edge.tobytes()
 
     def stroke_area(self, piece: int, grow: float, miter_limit: float) -> bytes:
-        return (self if piece == OWN else self._pieces[piece])._stroke(grow, miter_limit).area.tobytes()
+        return self._piece(piece)._stroke(grow, miter_limit).area.tobytes()
 
     def way(self, sweep: Sweep, density: float) -> bytes:
         sweep = sweep.placed(*self.place)
@@ -132,9 +132,12 @@ class Shape:
         assert isinstance(self.form, Contours) and self.form.joint
         return [self._as(form) if form else self for form in self.form.joint]
 
+    def _piece(self, piece: int) -> "Shape":
+        return self if piece == OWN else self._pieces[piece]
+
     def _as(self, form: Contours) -> "Shape":
         other = copy(self)
-        other.form, other.ink, other._strokes = form, _including(self.ink, form.points, self.size), {}
+        other.form, other.ink, other._strokes = form, _including(self.ink, bounds(form.points), self.size), {}
         for name in "segments", "_polygons":
             vars(other).pop(name, None)
         return other
@@ -153,7 +156,7 @@ class Shape:
         (left, top, right, bottom), grow = self.ink, max(part.grow, 0)
         box = left - grow, top - grow, right + grow, bottom + grow
         if part.miter_limit > 1 and grow:
-            box = _including(box, self._stroke(grow, part.miter_limit).area[:, :2], self.size)
+            box = _including(box, self._stroke(grow, part.miter_limit).box, self.size)
         left, top, right, bottom = box
         if part.sweep:
             sweep = part.sweep.placed(*self.place)
@@ -163,12 +166,11 @@ class Shape:
         return left + part.dx, top + part.dy, right + part.dx, bottom + part.dy
 
 
-def _including(box: Edges, points: NDArray[np.float32], size: float) -> Edges:
-    """`points` are in em."""
-    if not len(points):
+def _including(box: Edges, other: Edges | None, size: float) -> Edges:
+    """`other` is in em."""
+    if not other:
         return box
-    columns = points.T.copy()
-    (left, top), (right, bottom) = columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
+    left, top, right, bottom = other
     return (
         min(box[0], left * size),
         min(box[1], top * size),

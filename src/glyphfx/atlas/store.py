@@ -70,9 +70,9 @@ class Atlas:
     def add_field(self, key: int, field: BakedField) -> None:
         values, (left, top, right, bottom) = field.values, field.ink
         (planes, height, width), size = values.shape, 2 * values.size + FIELD_END
-        self.texels = self.texels.grown(self.used + size)
+        spare = np.empty(width, np.uint16)
         kernels.store_field(
-            values, width, planes * height, field.gain, field.bias, self.texels.bytes, self.used
+            values, width, planes * height, field.gain, field.bias, self._room(size).data, spare
         )
         row = _pack_field(
             key=key, offset=self.used, size=size, last_used=self.frame, first_used=self.frame,
@@ -84,8 +84,7 @@ class Atlas:
 
     def add_paint(self, key: int, pixels: NDArray[np.uint8]) -> None:
         (height, width, _), size = pixels.shape, pixels.size
-        self.texels = self.texels.grown(self.used + size)
-        self.texels.array[self.used : self.used + size] = pixels.ravel()
+        self._room(size)[:] = pixels.ravel()
         row = _pack_field(
             key=key, offset=self.used, size=size, last_used=self.frame, first_used=self.frame,
             width=width, height=height,
@@ -109,6 +108,10 @@ class Atlas:
         self.frame += 1
         return over
 
+    def _room(self, size: int) -> NDArray[np.uint8]:
+        self.texels = self.texels.grown(self.used + size)
+        return self.texels.array[self.used : self.used + size]
+
     def _add(self, row: bytes, size: int) -> None:
         self.fields = self.fields.grown(self.count + 1)
         self.fields[self.count] = row
@@ -116,9 +119,13 @@ class Atlas:
 
     def _keep(self, fields: NDArray[np.void], budget: int) -> None:
         texels, self.used = self.texels.array, 0
-        for offset, size in fields[["offset", "size"]].tolist():
-            texels[self.used : self.used + size] = texels[offset : offset + size]
-            self.used += size
+        starts, stops = fields["offset"], fields["offset"] + fields["size"]
+        gaps = starts[1:] != stops[:-1]  # fields with no gap between them move as one
+        for start, stop in zip(
+            [*starts[:1], *starts[1:][gaps]], [*stops[:-1][gaps], *stops[-1:]], strict=True
+        ):
+            texels[self.used : self.used + stop - start] = texels[start:stop]
+            self.used += int(stop - start)
         if len(texels) > 2 * max(budget, self.used):  # one huge frame should not hold its memory for ever
             self.texels = Buffer(np.uint8, max(budget, self.used, 1))
             self.texels.array[: self.used] = texels[: self.used]

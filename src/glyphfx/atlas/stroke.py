@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphfx.atlas.corners import Polygons
-from glyphfx.fonts.flattening import Segments, collect
+from glyphfx.fonts.flattening import Segments, bounds, collect
+from glyphfx.geometry import Edges
 from glyphfx.limits import JOINED_EDGE
 from glyphfx.native.library import kernels
 
@@ -16,6 +17,7 @@ class Stroke(NamedTuple):
     """Loops that cross themselves, and fill the grown shape by the non-zero rule."""
     edge: Segments
     """The parts of them that are not buried in it."""
+    box: Edges | None
 
 
 def stroke(polygons: Polygons, width: float, miter_limit: float, tolerance: float) -> Stroke:
@@ -23,5 +25,5 @@ def stroke(polygons: Polygons, width: float, miter_limit: float, tolerance: floa
     JOINED_EDGE.check(count := len(polygons.segments))
     step = math.sqrt(8 * min(tolerance / width, 0.02))
     area = collect(kernels.stroke, 4 * count, *polygons, count, width, miter_limit, step)
-    crossings = np.empty((len(area), 2), np.float32)
-    return Stroke(area, collect(kernels.exposed, 2 * len(area), area, len(area), crossings))
+    spare = np.empty((len(area) + 1, 4), np.float32)
+    return Stroke(area, collect(kernels.exposed, 2 * len(area), area, len(area), spare), bounds(area[:, :2]))

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.mattes import sprite_for
 from glyphfx.atlas import paints, patterns
-from glyphfx.atlas.bake import KeySet, key_set
 from glyphfx.atlas.baker import Baker
+from glyphfx.atlas.key_set import KeySet, key_set
 from glyphfx.atlas.shape import Shape
 from glyphfx.atlas.store import Atlas
 from glyphfx.batching.paints import ResolvedPaint, resolve_paint
@@ -50,20 +50,18 @@ def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[Shape, K
     """One for each shape and zoom, so that all of a glyph's layers share the work of measuring it."""
     groups: dict[tuple[int, int, float], dict[int, _Wanted]] = defaultdict(dict)
     places, wanted = _columns(misses, "draw", "shape", "zoom"), _columns(misses, "wanted", "grow", "blur")
-    for place, key, each in zip(places, misses["key"].tolist(), wanted, strict=True):
-        groups[place][key] = each
+    for place, key, field in zip(places, misses["key"].tolist(), wanted, strict=True):
+        groups[place][key] = field
     known: dict[tuple[object, ...], KeySet] = {}
     jobs = []
     for (draw, row, zoom), group in groups.items():
         batch = recording.batches[draw]
         glyph, name = batch.shape(row), (zoom, *group.values())
         shape = Shape(batch.sources[glyph.source], glyph, zoom, batch.pixel, batch.layout.size)
-        if batch.plan.converges or name not in known:
-            keys = [batch.plan.bake_keys[key].grown(grow).blurred(blur) for key, grow, blur in group.values()]
-            if batch.plan.converges:
-                keys = [key.bounded(*shape.place) for key in keys]
-            known[name] = key_set(tuple(keys), zoom)
-        jobs.append((shape, known[name], list(group)))
+        if not (keys := known.get(name)):
+            each = (batch.plan.bake_keys[key].grown(grow).blurred(blur) for key, grow, blur in group.values())
+            keys = known[name] = key_set(tuple(each), zoom)
+        jobs.append((shape, keys.bounded(*shape.place) if keys.converging else keys, list(group)))
     return jobs
 
 

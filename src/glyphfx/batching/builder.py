@@ -41,7 +41,7 @@ class Builder:
     def reset(self) -> None:
         self.resets += 1
         self.atlas = Atlas(settings.atlas_bytes)
-        self._baker = Baker(self.atlas)
+        self.baker = Baker(self.atlas)
         self.groups, self.passes = Table(Group), Table(Pass)
         self.quads, self.paints = Table(Quad), Table(PaintInstance)
         self.distortions = Table(Distortion)
@@ -64,7 +64,7 @@ class Builder:
             elif self._misses.capacity < min(miss_count, _MOST_MISSES):  # a glyph's layers are baked together
                 self._misses = self._misses.grown(min(miss_count, _MOST_MISSES))
             else:
-                baked = bake_missing(self._baker, recording, self._misses.array[:miss_count], baked)
+                baked = bake_missing(self.baker, recording, self._misses.array[:miss_count], baked)
                 self.quads, self.paints = self.quads.grown(shapes + 1), self.paints.grown(shapes + 1)
                 self.distortions = self.distortions.grown(shapes + 1)
                 self.mattes = self.mattes.grown(draw_list.matte_count)
@@ -96,13 +96,13 @@ class Builder:
 
 
 builder = Builder()
-_lock = process_lock()
+flush_lock = process_lock()
 
 
 def with_draw_list(recording: Recording, use: Callable[[DrawList], None], even_empty: bool = False) -> None:
     """The list is valid during `use`. Threads take turns: all share the atlas."""
     frame = pack_frame(recording)
-    with _lock:
+    with flush_lock:
         # An interrupt, an error or a fork can stop a flush anywhere, so nothing that it touched is trusted.
         if builder.in_use:
             builder.reset()

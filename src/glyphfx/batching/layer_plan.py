@@ -100,7 +100,6 @@ class LayerPlan:
         paints = [layer.paint for layer in layers]
         self.paints = {key: each for each in paints for key in (each.row.key, each.row.relative_key)}
         self.follows_current = any(each.current for each in paints)
-        self.converges = any(layer.bake_key.converges for layer in layers)
         self.has_marks = any(style.mark for style in styles)
         self.has_inner_layers = any(layer.bake_key.inner for layer in layers)
         rows = [layer.paint.row for layer in layers]

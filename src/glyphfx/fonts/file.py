@@ -16,6 +16,7 @@ from glyphfx.limits import FONT_FILE
 SFNT = (b"\0\1\0\0", b"OTTO", b"true")
 WOFF = (b"wOFF", b"wOF2")
 COLLECTION = b"ttcf"
+_MOST_HASHED = 1 << 20  # bytes
 
 Stamp = tuple[int, int, int]
 
@@ -28,7 +29,9 @@ class FontFile:
         self.paths: tuple[Path, ...] = (path,)
         """All the files that it was read from."""
         data = _read(path)
-        self.digest = hashlib.sha256(data).digest()  # processors accelerate SHA-256
+        # Processors accelerate SHA-256, but a large file is sooner told from others by its stamp.
+        rest = repr(stamp(path)).encode() if len(data) > _MOST_HASHED else b""
+        self.digest = hashlib.sha256(memoryview(data)[:_MOST_HASHED]).digest() + rest
         if data[:4] in WOFF:
             data = _unpack_woff(data, path)
         _check_tables(data, path)

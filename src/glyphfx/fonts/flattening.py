@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.fonts.source import Contours
+from glyphfx.geometry import Edges
 from glyphfx.native.library import kernels
 
 Segments = NDArray[np.float32]
@@ -21,6 +22,17 @@ def flatten(contours: Contours, size: float, tangents: bool = False) -> Segments
     """
     verbs, points, _ = contours
     return collect(kernels.flatten, 4 * len(verbs), verbs, len(verbs), points, size / TOLERANCE, tangents)
+
+
+def bounds(points: NDArray[np.float32]) -> Edges | None:
+    if not len(points):
+        return None
+    columns = points.T.copy()
+    (left, top), (right, bottom) = (
+        np.minimum.reduce(columns, 1).tolist(),
+        np.maximum.reduce(columns, 1).tolist(),
+    )
+    return left, top, right, bottom
 
 
 def collect(kernel: Callable[..., int], room: int, *arguments: Any) -> Segments:

@@ -45,9 +45,8 @@ def merged(font: Any, glyph: int) -> Contours:
 def is_simple(shape: Contours) -> bool:
     """Whether it is known to need no merging, which costs several times as much as finding out."""
     segments = flatten(shape, _CHECKED_SIZE)
-    return len(segments) <= _MOST_CHECKED and kernels.is_simple(
-        segments, len(segments), np.empty_like(segments)
-    )
+    count = len(segments)
+    return count <= _MOST_CHECKED and kernels.is_simple(segments, count, np.empty((count + 1, 4), np.float32))
 
 
 def union(shapes: list[Contours]) -> Contours | None:

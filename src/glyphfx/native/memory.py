@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Sequence
 from ctypes import addressof, c_char
+from mmap import PAGESIZE
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeAlias, TypeVar
 
@@ -32,6 +33,10 @@ class Buffer(Generic[T]):
         larger: Self = self._empty(max(capacity, 2 * self.capacity))
         larger.bytes[: len(self.bytes)] = self.bytes
         return larger
+
+    def commit(self, size: int) -> None:
+        """Writes the pages of its first bytes, unchanged. A page's first write takes microseconds."""
+        self.array.view(np.uint8)[:size:PAGESIZE] |= 0
 
     def _empty(self, capacity: int) -> Any:
         return Buffer(self.array.dtype, capacity)

@@ -1,11 +1,12 @@
 """Runs the kernels over a draw list, on several threads where that pays."""
 
 from functools import partial
+from typing import Any, cast
 
 import numpy as np
 
 from glyphfx.backends.cpu.target import Target
-from glyphfx.batching.builder import builder, with_draw_list
+from glyphfx.batching.builder import builder, flush_lock, with_draw_list
 from glyphfx.batching.recording import Recording
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import Buffer
@@ -17,6 +18,7 @@ from glyphfx.settings import settings
 from glyphfx.threads import run_together
 
 _MASK_BYTES_PER_SLOT = 256
+_FIRST_BYTES = 2 << 20  # of masks, and of their index
 
 
 class _Renderer:
@@ -38,6 +40,10 @@ class _Renderer:
             draw = partial(kernels.draw_bands, draw_list, self._masks, self._bands, pixels)
             run_together(draw, scratches[:threads])
             return
+
+    def preload(self) -> None:
+        for memory in self._masks.owned:
+            cast(Buffer[Any], memory).commit(_FIRST_BYTES)
 
     def _start_afresh(self) -> None:
         self._scratches, self._bands = [_scratch(1)], _bands(256, 256)
@@ -69,6 +75,13 @@ def _mask_cache(budget: int) -> MaskCache:
 
 
 _renderer = _Renderer()
+
+
+def preload() -> None:
+    """Has the system provide now the memory that a first frame would wait for."""
+    with flush_lock:
+        builder.baker.preload()
+        _renderer.preload()
 
 
 def render(recording: Recording, target: Target) -> None:

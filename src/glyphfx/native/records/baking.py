@@ -15,9 +15,15 @@ They are true up to `band` outside and `depth` inside, and no nearer than that e
 PICTURE = 1
 """The bytes of input `count`, which starts with their `Bounds` in texels from the pen."""
 UNITE = 2
-"""The greatest of `count` copies of `a`, as it was stored. Each is moved by two numbers, in texels."""
+"""The greatest of `count` copies of `a`, as it was stored. Each is moved by two numbers, in texels.
+
+It is true from `-band` up to `depth`, and no nearer than that elsewhere.
+"""
 SWEEP = 3
-"""Of the distances `a`, which fill their grid. Its numbers are a `SweepTask`, and input `count` its `Way`."""
+"""Of the distances `a`, which fill their grid. Its numbers are a `SweepTask`, and input `count` its `Way`.
+
+It gives the solid's distances; or with the solid's coverage as `b`, the darkness of its sides.
+"""
 MEAN = 4
 """Of blocks of `count` texels each way. Beyond its window `a` is 0."""
 BLUR = 5
