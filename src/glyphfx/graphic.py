@@ -68,5 +68,5 @@ class Graphic(Animated):
         return TextAnimation(document, layout, self._look, self.seed)
 
     def _with_layers(self, animation: TextAnimation, layout: Layout, fill: Paint) -> GlyphBatch:
-        run, moving = RunStyle(self.layers, fill, self.size[1]), None if animation.still else animation
-        return make_batch(layout, [run], self._look.pixel, moving)
+        run = RunStyle(self.layers, fill, self.size[1], overlaps=len(layout.glyphs) > 1)
+        return make_batch(layout, [run], self._look.pixel, None if animation.still else animation)

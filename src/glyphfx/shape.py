@@ -1,5 +1,6 @@
 """Vector shapes, drawn as a glyph is: sharp at any scale, with any paint and layers."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, TypeVar
@@ -8,6 +9,7 @@ from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.placement import Placement
+from glyphfx.batching.quarters import quartered
 from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Variant
 from glyphfx.fonts.paths import PathSource, ellipse_path, rect_path, svg_path
@@ -28,6 +30,7 @@ _Kind = TypeVar("_Kind", bound="Shape")
 FillRule = Literal["nonzero", "evenodd"]
 _SIZE, _RADIUS = keyed(each(keyed(number(0)), 2)), keyed(number(0))
 _ROUNDING = stepped(1 / 4, low=0)  # of the sizes that a keyed shape is baked at, in pixels
+_SIDE = PICTURE_SIDE._replace(what="the shape's side")
 _SOURCES: dict[str, Callable[..., PathSource]] = {
     "path": svg_path,
     "rect": rect_path,
@@ -92,9 +95,11 @@ class Shape(Graphic):
         """`kind` is "path", "rect" or "ellipse", and `geometry` has the arguments that go with it."""
         self._tracks = Tracks(geometry, lambda _, keys: (keys, _ROUNDING))
         self._variants = Variants[Variant](1)
-        sizes = [self._source(state).size for state in self._tracks.extreme_states()]
-        self._size = max(width for width, _ in sizes), max(height for _, height in sizes)
-        self.animation = self._animate(self._layout(self._tracks.state_at(None)))
+        layouts = {state: self._layout(state) for state in self._tracks.extreme_states()}
+        widths, heights = zip(*(each.size for each in layouts.values()), strict=True)
+        self._size, self._moves = (max(widths), max(heights)), (len(set(widths)) > 1, len(set(heights)) > 1)
+        still = self._tracks.state_at(None)
+        self.animation = self._animate(layouts.get(still) or self._layout(still))
 
     @lazy
     def anchors(self) -> Anchors:
@@ -108,7 +113,7 @@ class Shape(Graphic):
     def ink_box(self) -> PixelBox:
         boxes = []
         for state in self._tracks.extreme_states():
-            batch = self._at(state).batch if self._tracks.keys else self.batch
+            batch = self._variant((state, math.inf)).batch if self._tracks.keys else self.batch
             (x, y, width, height), (across, down) = batch.ink_box, self._room_around(batch)
             boxes += [(x, y, width, height), (x + across, y + down, width, height)]
         return enclosing(boxes)
@@ -120,13 +125,11 @@ class Shape(Graphic):
     def record_by(
         self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
     ) -> None:
-        keyed = self._tracks.keys
-        animation, batch = self._at(self._tracks.state_at(t)) if keyed else (self.animation, self.batch)
-        if keyed:  # it grows from its anchor
+        animation, batch = self._at(t) if self._tracks.keys else (self.animation, self.batch)
+        if self._tracks.keys:  # it grows from its anchor
             if min(batch.layout.size) <= 0:
                 return
-            shares = self.anchors.shares_of(placement.anchor)
-            across, down = self._room_around(batch)
+            shares, (across, down) = self.anchors.shares_of(placement.anchor), self._room_around(batch)
             placement = placement.nested((across * shares[0], down * shares[1]), 1)
         recording.add(batch, placement, t, None if animation.still else TimeSample(animation, t, schedule))
 
@@ -142,22 +145,26 @@ class Shape(Graphic):
     def _room_around(self, batch: GlyphBatch) -> Size:
         return self._size[0] - batch.layout.size[0], self._size[1] - batch.layout.size[1]
 
-    def _source(self, state: State) -> PathSource:
-        geometry = self._tracks.resolve(state)
-        source = _SOURCES[self.kind](**geometry)
-        PICTURE_SIDE._replace(what="the shape's side").check(max(source.size))
-        return source
-
     def _layout(self, state: State) -> Layout:
-        source = self._source(state)
+        source = _SOURCES[self.kind](**self._tracks.resolve(state))
+        _SIDE.check(max(source.size))
         return one_glyph(source, source.ink, source.size, source.em)
 
-    def _at(self, state: State) -> Variant:
-        return self._variants.get(state, self._variant)
+    def _at(self, t: float | None) -> Variant:
+        state, influence = self._tracks.state_at(t), math.inf
+        if self.kind == "rect" and self._tracks.between_keys(state) and not self.animation.may_blur:
+            influence = self.batch.at(t).plan.influence
+        return self._variants.get((state, influence), self._variant)
 
-    def _variant(self, state: State) -> Variant:
-        animation = self._animate(self._layout(state))
-        return Variant(animation, self._with_layers(animation, animation.layout, self.fill))
+    def _variant(self, key: tuple[State, float]) -> Variant:
+        """With an infinite influence, the shape is baked whole."""
+        state, influence = key
+        if influence < math.inf:
+            layout = quartered(**self._tracks.resolve(state), influence=influence, moves=self._moves)
+        else:
+            layout = self._layout(state)
+        animation = self._animate(layout)
+        return Variant(animation, self._with_layers(animation, layout, self.fill))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _built, (type(self), self.kind, self.geometry, self.fill, self.layers, self.options)

@@ -107,6 +107,13 @@ def within(clips, draw):
     return clipped if clips else draw
 
 
+@pytest.mark.parametrize("options", [{}, {"opacity": 0.5, "angle": 5}], ids=str)
+def test_a_rectangle_between_two_sizes(canvas, options):
+    layers = [Glow(6, "cyan"), Outline(3, "#0f08")]
+    bar = Shape.rect(Keys({0: (100, 40), 1: (280, 80)}), 6, Gradient(["red", "#00f8"], 90), layers)
+    assert_parity(canvas, drawing(bar, t=0.7, **options))
+
+
 @pytest.mark.parametrize("preset", PRESET_NAMES)
 def test_presets(canvas, preset):
     assert_parity(canvas, drawing(Text("Jig <wave>Blade</> 42", preset, size=40), t=5.3))

@@ -5,10 +5,11 @@ import pickle
 
 import numpy as np
 import pytest
-from pictures import drawn, reduced
+from pictures import drawn, premultiplied, reduced
 from PIL import Image, ImageDraw
 
-from glyphfx import Keys, LimitError, Outline, Shape, StyleError
+from glyphfx import Bevel, Glow, Gradient, Keys, LimitError, Outline, Shadow, Shape, StyleError
+from glyphfx.batching.builder import builder
 
 STAR = [(50, 0), (79, 90), (2, 35), (98, 35), (21, 90)]
 STAR_PATH = "M" + " ".join(f"{x},{y}" for x, y in STAR) + "z"
@@ -57,6 +58,44 @@ def test_a_keyed_size_grows_from_the_anchor(anchor):
     )
     assert (ours == still).all()
     assert area(bar, t=0) == 0
+
+
+BARS = {
+    "translucent": {"radius": 8, "fill": "#f008"},
+    "pill": {"radius": 99, "fill": Gradient(["red", "blue"], 60), "layers": [Outline(3, "#0f08")]},
+    "glowing": {"radius": 5, "layers": [Glow(10, "cyan", strength=2), Shadow((5, 6), 4, spread=-3)]},
+    "frame": {"radius": 4, "fill": "transparent", "layers": [Outline(3, "red")]},
+    "hollow shadow": {"radius": 4, "fill": "transparent", "layers": [Shadow((4, 4), 3), Outline(3, "red")]},
+    "bevelled": {"fill": "gray", "layers": [Bevel(4)]},
+    "keyed outline": {"radius": 6, "layers": [Outline(Keys({0: 0, 1: 20}), "red")]},
+    "dissolving": {"radius": 4, "layers": [Outline(3, "red")], "effects": "<swing>{dissolve d=2}"},
+    "blurred": {"radius": 4, "effects": "{blur a=9px d=2}"},
+}
+
+
+@pytest.mark.parametrize("name", BARS)
+@pytest.mark.parametrize("options", [{}, {"opacity": 0.5}, {"scale": 1.3, "angle": 10}], ids=str)
+def test_a_rectangle_between_two_sizes_looks_as_the_still_one(name, options):
+    for first, last in ((20, 30), (220, 30)), ((20, 10), (220, 110)):
+        size = Keys({0: first, 1: last})
+        bar = Shape.rect(size, **BARS[name])
+        for t in 0.05, 0.2, 0.4625, 0.8:
+            ours, still = (
+                premultiplied(drawn(each, (380, 240), (190.25, 120), anchor="center", t=t, **options))
+                for each in (bar, Shape.rect(size.at(t), **BARS[name]))
+            )
+            assert abs(ours - still).max() <= 12
+
+
+def test_a_swinging_bar_bakes_few_fields():
+    def baked(bar, times):
+        builder.reset()
+        for t in times:
+            drawn(bar, (64, 64), t=t)
+        return builder.atlas.used
+
+    size, times = Keys({0: (100, 110), 1: (1000, 110)}), np.linspace(0, 1, 200).tolist()
+    assert baked(Shape.rect(size, 12), times) < 20 * baked(Shape.rect((1000, 110), 12), [0])
 
 
 def test_a_shape_is_pickled():

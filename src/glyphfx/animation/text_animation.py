@@ -250,6 +250,11 @@ class TextAnimation:
         moving = (step.bound.moves(self.style.intensity, self.style.pixel) for step in self.steps)
         return any(moving) or bool(np.count_nonzero(self.layout.chars["angle"]))
 
+    @lazy
+    def may_blur(self) -> bool:
+        traces = [step.bound.trace(self.style.intensity, self.style.pixel) for step in self.steps]
+        return not all(trace and all(each.channel != "blur" for each in trace.writes) for trace in traces)
+
     def _spread(self, boxes: Column) -> Column:
         """Grown by the most that blurs and distortions spread ink. One of each applies at a time."""
         most: dict[str, Column] = defaultdict(lambda: np.zeros_like(boxes))

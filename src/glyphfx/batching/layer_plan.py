@@ -9,6 +9,7 @@ from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, Resol
 from glyphfx.batching.paints import resolve_paint
 from glyphfx.digest import digest
 from glyphfx.geometry import Edges
+from glyphfx.lazy import lazy
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.record import packer
 from glyphfx.native.records.glyph_batch import (
@@ -52,6 +53,8 @@ class RunStyle(NamedTuple):
     strike: str | None = None
     moving: frozenset[str] = frozenset()
     """The settings that are on their way between two keys."""
+    overlaps: bool = False
+    """Its glyphs are overlapping parts of one shape."""
 
 
 class _Pass(NamedTuple):
@@ -72,6 +75,10 @@ class LayerPlan:
         passes = _with_covered(self._order(styles, pixel))
         if joined:
             passes = [_united(each) if each.depth == OUTLINE_DEPTH else each for each in passes]
+        if styles[0].overlaps:
+            passes = [
+                each if each.flags & PLATE else each._replace(flags=each.flags | UNITES) for each in passes
+            ]
         self.colors_rules = has_rules and any(style.underline or style.strike for style in styles)
         """Whether the face draws underlines and strikes as sets of their own."""
         if has_rules:
@@ -95,7 +102,7 @@ class LayerPlan:
             for number, style in enumerate(styles)
         )
 
-        layers = [layer for each in passes for layer in each.layers.values()]
+        self._layers = layers = [layer for each in passes for layer in each.layers.values()]
         self.bake_keys = {_digest(layer.bake_key): layer.bake_key for layer in layers}
         paints = [layer.paint for layer in layers]
         self.paints = {key: each for each in paints for key in (each.row.key, each.row.relative_key)}
@@ -115,6 +122,14 @@ class LayerPlan:
         pads = [pixel_pair(plate.padding, styles[number].size) for plate, on in self.plates for number in on]
         self.fringe = max([0, *edges, *map(max, pads)])
         """How far any sharp layer does, before it is moved."""
+
+    @lazy
+    def influence(self) -> float:
+        """How far along an edge its layers feel a corner. Infinite if one can fade as a shape grows."""
+        keys = [_drawn(layer) for layer in self._layers if not layer.plate]
+        if any(key.inner or key.hollow is not None for key in keys):
+            return math.inf
+        return max(max(key.margins) + max(0, -min(part.grow for part in key.parts)) for key in keys)
 
     def _order(self, styles: tuple[RunStyle, ...], pixel: bool) -> list[_Pass]:
         """Styles with the same list of layers share their passes. So do all faces, and equal plates."""
