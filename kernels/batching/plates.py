@@ -8,7 +8,7 @@ import math
 from typing import NamedTuple
 
 from glyphfx.native.records.frame import Frame
-from glyphfx.native.records.glyph_batch import Glyph, Stretch
+from glyphfx.native.records.glyph_batch import AS_DRAWN, Glyph, Stretch
 from kernels.batching.paths import bent_corners, tangent_at
 from kernels.batching.placing import (
     Fit,
@@ -78,10 +78,10 @@ def place_plate(
 ) -> PlacedShape:
     shape, pose, plate = item.shape, motion.pose, stretch_of(draw, item.row)
     scale = scale_of(pose)
-    if plate.bends:
+    if plate.bends == AS_DRAWN:
         fit = _fit_piece(frame, draw, shape, plate, pose, triangle)
     else:
-        if draw.options.path >= 0:  # it has one character, and turns as that does
+        if draw.options.path >= 0 and not plate.bends:  # it has one character, and turns as that does
             char = draw.batch.chars[shape.char]
             middle = moved(pose, char.x + char.w / 2, char.y + char.h / 2)[0]
             pose = _then(pose, tangent_at(path_of(frame, draw), draw.options.path_offset, shape.char, middle))

@@ -35,16 +35,18 @@ def at_rest(frame: Frame, draw: PlacedDraw, index: int) -> bool:
 
 
 @inline
-def point_of(
-    frame: Frame, draw: PlacedDraw, index: int, pose: Transform, x: float, y: float
-) -> tuple[float, float]:
-    """As `moved`, but true also to corners that make no parallelogram."""
-    at, char = frame.corners[draw.pose_row + index], draw.batch.chars[index]
-    (to_x, to_y), dx, dy = moved(pose, x, y), at.x0 + at.x2 - at.x1 - at.x3, at.y0 + at.y2 - at.y1 - at.y3
-    if abs(dx) + abs(dy) < 1e-9:  # as is usual, and it saves the divisions
-        return to_x, to_y
-    twist = ((x - char.x) / max(char.w, 1.0) - 0.5) * ((y - char.y) / char.h - 0.5)
-    return to_x + twist * dx, to_y + twist * dy
+def twist_of(frame: Frame, draw: PlacedDraw, index: int) -> tuple[float, float]:
+    """How far a character's corners are from making a parallelogram."""
+    at = frame.corners[draw.pose_row + index]
+    return at.x0 + at.x2 - at.x1 - at.x3, at.y0 + at.y2 - at.y1 - at.y3
+
+
+@inline
+def twist_at(frame: Frame, draw: PlacedDraw, index: int, x: float, y: float) -> tuple[float, float]:
+    """How much further such corners take a point than the character's pose does."""
+    char, (dx, dy) = draw.batch.chars[index], twist_of(frame, draw, index)
+    share = ((x - char.x) / max(char.w, 1.0) - 0.5) * ((y - char.y) / char.h - 0.5)
+    return share * dx, share * dy
 
 
 @inline

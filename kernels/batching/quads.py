@@ -24,6 +24,7 @@ from glyphfx.native.records.glyph_batch import (
     EDGE_SLACK,
     FACE,
     PIXELATED,
+    PLATE,
     SIZE_STEPS,
     Glyph,
     PackedLayer,
@@ -41,6 +42,7 @@ _SOFT_TEXELS, _SOFT_SIZE = 3, 48  # to a sigma and to the em; a blur gains nothi
 _SMALLEST_VIEW = 1 / 64  # pixels per unit; below this nothing can be read
 _LARGEST_QUAD = 1e7
 _BLUR_TAIL = 4  # sigmas
+_RISE_STEPS, _RIBBON_PHASES = 8, 16  # to a pixel, of the rise along a piece of a ribbon and of its place
 _LOOSENESS = 2  # texels by which a field's ink can pass its shape's
 
 
@@ -169,6 +171,8 @@ def make_quad(
         place, step = snap(place, size)
         if draw.posed and not (step or exact):
             place, deformation = _snap_deformed(place)
+        elif draw.posed and not (step or item.flags & PLATE):
+            place, deformation = _snap_sheared(place, item.shape)
     (xx, xy, yx, yy, _, _), upright = place, moved or step != 0
     if upright and item.shape.colored & PIXELATED:
         place = Transform(xx, xy, yx, yy, nearest(place.x), nearest(place.y))
@@ -274,6 +278,26 @@ def _snap_deformed(place: Transform) -> tuple[Transform, int]:
     xx, xy, yx, yy = _in_steps(xx), _in_steps(xy), _in_steps(yx), _in_steps(yy)
     x, y = nearest(x * PHASES), nearest(y * PHASES)
     return Transform(xx, xy, yx, yy, x / PHASES, y / PHASES), with_phases(number, int(x), int(y))
+
+
+@routine
+def _snap_sheared(place: Transform, shape: Glyph) -> tuple[Transform, int]:
+    """As `snap`, for a piece of a ribbon whose ends only rise or fall. They stray by 1/16 px at most."""
+    xx, xy, yx, yy, x, y = place
+    upright = abs(xy) > abs(yx)  # in a column
+    if abs(xx - 1) + abs(yy - 1) + min(abs(xy), abs(yx)) > 1e-6:
+        return place, 0
+    start, end = (shape.top, shape.bottom) if upright else (shape.left, shape.right)
+    slope, along, across = (xy, y, x) if upright else (yx, x, y)
+    steps = nearest(slope * (end - start) * shape.size * _RISE_STEPS)
+    stepped = steps / ((end - start) * shape.size * _RISE_STEPS)
+    along = nearest(along * PHASES)
+    across = nearest((across + (slope - stepped) * (start + end) / 2 * shape.size) * _RIBBON_PHASES)
+    number = mix(mix(2 + upright, int(steps)), int(across) & (_RIBBON_PHASES - 1))
+    number = with_phases(number, int(along), 0)
+    if upright:
+        return Transform(1, stepped, 0, 1, across / _RIBBON_PHASES, along / PHASES), number
+    return Transform(1, 0, stepped, 1, along / PHASES, across / _RIBBON_PHASES), number
 
 
 @inline

@@ -13,7 +13,16 @@ from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import UNITES, Glyph, PackedLayer
 from kernels.batching.paths import tangent_at
 from kernels.batching.placing import PlacedDraw, PlacedShape, fit_corners, path_of, placed, stretch_of
-from kernels.batching.poses import at_rest, parting, point_of, pose_of, scale_of, smoothstep, visibility
+from kernels.batching.poses import (
+    at_rest,
+    parting,
+    pose_of,
+    scale_of,
+    smoothstep,
+    twist_at,
+    twist_of,
+    visibility,
+)
 from kernels.batching.quads import LayeredShape
 from kernels.geometry import Box, Corners, Transform, moved
 from kernels.language.functions import inline
@@ -47,12 +56,14 @@ class Joints(NamedTuple):
     own: _Joint
     left: _Joint
     right: _Joint
+    twisted: bool
+    """The corners of one of these characters make no parallelogram."""
 
 
 @inline
 def unknown_joints() -> Joints:
     none = _Joint(-1, Transform(1, 0, 0, 1, 0, 0), 1.0, 0.0, 0.0, 0.0)
-    return Joints(0.0, none, none, none)
+    return Joints(0.0, none, none, none, False)
 
 
 @inline
@@ -78,11 +89,26 @@ def joints_of(frame: Frame, draw: PlacedDraw, item: LayeredShape, known: Joints)
     )
     if char == known.own.char and y == known.y:
         return known
+    pose, scale = _pose_and_scale(frame, draw, char, known)
+    own = _Joint(char, pose, scale, stretch.right - stretch.left, 0.0, 0.0)
+    left = _joint(frame, draw, known, own, stretch.left_char, stretch.left_width, stretch.left, y)
+    right = _joint(frame, draw, known, own, stretch.right_char, stretch.right_width, stretch.right, y)
+    twist = 0.0
+    for each in own, left, right:
+        dx, dy = twist_of(frame, draw, each.char)
+        twist += abs(dx) + abs(dy)
+    return Joints(y, own, left, right, twist > 1e-9)
+
+
+@inline
+def _pose_and_scale(frame: Frame, draw: PlacedDraw, char: int, known: Joints) -> tuple[Transform, float]:
+    """Along a ribbon, two of each three characters are known from the piece before."""
+    if char == known.own.char:
+        return known.own.pose, known.own.scale
+    if char == known.right.char:
+        return known.right.pose, known.right.scale
     pose = pose_of(frame, draw, char)
-    own = _Joint(char, pose, scale_of(pose), stretch.right - stretch.left, 0.0, 0.0)
-    left = _joint(frame, draw, own, stretch.left_char, stretch.left_width, stretch.left, y)
-    right = _joint(frame, draw, own, stretch.right_char, stretch.right_width, stretch.right, y)
-    return Joints(y, own, left, right)
+    return pose, scale_of(pose)
 
 
 @inline
@@ -114,13 +140,13 @@ def place_rule(
 
 @inline
 def _joint(
-    frame: Frame, draw: PlacedDraw, own: _Joint, neighbour: int, width: float, x: float, y: float
-) -> _Joint:
+    frame: Frame, draw: PlacedDraw, known: Joints, own: _Joint, neighbour: int, width: float,
+    x: float, y: float,
+) -> _Joint:  # fmt: skip
     """The fainter of two characters has the less say, so a new one does not tug at the ribbon."""
     if not draw.options.first <= neighbour < draw.options.stop:
         return own
-    pose = pose_of(frame, draw, neighbour)
-    scale = scale_of(pose)
+    pose, scale = _pose_and_scale(frame, draw, neighbour, known)
     theirs = own.width * visibility(frame, draw, neighbour, scale)
     ours = width * visibility(frame, draw, own.char, own.scale)
     x, y = _swapped(draw, x, y)
@@ -155,20 +181,38 @@ def _pull(joint: _Joint, inside: float, width: float) -> float:
 
 
 @inline
+def _mix(own: float, left: float, a: float, right: float, b: float) -> float:
+    return own + a * (left - own) + b * (right - own)
+
+
+@inline
+def _blend(own: Transform, left: Transform, a: float, right: Transform, b: float) -> Transform:
+    return Transform(
+        _mix(own.xx, left.xx, a, right.xx, b), _mix(own.xy, left.xy, a, right.xy, b),
+        _mix(own.yx, left.yx, a, right.yx, b), _mix(own.yy, left.yy, a, right.yy, b),
+        _mix(own.x, left.x, a, right.x, b), _mix(own.y, left.y, a, right.y, b),
+    )  # fmt: skip
+
+
+@inline
 def _edge(
     frame: Frame, draw: PlacedDraw, layer: PackedLayer, joints: Joints, along: float, x: float, box: Box
 ) -> tuple[float, float, float, float]:
     """Where the top and the bottom of the ribbon at `x` go, by the weights at `along` its stretch."""
-    _, own, left, right = joints
+    _, own, left, right, twisted = joints
     near, far = _swapped(draw, x, box.y), _swapped(draw, x, box.y + box.height)
     a, b = _pull(left, along, own.width), _pull(right, own.width - along, own.width)
-    top_x = top_y = bottom_x = bottom_y = scale = 0.0
-    for each, weight in (own, 1 - a - b), (left, a), (right, b):
-        pose, scale = each.pose, scale + weight * each.scale
-        x0, y0 = point_of(frame, draw, each.char, pose, near[0], near[1])
-        x1, y1 = point_of(frame, draw, each.char, pose, far[0], far[1])
-        top_x, top_y = top_x + weight * x0, top_y + weight * y0
-        bottom_x, bottom_y = bottom_x + weight * x1, bottom_y + weight * y1
+    pose, scale = (
+        _blend(own.pose, left.pose, a, right.pose, b),
+        _mix(own.scale, left.scale, a, right.scale, b),
+    )
+    (top_x, top_y), (bottom_x, bottom_y) = moved(pose, near[0], near[1]), moved(pose, far[0], far[1])
+    if twisted:
+        for each, weight in (own, 1 - a - b), (left, a), (right, b):
+            x0, y0 = twist_at(frame, draw, each.char, near[0], near[1])
+            x1, y1 = twist_at(frame, draw, each.char, far[0], far[1])
+            top_x, top_y = top_x + weight * x0, top_y + weight * y0
+            bottom_x, bottom_y = bottom_x + weight * x1, bottom_y + weight * y1
     if draw.options.path >= 0:
         path, offset = path_of(frame, draw), draw.options.path_offset
         top_x, top_y = moved(tangent_at(path, offset, own.char, top_x), top_x, top_y)

@@ -16,11 +16,12 @@ from glyphfx.markup.document import SPRITE, Document, Format
 from glyphfx.style.keys import Keys
 from glyphfx.style.layers import Layer
 from glyphfx.style.paints import Paint
-from glyphfx.style.style import Style
+from glyphfx.style.style import Style, with_changes
 from glyphfx.style.tags import Tag
 from glyphfx.style.value import FrozenDict, checked, whole
 
 NO_TAGS: Mapping[str, Tag] = FrozenDict({})
+_BARE = Style(layers=())
 
 
 class Graphic(Animated):
@@ -33,7 +34,8 @@ class Graphic(Animated):
         tags: Mapping[str, Tag],
         seed: int,
     ) -> None:
-        self._look = Style(fill=fill, layers=layers, pixel=pixel, effects=effects, tags=tags)
+        rest = {} if layers is _BARE.layers and tags is NO_TAGS else {"layers": layers, "tags": tags}
+        self._look = with_changes(_BARE, {"fill": fill, "pixel": pixel, "effects": effects, **rest})
         self.tags = self._look.tags
         self.layers, self.effects = tuple(self._look.layers), self._look.effects
         self.seed: int = checked("seed", whole(), seed)

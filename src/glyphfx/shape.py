@@ -18,6 +18,7 @@ from glyphfx.graphic import NO_TAGS, Graphic
 from glyphfx.layout.layout import Layout, one_glyph
 from glyphfx.lazy import lazy
 from glyphfx.limits import PICTURE_SIDE
+from glyphfx.native.records.animation import Op
 from glyphfx.style.image import image_paths
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.layers import Layer
@@ -152,7 +153,8 @@ class Shape(Graphic):
 
     def _at(self, t: float | None) -> Variant:
         state, influence = self._tracks.state_at(t), math.inf
-        if self.kind == "rect" and self._tracks.between_keys(state) and not self.animation.may_blur:
+        blurs = Op.RAISE in self.animation.outputs  # and the blurs of copies would add up
+        if self.kind == "rect" and self._tracks.between_keys(state) and not blurs:
             influence = self.batch.at(t).plan.influence
         return self._variants.get((state, influence), self._variant)
 

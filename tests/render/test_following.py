@@ -141,6 +141,15 @@ def test_a_moving_rule_is_one_ribbon_with_no_steps(tag, rule, layers):
         assert np.abs(np.diff(cover.sum(axis=0))).max() < 0.6
 
 
+@pytest.mark.parametrize("writing", ["horizontal", "vertical"])
+def test_a_waving_ribbon_that_keeps_its_masks_lies_where_it_would_without(writing):
+    """Only a draw at its own size keeps them."""
+    text = Text("<wave><u>" + "<nbsp>" * 14, EDGED, writing=writing)
+    for t in 0.1, 0.37, 0.8:
+        kept, sampled = (premultiplied(drawn(text, FRAME, AT, t=t, scale=each)) for each in (1, 1 + 1e-5))
+        assert 0 < abs(kept - sampled).max() <= 24  # a 16th of a pixel, and more for an outline's ends
+
+
 def test_a_ribbon_passes_under_each_character():
     text = Text(f"<wave a=12px><u><mspace=24>{'<nbsp>' * 8}", plain(size=40))
     heights = np.arange(FRAME[1])[:, None]

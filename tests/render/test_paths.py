@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from click.testing import CliRunner
-from pictures import BOLD, FONTS, drawn, plain
+from pictures import BOLD, FONTS, drawn, plain, premultiplied
 from PIL import Image
 from scipy import ndimage
 from studio.browsers import chromium, find_chromium
@@ -289,6 +289,17 @@ def test_a_plate_in_pieces_looks_as_it_does_whole(plate):
     on_path = drawn(text.replace(path="M0 0 h300"), FRAME, (AT[0], AT[1] + text.lines[0].baseline))
     difference = abs(on_path - drawn(text, FRAME, AT))
     assert difference[on_path[..., 3] > 99].max() <= 12 and difference[..., 3].max() <= 12
+
+
+@pytest.mark.parametrize("border", [0, 3])
+def test_a_ring_of_one_colour_is_true_to_its_circles(border):
+    plate = Plate("blue", (0, 3), span="box", border=border, border_fill="red")
+    text = Text("Hi", STYLE, path=RING, layers=[plate], fill="transparent", path_offset=MARQUEE)
+    frame, line = premultiplied(drawn(text, FRAME, (170, 170), anchor="center", t=1)), text.lines[0]
+    outer = 103 + line.baseline
+    depth = np.minimum(outer - radii(), radii() - (outer - round(line.box[3]) - 6))
+    assert abs(frame[..., 3] - 255 * (depth + 0.5).clip(0, 1)).max() <= 16
+    assert abs(frame[..., 2] - 255 * (depth - border + 0.5).clip(0, 1)).max() <= 16
 
 
 @pytest.mark.parametrize("rule", ["u", "s", "mark=red"])

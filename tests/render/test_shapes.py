@@ -61,6 +61,7 @@ def test_a_keyed_size_grows_from_the_anchor(anchor):
 
 
 BARS = {
+    "square": {},
     "translucent": {"radius": 8, "fill": "#f008"},
     "pill": {"radius": 99, "fill": Gradient(["red", "blue"], 60), "layers": [Outline(3, "#0f08")]},
     "glowing": {"radius": 5, "layers": [Glow(10, "cyan", strength=2), Shadow((5, 6), 4, spread=-3)]},
@@ -84,7 +85,8 @@ def test_a_rectangle_between_two_sizes_looks_as_the_still_one(name, options):
                 premultiplied(drawn(each, (380, 240), (190.25, 120), anchor="center", t=t, **options))
                 for each in (bar, Shape.rect(size.at(t), **BARS[name]))
             )
-            assert abs(ours - still).max() <= 12
+            # A sharp corner's pixel depends on where the corner lies between texels.
+            assert (abs(ours - still).max(axis=2) > 12).sum() <= 4 * (name == "square")
 
 
 def test_a_swinging_bar_bakes_few_fields():

@@ -26,6 +26,7 @@ from glyphfx.layout.layout import Layout
 from glyphfx.layout.stand_ins import with_stand_ins
 from glyphfx.lazy import lazy
 from glyphfx.markup.document import Document, EffectKind
+from glyphfx.native.records.animation import Op
 from glyphfx.style.style import Style
 from glyphfx.style.typing import Typing
 
@@ -251,9 +252,10 @@ class TextAnimation:
         return any(moving) or bool(np.count_nonzero(self.layout.chars["angle"]))
 
     @lazy
-    def may_blur(self) -> bool:
-        traces = [step.bound.trace(self.style.intensity, self.style.pixel) for step in self.steps]
-        return not all(trace and all(each.channel != "blur" for each in trace.writes) for trace in traces)
+    def outputs(self) -> set[Op]:
+        """All that its effects can do to characters. One that has no trace can do anything."""
+        codes = [step.bound.code(self.style.intensity, self.style.pixel) for step in self.steps]
+        return {op for code in codes for op in (code.outputs if code else Op)}
 
     def _spread(self, boxes: Column) -> Column:
         """Grown by the most that blurs and distortions spread ink. One of each applies at a time."""

@@ -73,6 +73,11 @@ class TextPath(Block):
         turns = np.exp(1j * angles)
         return turns, points - turns * (xs + 1j * self.stations["baseline"][rows])
 
+    def bent(self, row: int, points: Column) -> Column:
+        """Points of a character's line, before the text slides."""
+        turns, shifts = self.tangents(row, points.real, 0)
+        return points * turns + shifts
+
     def abreast(self, rows: Column, xs: Column, others: Column, offset: float) -> Column:
         """For each x in a line, the x in another line that lies at the same place along the path."""
         station, distances = self.stations[others], self.distances(rows, xs, offset)

@@ -1,25 +1,30 @@
 """Underlines, highlights and plates, as shapes that are drawn like any glyph."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.arch import Arch
+from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.arches import Arches
+from glyphfx.batching.bent_box import Polygon, bent_parts
 from glyphfx.batching.panels import BOX_EM, Panel
 from glyphfx.batching.pieces import Piece, cut
 from glyphfx.batching.rounded_box import RoundedBox
 from glyphfx.batching.sideways import Sideways
 from glyphfx.fonts.source import Source
+from glyphfx.geometry import Edges
 from glyphfx.layout.layout import GLYPH, Layout
 from glyphfx.layout.vertical import turn_inks
 from glyphfx.lazy import lazy
 from glyphfx.native.record import packer
-from glyphfx.native.records.glyph_batch import Glyph, Stretch
+from glyphfx.native.records.animation import Op
+from glyphfx.native.records.glyph_batch import AS_BAKED, AS_DRAWN, Glyph, Stretch
 from glyphfx.style.layers import Plate
 from glyphfx.style.paints import NineSlice
 from glyphfx.style.units import pixel_pair, pixels
@@ -30,6 +35,7 @@ _UNITS = "char", "word", "line"
 _WIDEST_SWAY = 8  # em; a plate does not grow to hold a character that strays further
 _OFFSETS = 33  # at which the lines of a sliding text are lined up with their plate
 _OVERLAP = 0.08  # em
+_Box = RoundedBox | Panel
 _pack_glyph, _pack_stretch = packer(Glyph), packer(Stretch)
 
 
@@ -37,7 +43,7 @@ class Boxes:
     """Makes tables of boxes, and collects their sources after the layout's own."""
 
     def __init__(self, layout: Layout, animation: TextAnimation | None, pixel: bool) -> None:
-        self._layout, self._pixel = layout, pixel
+        self._layout, self._animation, self._pixel = layout, animation, pixel
         self._moving = animation if animation and animation.moves_chars else None
         self._path = animation.path if animation else None
         self._arches = Arches.of(self._moving) if self._moving and not layout.vertical else None
@@ -96,11 +102,10 @@ class Boxes:
 
     def _stood_up(self, level: NDArray[np.void]) -> NDArray[np.void]:
         """Pieces that were made with x and y exchanged."""
-        pieces, sources, first = level.copy(), self.sources, len(self._layout.sources)
+        pieces, sources = level.copy(), self.sources
         pieces["x"], pieces["y"] = level["y"] + np.rint(level["bottom"] * level["size"]), level["x"]
         turn_inks(pieces, slice(None))
-        turned = (Sideways(sources[number]) for number in level["source"].tolist())
-        pieces["source"] = [first + self._numbers.setdefault(each, len(self._numbers)) for each in turned]
+        pieces["source"] = [self._number_of(Sideways(sources[each])) for each in level["source"].tolist()]
         return pieces
 
     def plates(self, plate: Plate, behind: NDArray[np.bool_]) -> NDArray[np.void]:
@@ -109,57 +114,63 @@ class Boxes:
         indices = np.flatnonzero(behind & (chars["blank"] == 0))
         if not len(indices):
             return np.zeros(0, GLYPH)
-        chars = chars[indices]
-        pages = np.array([line.page for line in self._layout.lines])
+        firsts = self._span_starts(plate, indices, behind)
+        held, swayed = self._edges[indices], self._swayed(indices, firsts, arcs=True)
+        held = held if swayed is None else _holding(held, swayed)
+        arches = self._bend(plate, indices, firsts, held) if self._arches or self._path else {}
+        columns = (
+            np.hstack([np.minimum.reduceat(held[:, :2], firsts), np.maximum.reduceat(held[:, 2:], firsts)]),
+            np.maximum.reduceat(chars["size"][indices], firsts),
+            indices[firsts],
+            np.maximum.reduceat(indices, firsts) + 1,
+        )
+        rows, extents, carried = [], [], []
+        for edges, size, first, stop in zip(*(each.tolist() for each in columns), strict=True):
+            if not (placed := self._around(plate, edges, size)):
+                continue
+            (x, y, box), arch = placed, arches.get(first)
+            whole = self._row(x, y, box, first, stop - first)
+            if arch or (self._path and (stop - first > 1 or plate.span == "box")):
+                rows += self._cut(plate, complex(x, y), box, size, range(first, stop), arch)
+            else:
+                rows.append(whole)
+                carried.append(whole)
+                self._stretches += _pack_stretch(left=x - abs(box.lean), right=x + box.width + abs(box.lean))
+            if arch:
+                whole, corners = self._arched_bounds(whole, arch)
+                carried.append(corners)
+            extents.append(whole)
+        self.extents.append(np.frombuffer(b"".join(extents), GLYPH))
+        self.carried.append(np.frombuffer(b"".join(carried), GLYPH))
+        return np.frombuffer(b"".join(rows), GLYPH)
+
+    def _span_starts(
+        self, plate: Plate, indices: NDArray[np.intp], behind: NDArray[np.bool_]
+    ) -> NDArray[np.intp]:
+        """The places among `indices` at which a plate starts."""
+        chars, pages = self._layout.chars[indices], np.array([line.page for line in self._layout.lines])
         apart = np.diff(pages[chars["line"]] if plate.span in ("text", "box") else chars["line"]) != 0
         if plate.span != "box":
             apart |= np.diff(np.cumsum(~behind)[indices]) != 0
         if plate.span in ("word", "char"):
             apart |= np.diff(chars["word" if plate.span == "word" else "unit"]) != 0
-        firsts = np.flatnonzero(np.r_[True, apart])
-        held, swayed = self._edges[indices], self._swayed(indices, firsts, arcs=True)
-        held = held if swayed is None else _holding(held, swayed)
-        arches = self._bend(plate, indices, firsts, held) if self._arches or self._path else {}
-        columns = (
-            *np.minimum.reduceat(held[:, :2], firsts).T,
-            *np.maximum.reduceat(held[:, 2:], firsts).T,
-            np.maximum.reduceat(chars["size"], firsts),
-            indices[firsts],
-            np.maximum.reduceat(indices, firsts) + 1,
-        )
-        rows, extents, carried = [], [], []
-        for left, top, right, bottom, size, first, stop in zip(*(c.tolist() for c in columns), strict=True):
-            if plate.span == "box":
-                left, top, (right, bottom) = 0, 0, self._layout.size
-            elif plate.span == "char":  # characters of one width get plates of one width
-                whole = round(right - left)
-                left = round((left + right - whole) / 2)
-                right = left + whole
-            # The padding is rounded apart, so that a plate behind another makes an even border.
-            pad_x, pad_y = map(round, pixel_pair(plate.padding, size)[:: -1 if self._layout.vertical else 1])
-            x, y = round(left) - pad_x, round(top) - pad_y
-            width, height = round(right) + pad_x - x, round(bottom) + pad_y - y
-            if width > 0 and height > 0:
-                box, (dx, dy) = self._plate_box(plate, width, height, size), pixel_pair(plate.offset, size)
-                x, y = x + round(dx) + (width - box.width) // 2, y + round(dy) + (height - box.height) // 2
-                whole, arch = self._row(x, y, box, first, stop - first), arches.get(first)
-                if arch or (self._path and (stop - first > 1 or plate.span == "box")):
-                    rows += self._cut(
-                        complex(x, y), box, pixels(plate.border, size), range(first, stop), arch
-                    )
-                else:
-                    rows.append(whole)
-                    self._stretches += _pack_stretch(
-                        left=x - abs(box.lean), right=x + box.width + abs(box.lean)
-                    )
-                    carried.append(whole)
-                if arch:
-                    whole, corners = self._arched_bounds(whole, arch)
-                    carried.append(corners)
-                extents.append(whole)
-        self.extents.append(np.frombuffer(b"".join(extents), GLYPH))
-        self.carried.append(np.frombuffer(b"".join(carried), GLYPH))
-        return np.frombuffer(b"".join(rows), GLYPH)
+        return np.flatnonzero(np.append(True, apart))
+
+    def _around(self, plate: Plate, edges: Edges, size: float) -> tuple[float, float, _Box] | None:
+        """The top left and the shape of a plate that holds these edges, if it has any area."""
+        left, top, right, bottom = (0, 0, *self._layout.size) if plate.span == "box" else edges
+        if plate.span == "char":  # characters of one width get plates of one width
+            whole = round(right - left)
+            left = round((left + right - whole) / 2)
+            right = left + whole
+        # The padding is rounded apart, so that a plate behind another makes an even border.
+        pad_x, pad_y = map(round, pixel_pair(plate.padding, size)[:: -1 if self._layout.vertical else 1])
+        x, y = round(left) - pad_x, round(top) - pad_y
+        width, height = round(right) + pad_x - x, round(bottom) + pad_y - y
+        if width <= 0 or height <= 0:
+            return None
+        box, (dx, dy) = self._plate_box(plate, width, height, size), pixel_pair(plate.offset, size)
+        return x + round(dx) + (width - box.width) // 2, y + round(dy) + (height - box.height) // 2, box
 
     def _bend(
         self, plate: Plate, indices: NDArray[np.intp], firsts: NDArray[np.intp], held: NDArray[np.float64]
@@ -182,7 +193,7 @@ class Boxes:
         return arches
 
     def _cut(
-        self, pen: complex, box: RoundedBox | Panel, border: float, chars: range, arch: Arch | None
+        self, plate: Plate, pen: complex, box: _Box, size: float, chars: range, arch: Arch | None
     ) -> list[bytes]:
         """The pieces of a plate that bends. One that goes all the way round a path is a ring."""
         radius, ring = 1 / abs(arch.curvature) if arch else math.inf, None
@@ -191,11 +202,38 @@ class Boxes:
             radius = min(radius, path.least_radius)
             if path.closed and isinstance(box, RoundedBox) and box.width + 1 >= path.lap(depth):
                 ring = math.ceil(path.lap(depth))
-        left, right = pen.real - abs(box.lean), pen.real + (ring or box.width) + abs(box.lean)
-        stretch = _pack_stretch(left=left, right=right, bends=1, **(arch._asdict() if arch else {}))
-        pieces = list(cut(box, radius, border, ring))
-        self._stretches += stretch * len(pieces)
-        return [self._row(pen.real + x, pen.imag, piece, chars.start, len(chars)) for x, piece in pieces]
+        border, bend = (
+            pixels(plate.border, size),
+            self._fixed_bend(plate, pen, box, chars, arch, radius, ring),
+        )
+        if bend and isinstance(box, RoundedBox):
+            parts = bent_parts(box, lambda points: bend(pen + points), radius, border, ring)
+            rows = [self._bent_row(*part, chars) for part in parts]
+        else:
+            pieces = cut(box, radius, border, ring)
+            rows = [self._row(pen.real + x, pen.imag, each, chars.start, len(chars)) for x, each in pieces]
+        self._stretches += len(rows) * _pack_stretch(
+            left=pen.real - abs(box.lean), right=pen.real + (ring or box.width) + abs(box.lean),
+            bends=AS_BAKED if bend else AS_DRAWN, **(arch._asdict() if arch else {}),
+        )  # fmt: skip
+        return rows
+
+    def _fixed_bend(
+        self, plate: Plate, pen: complex, box: _Box, chars: range, arch: Arch | None, radius: float,
+        ring: int | None,
+    ) -> Callable[[Column], Column] | None:  # fmt: skip
+        """Where a plate's points go, if it can be baked so. Paints and mattes have to bend as it is drawn."""
+        assert self._animation
+        plain = isinstance(plate.fill, str) and isinstance(plate.border_fill, str)
+        if not plain or self._animation.outputs & {Op.MATTE, Op.RAISE}:
+            return None
+        path, bend = self._path, None
+        if arch and not path:
+            level, bend = arch.level, arch.bent
+        elif path and ring and not self._moving:  # it is the same however far its text slides
+            level, bend = path.stations["baseline"][chars.start], partial(path.bent, chars.start)
+        # On the inside of a tight curve, its parts would overlap too little.
+        return bend if bend and max(level - pen.imag, pen.imag + box.height - level) < radius / 2 else None
 
     def _arched_bounds(self, plate: bytes, arch: Arch) -> tuple[bytes, bytes]:
         """A row around a plate once it is bent; and points of its edge, as its characters see them."""
@@ -217,12 +255,10 @@ class Boxes:
         whole["top"], whole["bottom"] = points.imag.min(), points.imag.max()
         return whole.tobytes(), corners.tobytes()
 
-    def _plate_box(self, plate: Plate, width: int, height: int, size: float) -> RoundedBox | Panel:
+    def _plate_box(self, plate: Plate, width: int, height: int, size: float) -> _Box:
         """A panel grows to hold its corners."""
         fill, slope = plate.fill, math.tan(math.radians(plate.skew))
-        if (
-            self._layout.vertical and slope
-        ):  # it leans as far as a line's would, and widens to hold its column
+        if self._layout.vertical and slope:  # it leans as a line's would, and widens to hold its column
             slope *= min(width / height, 1)
             width += 2 * math.ceil(abs(slope) * height / 2)
         if not isinstance(fill, NineSlice):
@@ -272,8 +308,8 @@ class Boxes:
         lefts, rights = np.fmin(chars["x"], inks[:, 0]), np.fmax(chars["x"] + chars["w"], inks[:, 2])
         return np.stack([lefts, chars["y"], rights, chars["y"] + chars["h"]], axis=1)
 
-    def _row(self, x: float, y: float, box: RoundedBox | Panel | Piece, char: int, count: int) -> bytes:
-        source = len(self._layout.sources) + self._numbers.setdefault(box, len(self._numbers))
+    def _row(self, x: float, y: float, box: _Box | Piece, char: int, count: int) -> bytes:
+        source = self._number_of(box)
         left: float
         right: float
         if isinstance(box, Piece):
@@ -285,6 +321,15 @@ class Boxes:
             x=x, y=y, size=BOX_EM, source=source, id=count, char=char, colored=isinstance(box, Panel),
             left=left / BOX_EM, top=0, right=right / BOX_EM, bottom=box.height / BOX_EM,
         )  # fmt: skip
+
+    def _bent_row(self, pen: complex, part: Polygon, ink: Edges, chars: range) -> bytes:
+        return _pack_glyph(
+            x=pen.real, y=pen.imag, size=BOX_EM, source=self._number_of(part), id=len(chars),
+            char=chars.start, left=ink[0], top=ink[1], right=ink[2], bottom=ink[3],
+        )  # fmt: skip
+
+    def _number_of(self, source: Source) -> int:
+        return len(self._layout.sources) + self._numbers.setdefault(source, len(self._numbers))
 
 
 def _holding(edges: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray[np.float64]:

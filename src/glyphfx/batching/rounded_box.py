@@ -30,14 +30,14 @@ class RoundedBox(NamedTuple):
         return digest(self)
 
     def shape(self, glyph: int, size: float) -> Contours:
-        own = self._between(-self.overlap_left, self.width + self.overlap_right)
+        own = self.between(-self.overlap_left, self.width + self.overlap_right)
         if not (self.left or self.right):
             return own
         start, stop = -self.left, self.width + self.right
-        before = self._between(start, 0) if self.left else None
-        return own._replace(joint=Joint(before, self._between(start, self.width), self._between(start, stop)))
+        before = self.between(start, 0) if self.left else None
+        return own._replace(joint=Joint(before, self.between(start, self.width), self.between(start, stop)))
 
-    def _between(self, left: float, right: float) -> Contours:
+    def between(self, left: float, right: float) -> Contours:
         verbs, points, _ = rounded_box(left, right, self.height, (self.radius, self.radius))
         points = points.astype(float)
         if self.lean:

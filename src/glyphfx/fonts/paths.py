@@ -21,8 +21,8 @@ _FINE = 4096  # Skia merges overlaps best at about this size
 class PathSource:
     """Contours in pixels, with their top left at the pen."""
 
-    def __init__(self, contours: Contours, size: Size) -> None:
-        self.size, self.em = size, max(*size, 1)
+    def __init__(self, contours: Contours, size: Size, em: float = 0) -> None:
+        self.size, self.em = size, em or max(*size, 1)
         self.ink = 0.0, 0.0, size[0] / self.em, size[1] / self.em
         self._contours = contours._replace(points=(contours.points / self.em).astype(np.float32))
         self.key = digest(contours.verbs.tobytes(), self._contours.points.tobytes())

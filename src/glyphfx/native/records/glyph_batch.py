@@ -38,6 +38,9 @@ PIXELATED = 8
 """It lands on whole pixels, also where the text does not."""
 BITMAP_KINDS = 16
 
+AS_DRAWN, AS_BAKED = 1, 2
+"""The pieces of a plate that bends are straight ones that each frame bends, or are baked bent."""
+
 STAND_INS = 8
 """For each glyph of a text whose effects swap them."""
 EDGE_SLACK = 1.0
@@ -123,7 +126,7 @@ class Stretch(Record):
     left_width: F32 = 0
     right_width: F32 = 0
     bends: int = 0
-    """Whether a plate does, and so is in many pieces."""
+    """`AS_DRAWN` or `AS_BAKED` for a plate that does, and so is in many pieces."""
     middle: float = 0
     """These four are those of the `Arch` that a plate is bent along, where `curvature` is not 0."""
     level: float = 0
