@@ -15,8 +15,8 @@ from glyphfx.native.records.layout import (
 )
 from kernels.language.functions import inline, routine
 from kernels.layout.kinds import find_kind
-from kernels.layout.measuring import on_grid, round_px
-from kernels.layout.wrapping import format_at
+from kernels.layout.lengths import on_grid, round_px
+from kernels.layout.wrapping import format_at, last_char
 
 
 @routine
@@ -41,9 +41,7 @@ def align_rows(text: Typesetting) -> None:
 @inline
 def _alignment(text: Typesetting, row: Row) -> int:
     """As in TextMeshPro, the last <align> in a line counts."""
-    return (
-        format_at(text, max(row.end - 1, row.first)).align or format_at(text, row.first).align or text.align
-    )
+    return format_at(text, last_char(row)).align or format_at(text, row.first).align or text.align
 
 
 @inline

@@ -4,8 +4,9 @@ import math
 
 from glyphfx.native.records.layout import EPSILON, MOST_BALANCED, NEEDS_ROWS, Break, Row, Typesetting
 from kernels.language.functions import inline, outlined, routine
+from kernels.layout.lengths import room_in
 from kernels.layout.stacking import set_height
-from kernels.layout.wrapping import may_break, remeasure, room_in, wrap_row_at
+from kernels.layout.wrapping import may_break, remeasure, wrap_row_at
 
 _MOST_ROWS = 10
 _UNREACHED = 1 << 30

@@ -13,7 +13,7 @@ from kernels.layout.paging import break_pages
 from kernels.layout.rubies import spread_bases
 from kernels.layout.shaping import check_inks, match_glyphs
 from kernels.layout.stacking import stack_rows, tallest_page
-from kernels.layout.wrapping import break_rows, cut_row, fits, remeasure, suffix_of
+from kernels.layout.wrapping import break_rows, cut_row, fits, last_char, remeasure, suffix_of
 
 
 @kernel
@@ -24,7 +24,7 @@ def fit_text(tables: Pointer[Typesetting], inks: Inks) -> int:
     if not text.shaped:
         match_glyphs(text)
         if text.ruby_count:
-            _make_room(text)
+            _widen_bases(text)
         text.shaped = True
     check_inks(text, inks)
     if text.keeps_rows:
@@ -37,7 +37,8 @@ def fit_text(tables: Pointer[Typesetting], inks: Inks) -> int:
 
 
 @routine
-def _make_room(text: Typesetting) -> None:
+def _widen_bases(text: Typesetting) -> None:
+    """For their rubies. The scale is kept, since another fit may have given it."""
     scale = text.scale
     measure(text, 1.0)
     spread_bases(text)
@@ -81,7 +82,7 @@ def _sum_up(text: Typesetting) -> None:
     for number in range(text.row_count):
         row = text.rows[number]
         if row.suffix:
-            suffix = suffix_of(text, row.suffix, max(row.end - 1, row.first))
+            suffix = suffix_of(text, row.suffix, last_char(row))
             text.glyph_room += suffix.times
             text.lacks_glyphs |= suffix.times > 0 and not suffix.id
     if text.stop_count:
@@ -145,10 +146,8 @@ def _largest_scale(text: Typesetting) -> float:
     if text.size <= 1 or _fits_at(text, 1.0):
         return 1.0
     step = text.size_step
-    low, high = (
-        -math.floor(EPSILON - max(text.least_size, 1.0) / step),
-        -math.floor(EPSILON - text.size / step),
-    )
+    low = math.ceil(max(text.least_size, 1.0) / step - EPSILON)
+    high = math.ceil(text.size / step - EPSILON)
     while high - low > 1 and not text.needs:
         middle = (low + high) >> 1
         low, high = (middle, high) if _fits_at(text, middle * step / text.size) else (low, middle)

@@ -6,7 +6,7 @@ from kernels.language.functions import inline, routine
 
 @inline
 def has_width(kind: int) -> bool:
-    return not hangs(kind) or kind == SPACE
+    return kind == SPACE or not hangs(kind)
 
 
 @inline

@@ -6,7 +6,6 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.glyph_batch import Char, Glyph
 from glyphfx.native.records.layout import (
     MOST_LEADERS,
-    OUTLINED,
     TO_TAB_STOP,
     TOO_MANY_LEADERS,
     Row,
@@ -14,7 +13,8 @@ from glyphfx.native.records.layout import (
     Typesetting,
 )
 from kernels.language.functions import inline, outlined, routine
-from kernels.layout.measuring import on_grid
+from kernels.layout.glyphs import set_added
+from kernels.layout.lengths import on_grid
 from kernels.layout.tab_stops import LEAST_GAP
 
 
@@ -55,7 +55,8 @@ def place_leaders(text: Typesetting, chars: Pointer[Char], glyphs: Pointer[Glyph
             first, times = _places(text, stop, chars[stop.index])
             free -= times
             for each in range(times):
-                _set_glyph(text, stop, (first + each) * _pitch(text, stop), glyphs[free + each])
+                x, baseline = (first + each) * _pitch(text, stop), text.cells[stop.index].baseline
+                set_added(text, glyphs[free + each], stop.leader, stop.index, x, baseline)
                 chars[stop.index].blank = 0
     return total
 
@@ -75,7 +76,7 @@ def _places(text: Typesetting, stop: Stop, char: Char) -> tuple[int, int]:
         return 0, 0
     size, pitch = stop.leader.size * text.scale, _pitch(text, stop)
     clear = LEAST_GAP / 2 * size
-    first = -math.floor(-(char.x + clear) / pitch)
+    first = math.ceil((char.x + clear) / pitch)
     last = math.floor((char.x + stop.gap - clear - stop.leader.advance * size) / pitch)
     return first, max(last + 1 - first, 0)
 
@@ -84,13 +85,3 @@ def _places(text: Typesetting, stop: Stop, char: Char) -> tuple[int, int]:
 def _pitch(text: Typesetting, stop: Stop) -> float:
     pitch = (stop.leader.advance + stop.leader_space) * stop.leader.size * text.scale
     return max(on_grid(text, pitch), 1.0 if text.pixel else 0.01)
-
-
-@inline
-def _set_glyph(text: Typesetting, stop: Stop, x: float, glyph: Glyph) -> None:
-    leader, ink = stop.leader, stop.leader.ink
-    glyph.x, glyph.y, glyph.size = x, text.cells[stop.index].baseline, leader.size * text.scale
-    glyph.y, glyph.sideways = glyph.y + leader.drop * glyph.size, leader.sideways
-    glyph.source, glyph.id, glyph.char = leader.source, leader.id, stop.index
-    glyph.left, glyph.top, glyph.right, glyph.bottom = ink.left, ink.top, ink.right, ink.bottom
-    glyph.colored = ink.state - OUTLINED

@@ -8,31 +8,14 @@ from glyphfx.native.records.layout import (
     MOVE_TO,
     NEXT_TAB,
     TO_TAB_STOP,
-    Distance,
     Row,
     Typesetting,
 )
 from kernels.language.functions import inline, routine
 from kernels.layout.kinds import has_width
+from kernels.layout.lengths import on_grid, pixels
 from kernels.layout.rubies import reach_past_bases
 from kernels.layout.tab_stops import tab_gap
-
-
-@inline
-def round_px(length: float) -> float:
-    """Halves go up, also when sums have left them a hair short."""
-    return float(math.floor(length + 0.500001))
-
-
-@inline
-def on_grid(text: Typesetting, length: float) -> float:
-    """In a pixel style it is whole."""
-    return round_px(length) if text.pixel else length
-
-
-@inline
-def pixels(text: Typesetting, distance: Distance) -> float:
-    return distance.pixels * text.scale + distance.share * text.basis
 
 
 @routine
@@ -122,7 +105,7 @@ def _gap(text: Typesetting, row: Row, number: int, x: float) -> float:
     stop = text.stops[number]
     if stop.kind == TO_TAB_STOP:
         return tab_gap(text, row, number, x)
-    distance = stop.pixels * text.scale + stop.share * text.basis
+    distance = pixels(text, stop)
     if stop.kind == MOVE_BY:
         return distance
     if stop.kind == NEXT_TAB:

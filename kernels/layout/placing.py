@@ -3,10 +3,8 @@
 from glyphfx.native.record import Pointer
 from glyphfx.native.records.glyph_batch import Char, Glyph
 from glyphfx.native.records.layout import (
-    EMPTY,
     EPSILON,
     INK,
-    OUTLINED,
     SIDEWAYS,
     STARTS_WORD,
     GlyphInk,
@@ -18,12 +16,13 @@ from glyphfx.native.records.layout import (
 from kernels.language.functions import inline, kernel, routine
 from kernels.language.records import pointer_to
 from kernels.layout.aligning import align_rows
+from kernels.layout.glyphs import set_added, set_ink
 from kernels.layout.kinds import parts_words
 from kernels.layout.leaders import place_leaders
-from kernels.layout.measuring import on_grid, round_px
+from kernels.layout.lengths import on_grid, round_px
 from kernels.layout.ordering import order_pieces
 from kernels.layout.shaping import ink_of
-from kernels.layout.wrapping import suffix_of
+from kernels.layout.wrapping import last_char, suffix_of
 
 _as_glyphs, _CHAR_SIZE = pointer_to(Glyph), Char.dtype.itemsize
 
@@ -95,7 +94,7 @@ def _place_glyphs(text: Typesetting, inks: Inks, chars: Pointer[Char], out: Poin
         while number < text.glyph_count and text.glyphs[number].char < row.stop:
             glyph = text.glyphs[number]
             number += 1
-            if suffix_due and glyph.char > max(row.end - 1, row.first):
+            if suffix_due and glyph.char > last_char(row):
                 count, suffix_due = _place_suffix(text, row, out, count), False
             if glyph.char >= 0 and not (row.cut and glyph.char >= row.end):
                 count += _place_glyph(text, glyph, ink_of(inks, glyph), chars[glyph.anchor], out[count])
@@ -112,36 +111,17 @@ def _place_glyph(text: Typesetting, shaped: ShapedGlyph, ink: GlyphInk, anchor: 
     font = text.items[cell.item].font
     glyph.size, glyph.sideways = font.glyph_size * text.scale, font.orientation == SIDEWAYS
     glyph.source, glyph.id, glyph.char = shaped.source, shaped.id, shaped.char
-    return _set_ink(glyph, ink)
+    return set_ink(glyph, ink)
 
 
 @routine
 def _place_suffix(text: Typesetting, row: Row, out: Pointer[Glyph], count: int) -> int:
-    char = max(row.end - 1, row.first)
-    suffix, left = (
-        suffix_of(text, row.suffix, char),
-        row.x + (0.0 if row.rtl else row.width - row.suffix_width),
-    )
+    char, left = last_char(row), row.x + (0.0 if row.rtl else row.width - row.suffix_width)
+    suffix = suffix_of(text, row.suffix, char)
     for number in range(suffix.times):
-        glyph = out[count]
-        glyph.x = on_grid(text, left + number * row.suffix_width / suffix.times)
-        glyph.y, glyph.sideways = row.baseline + suffix.drop * suffix.size * text.scale, suffix.sideways
-        glyph.size, glyph.source, glyph.id, glyph.char = (
-            suffix.size * text.scale,
-            suffix.source,
-            suffix.id,
-            char,
-        )
-        count += _set_ink(glyph, suffix.ink)
+        x = on_grid(text, left + number * row.suffix_width / suffix.times)
+        count += set_added(text, out[count], suffix, char, x, row.baseline)
     return count
-
-
-@inline
-def _set_ink(glyph: Glyph, ink: GlyphInk) -> bool:
-    """Gives whether it has any, and so is kept."""
-    glyph.left, glyph.top, glyph.right, glyph.bottom = ink.left, ink.top, ink.right, ink.bottom
-    glyph.colored = ink.state - OUTLINED
-    return ink.state != EMPTY
 
 
 @inline
@@ -151,4 +131,4 @@ def _finish_row(text: Typesetting, row: Row, chars: Pointer[Char]) -> None:
         char = chars[index]
         char.x, char.w, char.blank, char.unit = row.x + (0.0 if row.rtl else row.width), 0.0, 1, index
     if row.suffix:
-        chars[max(row.end - 1, row.first)].blank = 0
+        chars[last_char(row)].blank = 0

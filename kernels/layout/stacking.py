@@ -2,7 +2,7 @@
 
 from glyphfx.native.records.layout import EPSILON, Row, Typesetting
 from kernels.language.functions import inline, routine
-from kernels.layout.measuring import round_px
+from kernels.layout.lengths import round_px
 from kernels.layout.wrapping import format_at
 
 

@@ -4,6 +4,7 @@ import math
 
 from glyphfx.native.records.layout import AT_CENTER, AT_POINT, AT_START, MOVE_BY, Row, Stop, Typesetting
 from kernels.language.functions import inline, outlined
+from kernels.layout.lengths import pixels, room_in
 
 LEAST_GAP = 0.25  # em
 
@@ -12,15 +13,14 @@ LEAST_GAP = 0.25  # em
 def tab_gap(text: Typesetting, row: Row, number: int, x: float) -> float:
     """For a pen at `x`. An aligned column stays in its row if it can, and never touches the text before."""
     stop = text.stops[number]
-    start = stop.pixels * text.scale + stop.share * text.basis
+    start = pixels(text, stop)
     if stop.align != AT_START:
         width = _column_width(text, number)
         if stop.align == AT_POINT:
             start -= _before_point(text, row, number)
         else:
             start -= width / 2 if stop.align == AT_CENTER else width
-        room = min(text.box_width - row.left - row.right, row.most)
-        start = min(start, row.indent + room - row.suffix_width - width)
+        start = min(start, row.indent + room_in(text, row) - row.suffix_width - width)
     least = LEAST_GAP * text.size * text.scale if x > row.indent else 0.0
     if text.pixel:
         start, least = math.floor(start + 0.000001), math.ceil(least)
@@ -65,7 +65,7 @@ def _before_point(text: Typesetting, row: Row, number: int) -> float:
 
 @inline
 def _space(text: Typesetting, move: Stop) -> float:
-    return move.pixels * text.scale + move.share * text.basis if move.kind == MOVE_BY else 0.0
+    return pixels(text, move) if move.kind == MOVE_BY else 0.0
 
 
 @inline

@@ -21,7 +21,8 @@ from glyphfx.native.records.layout import (
 )
 from kernels.language.functions import inline, routine
 from kernels.layout.kinds import hangs
-from kernels.layout.measuring import first_overflow, measure_row, on_grid, pixels
+from kernels.layout.lengths import on_grid, pixels, room_in
+from kernels.layout.measuring import first_overflow, measure_row
 from kernels.layout.rubies import overhang_before
 
 
@@ -97,6 +98,12 @@ def fits(text: Typesetting, row: Row) -> bool:
 
 
 @inline
+def last_char(row: Row) -> int:
+    """The last that takes room; or in an empty row, its first."""
+    return max(row.end - 1, row.first)
+
+
+@inline
 def format_at(text: Typesetting, index: int) -> RunFormat:
     return text.runs[text.cells[index].run].format
 
@@ -166,10 +173,8 @@ def _begin(text: Typesetting, row: Row, first: int) -> None:
 
 @routine
 def _set_margins(text: Typesetting, row: Row) -> None:
-    form, opens_paragraph = (
-        format_at(text, row.first),
-        row.first == 0 or text.cells[row.first - 1].last < row.first,
-    )
+    form = format_at(text, row.first)
+    opens_paragraph = row.first == 0 or text.cells[row.first - 1].last < row.first
     row.rtl = text.bidi and text.bases[row.first] == 1
     row.indent = pixels(text, form.indent) + (pixels(text, form.line_indent) if opens_paragraph else 0.0)
     row.indent += overhang_before(text, row.first) if text.ruby_count else 0.0
@@ -192,11 +197,6 @@ def _set_suffix(text: Typesetting, row: Row, kind: int, end: int) -> None:
 def _finish(text: Typesetting, row: Row, end: int, stop: int, trailing: bool) -> None:
     row.end, row.stop = end, stop
     measure_row(text, row, trailing)
-
-
-@inline
-def room_in(text: Typesetting, row: Row) -> float:
-    return min(text.box_width - row.left - row.right, row.most)
 
 
 @routine

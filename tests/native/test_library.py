@@ -79,3 +79,9 @@ if os.environ.get("GLYPHFX_KERNELS") == "checked":
         library.kernels.store_field(grid[:4], 16, 4, 1, 0, texels, 0)
         with pytest.raises(IndexError, match="store_field touched"):
             library.kernels.store_field(grid[:3], 16, 4, 1, 0, texels, 0)
+
+
+def test_a_mistyped_variant_is_named(monkeypatch):
+    monkeypatch.setenv("GLYPHFX_KERNELS", "basline")
+    with pytest.raises(ImportError, match=r"GLYPHFX_KERNELS is 'basline'.* baseline or checked"):
+        library._chosen_variant()

@@ -16,11 +16,7 @@ _SIDE_LINE = 0.55  # em from the middle of a column
 
 
 def place_rules(fit: Fit, chars: NDArray[np.void]) -> NDArray[np.void]:
-    formats, cells, rows = (
-        fit.text.document.formats,
-        fit.cells[:-1],
-        np.frombuffer(fit.copy_rows(), Row.dtype),
-    )
+    formats, cells, rows = fit.text.document.formats, fit.cells[:-1], fit.rows
     left = round_px(chars["x"])
     shown = np.arange(len(chars)) < rows["end"][chars["line"]]
     beside = _right_neighbours(chars, shown & (cells["step"] > 0)) if fit.header.spaced else None
@@ -56,6 +52,7 @@ def _padded(marks: NDArray[np.void], fit: Fit, chars: NDArray[np.void]) -> NDArr
     paddings = np.array([run.mark_padding or (0, 0, 0, 0) for run in fit.text.document.formats])
     own = chars[marks["char"]]
     left, right, top, bottom = round_px(paddings[own["run"]] * fit.header.scale).T
+    # With its line as the imaginary part, an end matches only those of its own line.
     starts, stops = marks["x"] + 1j * own["line"], marks["x"] + marks["w"] + 1j * own["line"]
     left, right = left * ~np.isin(starts, stops), right * ~np.isin(stops, starts)
     marks["x"], marks["w"] = marks["x"] - left, marks["w"] + left + right

@@ -72,5 +72,12 @@ def callback_address(name: str) -> int | None:
     return ctypes.cast(library["glyphfx_" + name], ctypes.c_void_p).value
 
 
-VARIANT = os.environ.get("GLYPHFX_KERNELS") or _best_variant()
+def _chosen_variant() -> str:
+    known = list(dict.fromkeys([_best_variant(), "baseline", "checked"]))
+    if (variant := os.environ.get("GLYPHFX_KERNELS") or known[0]) not in known:
+        raise ImportError(f"GLYPHFX_KERNELS is {variant!r}; on this processor it can be {' or '.join(known)}")
+    return variant
+
+
+VARIANT = _chosen_variant()
 kernels = _load(VARIANT)

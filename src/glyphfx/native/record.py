@@ -112,7 +112,7 @@ def packer(kind: Callable[Fields, Record]) -> Callable[Fields, bytes]:
 
 
 def constructor(kind: Callable[Fields, R], *names: str) -> Callable[Fields, R]:
-    """One that takes only some fields, and so is quicker. The others are zero, or point to nothing."""
+    """One that takes only some fields, in the record's order, and so is quicker. The others are zero."""
     made: Callable[Fields, R] = _compile(
         kind, names, "", f"self = _new(_kind); {_filling(kind, names)}; return self"
     )
