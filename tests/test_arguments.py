@@ -94,3 +94,9 @@ def test_mistakes_are_named():
     with pytest.raises(MarkupError, match=r"<\?play boom> is not an event"):
         Text("<?play boom>", strict=True)
     assert Text("what<?> <?!>", strict=True).plain == "what<?> <?!>"
+
+
+@pytest.mark.parametrize("arguments", [{"pos": "ab"}, {"pos": None}, {"pos": (1, 2, 3)}, {"angle": "up"}])
+def test_box_names_a_bad_argument_as_draw_does(arguments):
+    with pytest.raises(StyleError, match=r"box\(\) takes a pair of numbers"):
+        Text("a").box(**arguments)

@@ -190,3 +190,23 @@ def test_a_decimal_is_written_exactly():
     for bad in "NaN", "Infinity", "1e400":
         with pytest.raises(StyleError, match="finite"):
             Counter(PLAIN, Decimal(bad))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [(0.25, 100), (-99, 0.25), (500, 2.0), (Decimal(500), Decimal("0.125"))]
+)
+@pytest.mark.parametrize("anchor", ["topleft", "topright"])
+def test_the_ink_box_holds_a_count_that_is_longer_than_both_its_ends(old, new, anchor):
+    counter = Counter(PLAIN, old, count=1)
+    counter.value = new
+    x, y, width, height = counter.ink_box
+    pos = 100 + (counter.size[0] if anchor == "topright" else 0), 30
+    for t in 0.1, 0.3, 0.5:
+        alpha = drawn(counter, SIZE, pos, t=t, anchor=anchor)[..., 3]
+        assert 0 < alpha.sum() == alpha[30 + y : 30 + y + height, 100 + x : 100 + x + width].sum()
+
+
+@pytest.mark.parametrize("value", [np.array([1, 2]), Decimal("sNaN"), True])
+def test_a_counter_that_counts_refuses_what_is_no_number(value):
+    with pytest.raises(StyleError, match=r"Counter\.value"):
+        Counter(value=1, count=1).value = value

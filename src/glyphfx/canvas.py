@@ -1,7 +1,6 @@
 """Where things are drawn. A canvas records its draws, and makes them all at once."""
 
 import math
-import struct
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import TracebackType
@@ -17,14 +16,13 @@ from glyphfx.drawable import Clip, Drawable, not_drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchor, Pair, Scale, checked_anchor
 from glyphfx.layout.hits import Part
-from glyphfx.motion import Motion
+from glyphfx.motion import NUMBER_FAULTS, Motion
 from glyphfx.multi_draw import MultiDraw
 from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint
 from glyphfx.style.value import is_list
 
 _NUMBER = float, int
-_FAULTS = TypeError, ValueError, OverflowError, struct.error
 
 
 class BaseCanvas:
@@ -88,7 +86,7 @@ class BaseCanvas:
             placement = Placement(x, y, pivot, across, down, angle, opacity)
             if tint is not None or flash is not None:
                 placement.recolor(tint, flash)
-        except (*_FAULTS, AttributeError, StyleError):
+        except (*NUMBER_FAULTS, AttributeError, StyleError):
             placement = _keyed_placement(thing, anchor, Motion(pos, scale, angle, opacity, tint, flash), t)
             if not (t is None or t >= 0):
                 return
@@ -189,18 +187,7 @@ def _keyed_placement(thing: Drawable, anchor: Anchor, motion: Motion, t: float |
     """For a draw with keys, or with a fault to name."""
     if not isinstance(thing, Drawable):
         raise not_drawable(thing) from None
-    pivot = thing.anchors[checked_anchor(anchor)]
-    try:
-        at = motion.placement(pivot, t)
-        math.hypot(at.x, at.y, at.scale_x, at.scale_y, at.angle, at.opacity, 0 if t is None else min(t, 0))
-    except StyleError:
-        raise
-    except _FAULTS as error:
-        given = "pos={!r}, t={t!r}, scale={!r}, angle={!r}, opacity={!r}".format(*motion, t=t)
-        raise StyleError(
-            f"draw() takes a pair of numbers as pos, and numbers for the rest: {given}"
-        ) from error
-    return at
+    return motion.checked_placement("draw", thing.anchors[checked_anchor(anchor)], t)
 
 
 class NestedCanvas(BaseCanvas):

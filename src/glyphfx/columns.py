@@ -26,8 +26,14 @@ def packed_colors(colors: Any) -> NDArray[np.uint32]:
 
 def _channels(colors: Any) -> NDArray[np.integer[Any]]:
     if isinstance(colors, list | tuple) and (not colors or str in map(type, colors)):
-        return np.array([rgba(color) for color in colors], np.uint8).reshape(-1, 4)
-    given = np.asarray(rgba(colors) if np.ndim(colors) < 2 else colors)
+        return _one_by_one(colors)
+    try:
+        given = np.asarray(colors)
+    except ValueError:  # only some of them have an alpha
+        return _one_by_one(colors)
+    if given.ndim == 1 and given.dtype.kind == "U":
+        return _one_by_one(given.tolist())
+    given = np.asarray(rgba(colors)) if given.ndim < 2 else given
     if (
         given.dtype.kind not in "iu"
         or given.shape[-1] not in (3, 4)
@@ -35,3 +41,7 @@ def _channels(colors: Any) -> NDArray[np.integer[Any]]:
     ):
         raise ValueError("colors are one colour, a list of N, or (N, 3 or 4) integers in 0..255")
     return given
+
+
+def _one_by_one(colors: Any) -> NDArray[np.uint8]:
+    return np.array([rgba(color) for color in colors], np.uint8).reshape(-1, 4)

@@ -29,7 +29,7 @@ from glyphfx.times import reached
 Amount = float | Decimal
 
 _MOST_DECIMALS = 12
-_SECONDS, _NUMBER = number(0, 3600), number()
+_SECONDS, _STEP, _NUMBER = number(0, 3600), number(0), number()
 _ROUNDING_SPEC = re.compile(r"((?:.?[<>=^])?[-+ ]?)z?(.*[eEfFgG%])", re.DOTALL)
 
 
@@ -61,10 +61,8 @@ class Counter(Renderable):
     ) -> None:
         self.style = with_changes(as_style(style), style_changes) if style_changes else as_style(style)
         self.format = checked("Counter.format", instance(str), format)
-        self.roll, self.count = (
-            checked("Counter.roll", _SECONDS, roll),
-            checked("Counter.count", _SECONDS, count),
-        )
+        self.roll = checked("Counter.roll", _SECONDS, roll)
+        self.count = checked("Counter.count", _SECONDS, count)
         if self.style.vertical:
             raise StyleError(
                 'a Counter\'s digits stand side by side; give it a style with writing="horizontal"'
@@ -87,7 +85,7 @@ class Counter(Renderable):
     def value(self, value: Amount) -> None:
         if not self._seconds:
             self._show(value)
-        elif value != self._value:
+        elif (value if type(value) is int else _checked_value(value)) != self._value:
             change, shown = self._change_at(self.time), self._number_at(self.time)
             self._show(value)
             if self.count or reached(self.time, change.start + self.roll):
@@ -97,7 +95,7 @@ class Counter(Renderable):
 
     def update(self, dt: float) -> None:
         """Let `dt` seconds pass."""
-        self.time += checked("Counter.update", number(0), dt)
+        self.time += checked("Counter.update", _STEP, dt)
 
     @property
     def plain(self) -> str:
@@ -120,7 +118,8 @@ class Counter(Renderable):
             return self._pattern.ink_box
         boxes: list[Box] = []
         for change in {self._change, self._change_at(math.inf)}:
-            shown: list[Pattern | Text] = [self._numerals.pattern(self._format(end)) for end in change[:2]]
+            widest = [*change[:2], *self._longest_between(change)]
+            shown: list[Pattern | Text] = [self._numerals.pattern(self._format(each)) for each in widest]
             for each in [*shown, self._roll_of(change).text] if self.roll else shown:
                 (x, y, width, height), room = each.ink_box, self.size[0] - each.anchors.size[0]
                 boxes += [(x, y, width, height), (x + room, y, width, height)]
@@ -175,7 +174,7 @@ class Counter(Renderable):
 
     def _show(self, value: Amount) -> None:
         if type(value) is not int or not -(2**63) < value < 2**63:
-            value = checked("Counter.value", _amount, value)
+            value = _checked_value(value)
         try:
             written = self._format(value)
         except (ValueError, OverflowError):
@@ -201,16 +200,22 @@ class Counter(Renderable):
         if self.roll or t < start or reached(t, start + self.count):
             return old if t < start else new
         between = float(new) + (float(old) - float(new)) * (1 - (t - start) / self.count) ** 3
-        if self._rounds:
-            return between
-        if isinstance(old, Integral) and isinstance(new, Integral):
-            return round(between)
-        places = max(_decimals(old), _decimals(new))
-        return Decimal(f"{between:z.{places}f}") if isinstance(new, Decimal) else round(between, places)
+        return between if self._rounds else _rounded(between, old, new)
+
+    def _longest_between(self, change: _Change) -> list[Amount]:
+        """A count from 0.25 to 100 passes 87.53, which has one end's digits and the other's decimals."""
+        old, new, _ = change
+        if self.roll or self._rounds:
+            return []
+        return [_rounded(math.copysign(abs(int(end)) + 1 / 9, end), old, new) for end in (old, new)]
 
     def _roll_of(self, change: _Change) -> Roll:
         old, new = map(self._format, change[:2])
         return self._rolls(old, new, change.new > change.old, max(change.start, 0))
+
+
+def _checked_value(value: Any) -> Amount:
+    return checked("Counter.value", _amount, value)
 
 
 def _amount(value: Any) -> Amount:
@@ -221,8 +226,15 @@ def _amount(value: Any) -> Amount:
     return _NUMBER(value)
 
 
+def _rounded(between: float, old: Amount, new: Amount) -> Amount:
+    """A count passes only through numbers with as many decimals as its ends have."""
+    if isinstance(old, Integral) and isinstance(new, Integral):
+        return round(between)
+    places = max(_decimals(old), _decimals(new))
+    return Decimal(f"{between:z.{places}f}") if isinstance(new, Decimal) else round(between, places)
+
+
 def _decimals(value: Amount) -> int:
-    """A count passes only through numbers with as many as its ends have."""
     if isinstance(value, Decimal):
         return min(max(-int(value.as_tuple().exponent), 0), _MOST_DECIMALS)
     return len(f"{value:.{_MOST_DECIMALS}f}".rstrip("0").partition(".")[2])

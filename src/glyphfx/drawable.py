@@ -135,7 +135,8 @@ class Drawable:
     ) -> Box:
         """The layout box where `draw` with these arguments puts it; if turned, the box around that."""
         motion = Motion(pos, checked("scale", CHECKS["scale"], scale), angle, 1, None, None)
-        placement, (width, height) = motion.placement(self.anchors[checked_anchor(anchor)], t), self.size
+        placement = motion.checked_placement("box", self.anchors[checked_anchor(anchor)], t)
+        width, height = self.size
         x, y, placement.x, placement.y = placement.x, placement.y, 0, 0
         xs, ys = zip(*(placement.on_target(u, v) for u in (0, width) for v in (0, height)), strict=True)
         return x + min(xs), y + min(ys), max(xs) - min(xs), max(ys) - min(ys)

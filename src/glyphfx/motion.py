@@ -1,14 +1,19 @@
 """The arguments of a draw or a cue that `Keys` can stand for."""
 
+import math
+import struct
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from glyphfx.batching.placement import Placement
+from glyphfx.errors import StyleError
 from glyphfx.geometry import Pair, Point, Scale
 from glyphfx.style.color import Color, color
 from glyphfx.style.keys import Keys, keyed
 from glyphfx.style.value import Check, each, is_list, number, one_or_pair, optional
 
+NUMBER_FAULTS = TypeError, ValueError, OverflowError, struct.error
+"""What Python raises for an argument that is not the number, or the pair, that it should be."""
 _NUMBER, _HALF = (float, int), keyed(number())
 
 
@@ -41,6 +46,20 @@ class Motion(NamedTuple):
         if tint is not None or flash is not None:
             placement.recolor(_at("tint", tint, t), _at("flash", flash, t))
         return placement
+
+    def checked_placement(self, call: str, anchor: Point, t: float | None) -> Placement:
+        """The same for a user's arguments to `call`, with an error that shows them."""
+        try:
+            at = self.placement(anchor, t)
+            math.hypot(
+                at.x, at.y, at.scale_x, at.scale_y, at.angle, at.opacity, 0 if t is None else min(t, 0)
+            )
+        except NUMBER_FAULTS as error:
+            given = "pos={!r}, t={t!r}, scale={!r}, angle={!r}, opacity={!r}".format(*self, t=t)
+            raise StyleError(
+                f"{call}() takes a pair of numbers as pos, and numbers for the rest: {given}"
+            ) from error
+        return at
 
 
 def keyed_pair(half: Check, whole: Check) -> Check:

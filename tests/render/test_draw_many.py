@@ -85,3 +85,13 @@ def test_a_fault_is_named(things, positions, options, message):
 def test_too_many_are_refused():
     with pytest.raises(LimitError):
         Canvas(np.zeros((9, 9, 4), np.uint8)).draw_many(Text("a"), np.zeros((1_000_001, 2)))
+
+
+@pytest.mark.parametrize("tint", [np.array(["red", "#00f8"]), [(255, 0, 0), (0, 0, 255, 0x88)]])
+def test_tints_can_be_an_array_of_names_or_have_an_alpha_here_and_there(tint):
+    def tinted(colors):
+        return picture(
+            lambda canvas: canvas.draw_many(Text("A"), [(9, 50), (60, 50)], tint=colors), "plainly"
+        )
+
+    assert np.array_equal(tinted(tint), tinted(np.array([(255, 0, 0, 255), (0, 0, 255, 0x88)])))
