@@ -82,27 +82,24 @@ def _add_quads(
     frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList, rare: bool
 ) -> bool:
     """Front to back, so that later characters lie on top. Lifted ones only reserve their place."""
-    translucent = False
     if out.dropped + out.atlas.miss_count > out.most_shapes:
         return False
-    first, stop = _shapes_of(draw.batch, planned, chars)
+    (first, stop), translucent = _shapes_of(draw.batch, planned, chars), False
     rules = rare and planned.flags & (BOXES | PLATE) == BOXES  # each piece reaches under the one before
-    alters = rare and draw.posed and bool(frame.channels)
-    matted = rare and draw.posed and bool(frame.mattes)
-    plates, motion = rare and draw.posed and planned.flags & PLATE != 0, unknown_motion()
-    joints, on_path = unknown_joints(), rare and draw.options.path >= 0
+    plates, on_path = rare and draw.posed and planned.flags & PLATE != 0, rare and draw.options.path >= 0
+    alters, motion, joints = rare and draw.posed and bool(frame.channels), unknown_motion(), unknown_joints()
     for row in range(first, stop, 1) if rules else range(stop - 1, first - 1, -1):
-        item = _layered_shape(
-            draw.batch, planned, swapped_row(frame, draw, planned.flags, row) if alters else row
+        item = (
+            _altered_shape(frame, draw, planned, row) if alters else _layered_shape(draw.batch, planned, row)
         )
-        if alters:
-            item = altered(frame, draw, item)
         if plates and item.shape.char != motion.char:  # a plate's pieces share it
             motion = plate_motion(frame, draw, item.shape, row)
-        triangle, triangles = 0, 1 if item.layer.bake_key and not (alters and item.shape.id < 0) else 0
-        bent = rules and triangles > 0 and draw.posed and bends(frame, draw, item.shape, item.row)
+        if not item.layer.bake_key or (alters and item.shape.id < 0):
+            continue
+        bent = rules and draw.posed and bends(frame, draw, item.shape, row)
         if bent:
             joints = joints_of(frame, draw, item, joints)
+        triangle, triangles = 0, 1
         while triangle < triangles:
             if plates:
                 placed = place_plate(frame, draw, item, motion, triangle)
@@ -110,24 +107,34 @@ def _add_quads(
                 placed = place_rule(frame, draw, item, joints, triangle)
             else:
                 placed = place_shape(frame, draw, item.layer, item.shape, triangle, on_path)
-            quad = next_quad(out)
-            space = _geometry(frame, draw, item, placed, out, quad)
-            if alters and space.shows and (item.sway or item.lift):
-                distort_quad(frame, draw, item.shape, out, quad)
-            shows, quad.mattes = space.shows, 0
-            if matted and shows:
-                shows = add_mattes(frame, draw, item, space, out, quad)
-            if shows and rare and chars.lift:
-                out.quad_count += _reserve(quad, placed.opacity * chars.lift)
-            elif shows:
-                coloring = coloring_of(frame, draw, item, out.atlas)
-                translucent |= coloring.translucent
-                quad.unites = planned.flags & UNITES != 0 and not (item.blur and _in_pieces(planned))
-                if plates and plate_bends(draw, row):
-                    quad.unites = not item.blur or planned.flags & UNITES != 0
-                out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)
+            translucent |= _add_quad(frame, draw, planned, item, placed, chars.lift, out, rare)
             triangle, triangles = triangle + 1, 1 + placed.split
     return translucent and planned.flags & FACE != 0
+
+
+@inline
+def _add_quad(
+    frame: Frame, draw: PlacedDraw, planned: PlannedPass, item: LayeredShape, placed: PlacedShape,
+    lift: float, out: DrawList, rare: bool,
+) -> bool:  # fmt: skip
+    """If any of it shows. True where its paint is translucent."""
+    quad = next_quad(out)
+    space, quad.mattes = _geometry(frame, draw, item, placed, out, quad), 0
+    if not space.shows:
+        return False
+    if item.sway or item.lift:
+        distort_quad(frame, draw, item.shape, out, quad)
+    if rare and draw.posed and bool(frame.mattes) and not add_mattes(frame, draw, item, space, out, quad):
+        return False
+    if rare and lift:
+        out.quad_count += _reserve(quad, placed.opacity * lift)
+        return False
+    coloring = coloring_of(frame, draw, item, out.atlas)
+    quad.unites = planned.flags & UNITES != 0 and not (item.blur and _in_pieces(planned))
+    if rare and draw.posed and planned.flags & PLATE and plate_bends(draw, item.row):
+        quad.unites = not item.blur or planned.flags & UNITES != 0
+    out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)
+    return coloring.translucent
 
 
 @inline
@@ -170,6 +177,12 @@ def _layered_shape(batch: PackedBatch, planned: PlannedPass, row: int) -> Layere
         key = mix(mix(key, int(shape.x * 64)), int(shape.y * 64))
         key = mix(mix(key, int(batch.width * 64)), int(batch.height * 64))
     return LayeredShape(row, shape, layer, planned.flags, key, 0.0, 0.0, 0.0, 0.0)
+
+
+@inline
+def _altered_shape(frame: Frame, draw: PlacedDraw, planned: PlannedPass, row: int) -> LayeredShape:
+    swapped = _layered_shape(draw.batch, planned, swapped_row(frame, draw, planned.flags, row))
+    return altered(frame, draw, swapped)
 
 
 @inline

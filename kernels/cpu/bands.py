@@ -3,54 +3,40 @@
 from typing import NamedTuple
 
 from glyphfx.native.record import Pointer
-from glyphfx.native.records.cpu import BAND, PREFETCH, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
+from glyphfx.native.records.cpu import BAND, BandEntry, Bands, MaskCache, PixelBuffer, Scratch
 from glyphfx.native.records.draw_list import (
     ADDITIVE,
     FLAT,
     FRONT,
     KNOCKOUT,
+    MASKS,
     OUTSIDE,
-    SOURCE_OVER,
+    SPRITES,
     DrawList,
     Group,
-    Quad,
 )
 from kernels.cpu.area import ABOVE, ALPHA, CUT, FLATS, MERGED, Area, area_of, clear
 from kernels.cpu.blend import Surface
 from kernels.cpu.clip import fill_clip
-from kernels.cpu.composite import add_flash, composite, composite_light, settle
+from kernels.cpu.composite import composite, composite_light, prefetch_area
+from kernels.cpu.flats import add_flash, settle
 from kernels.cpu.isolation import move_to_group, surface_of
 from kernels.cpu.light import sum_sprites
-from kernels.cpu.matte import band_paint, band_tile, cut_tile, prefetch_values, tile_opacities
-from kernels.cpu.merge import (
-    merge_added,
-    merge_added_flash,
-    merge_flat,
-    merge_front,
-    merge_painted,
-    merge_sparse,
-)
-from kernels.cpu.paint import paint_tile
-from kernels.cpu.tiles import Tile, fetch_tile, prefetch_mask
-from kernels.cpu.union import is_piece, merge_pieces, unite_piece
+from kernels.cpu.runs import Run, merge_run
 from kernels.language.functions import inline, outlined
-from kernels.language.memory import prefetch, take_next
+from kernels.language.memory import take_next
 from kernels.language.records import address_of, struct
-
-_QUAD_END = Quad.dtype.itemsize - 1
 
 
 @struct
-class _Run(NamedTuple):
-    """A band's entries for one pass."""
+class _Progress(NamedTuple):
+    """What the passes so far have left in an area's planes."""
 
-    entries: Pointer[BandEntry]
-    first: int
-    stop: int
-    flags: int
-    flat: int
-    """Its plane, if it is flat."""
-    flash: int
+    first_flat: int
+    """The passes from this one on are flat, and still lie in planes of their own."""
+    painted: bool
+    """The colour planes are in use."""
+    has_knockout: bool
 
 
 @outlined
@@ -74,8 +60,8 @@ def take_bands(
                     surface_of(draw_list, group.isolation, top, scratch, target),
                 )
             stop, area = _area_in_band(draw_list, bands.entries, first, end, top, scratch)
-            if group.has_sprites:
-                sum_sprites(draw_list, bands.entries, first, stop, area, surface)
+            if group.kept == SPRITES:
+                sum_sprites(bands.entries, first, stop, area, surface)
                 composite_light(draw_list, area, scratch, surface)
             else:
                 _draw_group(draw_list, cache, group, bands.entries, first, stop, area, scratch, surface)
@@ -93,10 +79,7 @@ def _area_in_band(
     group = draw_list.groups[number]
     left, top, right, bottom = group.right, group.bottom, group.left, group.top
     while entry < end and entries[entry].group == number:
-        later = address_of(draw_list.quads[entries[entry + 2 * PREFETCH].quad])
-        prefetch(later)
-        prefetch(later + _QUAD_END)
-        quad, entry = draw_list.quads[entries[entry].quad], entry + 1
+        quad, entry = entries[entry], entry + 1
         left, top = min(left, quad.left), min(top, quad.top)
         right, bottom = max(right, quad.right), max(bottom, quad.bottom)
     left, top = max(left, group.left), max(top, group.top, band_top)
@@ -110,124 +93,57 @@ def _draw_group(
     draw_list: DrawList, cache: MaskCache, group: Group, entries: Pointer[BandEntry], entry: int, stop: int,
     area: Area, scratch: Scratch, target: Surface,
 ) -> None:  # fmt: skip
-    # Flat passes lie in planes of their own.
-    first_flat, painted, has_knockout, flags = group.first, False, False, 0
+    prefetch_area(area, target)
+    done, added = _Progress(group.first, False, False), False
     for index in range(group.first, group.stop):
-        each, flat = draw_list.passes[index], FLATS + index - first_flat
-        flags = each.flags if has_knockout else each.flags & ~OUTSIDE
+        each, flat, end = draw_list.passes[index], FLATS + index - done.first_flat, entry
+        flags = each.flags if done.has_knockout else each.flags & ~OUTSIDE
         if flags & FLAT:
             clear(area, flat, flat + 1)
         else:
-            if not painted:
-                clear(area, ALPHA if flags & FRONT else MERGED if flags & ADDITIVE else ABOVE, FLATS)
-            if index > group.first:
-                settle(draw_list.passes, first_flat, index, area, scratch, has_knockout)
-            if flags & KNOCKOUT:
-                clear(area, CUT, ABOVE)
-            first_flat, painted, has_knockout = index + 1, True, has_knockout or flags & KNOCKOUT != 0
-        end = entry
+            done = _open_painted_pass(draw_list, group, index, done, area, scratch)
         while end < stop and entries[end].quad < each.stop:
             end += 1
-        run = _Run(entries, entry, end, flags, flat, group.flash)
-        if flags & FLAT:
-            _merge_flat_run(draw_list, cache, run, area, scratch)
-        elif flags & FRONT:
-            _merge_front_run(draw_list, cache, run, area, scratch)
-        else:
-            _merge_other_run(draw_list, cache, run, area, scratch)
-        entry = end
-    if has_knockout and first_flat < group.stop:
-        settle(draw_list.passes, first_flat, group.stop, area, scratch, has_knockout)
-        first_flat = group.stop
-    if group.flash and not flags & ADDITIVE:
-        if not painted:
-            clear(area, ABOVE, FLATS)
-        settle(draw_list.passes, first_flat, group.stop, area, scratch, has_knockout)
-        first_flat, painted = group.stop, True
-        add_flash(area, group.flash)
+        merge_run(
+            draw_list,
+            cache,
+            Run(entries, entry, end, flags, flat, group.flash, group.kept == MASKS),
+            area,
+            scratch,
+        )
+        entry, added = end, flags & ADDITIVE != 0
+    first_flat, painted, _ = _close_passes(draw_list, group, done, added, area, scratch)
     if group.clip >= 0:
         fill_clip(draw_list, group.clip, group.opacity, area, scratch)
-    composite(
-        draw_list,
-        group,
-        area,
-        scratch,
-        target,
-        first_flat,
-        painted,
-        flags & ADDITIVE != 0,
-        entries[stop],
-    )
+    composite(draw_list, group, area, scratch, target, first_flat, painted, added, entries[stop])
 
 
 @inline
-def _tile_of(
-    draw_list: DrawList, cache: MaskCache, run: _Run, entry: int, area: Area, scratch: Scratch
-) -> tuple[Quad, Tile]:
-    """It is cut by its mattes. What later entries need is asked for."""
-    quads, entries = draw_list.quads, run.entries
-    quad, ahead = quads[entries[entry].quad], entries[entry + PREFETCH]
-    prefetch_mask(quads[ahead.quad], ahead.mask)
-    tile = fetch_tile(draw_list, cache, quad, entries[entry].mask, area, scratch)
-    if quad.mattes:
-        prefetch_values(draw_list, quads[entries[entry + 2].quad], area)
-        tile = cut_tile(draw_list, quad, tile, scratch)
-    return quad, tile
-
-
-@outlined
-def _merge_flat_run(draw_list: DrawList, cache: MaskCache, run: _Run, area: Area, scratch: Scratch) -> None:
-    for entry in range(run.first, run.stop):
-        quad = draw_list.quads[run.entries[entry].quad]
-        if is_piece(draw_list, quad):
-            unite_piece(draw_list, cache, quad, area, run.flat, scratch)
-            continue
-        quad, tile = _tile_of(draw_list, cache, run, entry, area, scratch)
-        if quad.unites:  # as a constant, so that each way gets a loop of its own
-            merge_flat(area, tile, run.flat, True)
-        else:
-            merge_flat(area, tile, run.flat, False)
-
-
-@outlined
-def _merge_front_run(draw_list: DrawList, cache: MaskCache, run: _Run, area: Area, scratch: Scratch) -> None:
-    for entry in range(run.first, run.stop):
-        quad, tile = _tile_of(draw_list, cache, run, entry, area, scratch)
-        paint = paint_tile(draw_list, quad, tile, scratch)
-        if quad.mattes:
-            paint = band_paint(draw_list, quad, tile, paint, scratch)
-        merge_front(area, tile, paint, quad.unites != 0)
-
-
-@outlined
-def _merge_other_run(draw_list: DrawList, cache: MaskCache, run: _Run, area: Area, scratch: Scratch) -> None:
-    entry, may_unite = run.first, not run.flags & (ADDITIVE | SOURCE_OVER)
-    while entry < run.stop:
-        quad = draw_list.quads[run.entries[entry].quad]
-        if may_unite and is_piece(draw_list, quad) and quad.paint < 0:
-            entry = merge_pieces(draw_list, cache, run.entries, entry, run.stop, run.flags, area, scratch)
-        else:
-            _merge_other(draw_list, cache, run, entry, area, scratch)
-            entry += 1
+def _open_painted_pass(
+    draw_list: DrawList, group: Group, index: int, done: _Progress, area: Area, scratch: Scratch
+) -> _Progress:
+    """Clears the planes that it is the first to use, and settles the passes in front of it."""
+    flags = draw_list.passes[index].flags
+    if not done.painted:
+        clear(area, ALPHA if flags & FRONT else MERGED if flags & ADDITIVE else ABOVE, FLATS)
+    if index > group.first:
+        settle(draw_list.passes, done.first_flat, index, area, scratch, done.has_knockout)
+    if flags & KNOCKOUT:
+        clear(area, CUT, ABOVE)
+    return _Progress(index + 1, True, done.has_knockout or flags & KNOCKOUT != 0)
 
 
 @inline
-def _merge_other(
-    draw_list: DrawList, cache: MaskCache, run: _Run, entry: int, area: Area, scratch: Scratch
-) -> None:
-    quad, tile = _tile_of(draw_list, cache, run, entry, area, scratch)
-    colored = draw_list.atlas.fields[quad.field].planes > 1
-    paint = paint_tile(draw_list, quad, tile, scratch)
-    opacities = tile_opacities(draw_list, quad, tile, scratch) if quad.mattes else 0
-    if quad.mattes and colored:
-        tile = band_tile(draw_list, quad, tile, scratch)
-    elif quad.mattes:
-        paint = band_paint(draw_list, quad, tile, paint, scratch)
-    if run.flags & ADDITIVE:
-        merge_added(area, tile, paint, quad, colored, 0)
-        if run.flash:
-            merge_added_flash(area, tile, paint, quad, run.flash)
-    elif quad.mattes:
-        merge_sparse(area, tile, paint, quad, run.flags, colored, opacities)
-    else:
-        merge_painted(area, tile, paint, quad, run.flags, colored)
+def _close_passes(
+    draw_list: DrawList, group: Group, done: _Progress, added: bool, area: Area, scratch: Scratch
+) -> _Progress:
+    """Flat passes are composited as they lie, unless they must keep out of a hole or take a flash."""
+    flashes = group.flash != 0 and not added
+    if not (flashes or (done.has_knockout and done.first_flat < group.stop)):
+        return done
+    if not done.painted:
+        clear(area, ABOVE, FLATS)
+    settle(draw_list.passes, done.first_flat, group.stop, area, scratch, done.has_knockout)
+    if flashes:
+        add_flash(area, group.flash)
+    return _Progress(group.stop, True, done.has_knockout)

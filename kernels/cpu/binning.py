@@ -1,11 +1,11 @@
 """Quads are sorted into the bands that they reach, so that drawing a band reads no others."""
 
 from glyphfx.native.records.cpu import BAND, PREFETCH, Bands, MaskCache, Scratch
-from glyphfx.native.records.draw_list import DrawList, Group, Quad
+from glyphfx.native.records.draw_list import MASKS, SPRITES, DrawList, Group, Quad
 from kernels.batching.groups import quads_of
 from kernels.cpu.masks import keep_mattes, keep_sprites, mask_of, prefetch_slot, sprite_of
 from kernels.language.functions import inline
-from kernels.language.memory import fill
+from kernels.language.memory import Address, fill
 
 
 @inline
@@ -47,23 +47,39 @@ def _count_entries(draw_list: DrawList, bands: Bands) -> int:
 
 @inline
 def _fill_entries(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands: Bands) -> None:
-    ends, entries = bands.ends, bands.entries
     for number in range(draw_list.group_count):
         group = draw_list.groups[number]
-        group.has_sprites = has_sprites = keep_sprites(draw_list, group, cache, scratch)
+        has_sprites, has_masks = keep_sprites(draw_list, group, cache, scratch), True
         for index in range(*quads_of(draw_list, group)):
             quad = draw_list.quads[index]
             prefetch_slot(cache, draw_list.quads[min(index + 2 * PREFETCH, draw_list.quad_count - 1)])
             mask = sprite_of(quad, cache) if has_sprites else mask_of(draw_list, quad, cache, scratch)
             if quad.mattes and mask:
                 keep_mattes(draw_list, quad, cache)
+            has_masks &= mask != 0 and not (quad.mattes or quad.unites)
             first, stop = _bands_under(draw_list, group, quad)
-            # No branch could guess whether a small quad reaches a second band, so it is written twice.
-            own, crosses = ends[first], int(stop > first + 1)
-            for at in (own, own + crosses * (ends[first + 1] - own)):
-                entries[at].mask, entries[at].quad, entries[at].group = mask, index, number
-            ends[first], ends[first + 1] = own + 1, ends[first + 1] + crosses
-            for band in range(first + 2, stop):
-                entry = entries[ends[band]]
-                entry.mask, entry.quad, entry.group = mask, index, number
-                ends[band] += 1
+            _enter(bands, first, stop, quad, mask, index, number)
+        group.kept = SPRITES if has_sprites else MASKS if has_masks else 0
+
+
+@inline
+def _enter(bands: Bands, first: int, stop: int, quad: Quad, mask: Address, index: int, group: int) -> None:
+    """In the bands from `first` up to `stop`."""
+    ends, entries, left, top, right, bottom = (
+        bands.ends,
+        bands.entries,
+        quad.left,
+        quad.top,
+        quad.right,
+        quad.bottom,
+    )
+    # No branch could guess whether a small quad reaches a second band, so it is written twice.
+    own, crosses = ends[first], int(stop > first + 1)
+    for at in (own, own + crosses * (ends[first + 1] - own)):
+        entry = entries[at]
+        entry.left, entry.top, entry.right, entry.bottom = left, top, right, bottom
+        entry.mask, entry.quad, entry.group = mask, index, group
+    ends[first], ends[first + 1] = own + 1, ends[first + 1] + crosses
+    for band in range(first + 2, stop):
+        entries[ends[band]] = entries[own]
+        ends[band] += 1

@@ -8,9 +8,11 @@ from kernels.language.functions import inline
 from kernels.language.lanes import (
     Lanes,
     any_set,
+    any_short,
     f32,
     load_3_channels,
     load_4_channels,
+    load_4_vectors,
     nearest_u16,
     over_255,
     plus,
@@ -70,23 +72,36 @@ def load_pixels(pixels: Address, depth: int) -> Channels:
 @inline
 def lay_over(pixels: Address, ground: Channels, ink: Ink, depth: int, alpha: int, added: bool) -> None:
     """`ground` is what the pixels hold."""
-    r, g, b, a = ground
     if depth == 3:
-        store_channels(pixels, _over(ink, r, g, b, added))
-        return
-    if alpha == STRAIGHT and any_set(255 - a):
-        r, g, b, a = _over_straight(ink, r, g, b, a, added)
-    else:
-        r, g, b = _over(ink, r, g, b, added)
-        a = 255 - ink[3] + times(a, ink[3]) if alpha == PREMULTIPLIED else a
-    store_channels(pixels, (r, g, b, a))  # LLVM would merge two of these into shuffles that are slow on Arm
+        store_channels(pixels, _over(ink, ground[0], ground[1], ground[2], added))
+    else:  # LLVM would merge a store in each branch into shuffles that are slow on Arm
+        store_channels(pixels, _over_with_alpha(ink, ground, alpha, added))
+
+
+@inline
+def lay_over_blank(pixels: Address, ink: Ink, inverse: Lanes) -> None:
+    """As `lay_over`, for straight pixels that are likely to be all zeros. `inverse` is of the ink's alpha."""
+    (a, b, c, d), (red, green, blue, free) = load_4_vectors(pixels), ink
+    result = _divided(red, inverse), _divided(green, inverse), _divided(blue, inverse), 255 - free
+    if any_set(a | b | c | d):
+        result = _over_with_alpha(ink, load_pixels(pixels, 4), STRAIGHT, False)
+    store_channels(pixels, result)
+
+
+@inline
+def _over_with_alpha(ink: Ink, ground: Channels, alpha: int, added: bool) -> Channels:
+    r, g, b, a = ground
+    if alpha == STRAIGHT and any_short(a):
+        return _over_straight(ink, r, g, b, a, added)
+    r, g, b = _over(ink, r, g, b, added)
+    return r, g, b, 255 - ink[3] + times(a, ink[3]) if alpha == PREMULTIPLIED else a
 
 
 @inline
 def add_bytes(pixels: Address, light: tuple[Lanes, Lanes, Lanes], depth: int, alpha: int) -> None:
     """As `lay_over` adds light that is a whole number of levels."""
     (r, g, b, a), whole = load_pixels(pixels, depth), u8(255)
-    if depth == 4 and alpha == STRAIGHT and any_set(255 - a):
+    if depth == 4 and alpha == STRAIGHT and any_short(a):
         ink = product(light[0], whole), product(light[1], whole), product(light[2], whole), whole
         r, g, b, a = _over_straight(ink, r, g, b, a, True)
     else:
@@ -126,14 +141,27 @@ def _over_straight(ink: Ink, r: Lanes, g: Lanes, b: Lanes, a: Lanes, added: bool
         (red, green, blue), total = _sums(ink, r, g, b, shows, added), total + shows
     if added:  # it needs enough alpha to carry it
         total = max(total, over_255(max(max(red, green), blue)))
-    inverse = nearest_u16(65535.49 / f32(total))
-    r = where_positive(total, u8(min(scaled(red, inverse), 255)), r)
-    g = where_positive(total, u8(min(scaled(green, inverse), 255)), g)
-    b = where_positive(total, u8(min(scaled(blue, inverse), 255)), b)
+    inverse = inverse_of(total)
+    r, g = (
+        where_positive(total, _divided(red, inverse), r),
+        where_positive(total, _divided(green, inverse), g),
+    )
+    b = where_positive(total, _divided(blue, inverse), b)
     if not clear:
         r, g = where_positive(255 - a, r, over_255(red)), where_positive(255 - a, g, over_255(green))
         b = where_positive(255 - a, b, over_255(blue))
     return r, g, b, total
+
+
+@inline
+def inverse_of(alpha: Lanes) -> Lanes:
+    """In 65536ths."""
+    return nearest_u16(65535.49 / f32(alpha))
+
+
+@inline
+def _divided(sums: Lanes, inverse: Lanes) -> Lanes:
+    return u8(min(scaled(sums, inverse), 255))
 
 
 @inline

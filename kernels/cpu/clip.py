@@ -12,7 +12,7 @@ from kernels.geometry import Rect
 from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
     Lanes,
-    any_set,
+    any_short,
     count_from,
     f32,
     load_u8,
@@ -67,7 +67,7 @@ def _apply_box(clip: PackedClip, area: Area, by_row: Address) -> None:
         from_left, from_right = centres - clip.left, clip.right - centres
         across = _byte(min(_ramp(from_left, clip.soft_left), _ramp(from_right, clip.soft_right)))
         near_side = min(area.left + x - clip.left, clip.right - (area.left + x + LANES)) < radius
-        open_column = not near_side and not any_set(255 - across)
+        open_column = not near_side and not any_short(across)
         for y in range(area.height):
             if open_column and as_u8(by_row)[y * LANES] == 255:
                 continue

@@ -60,13 +60,11 @@ def _light(area: Area) -> tuple[Address, int]:
 
 
 @outlined
-def sum_sprites(
-    draw_list: DrawList, entries: Pointer[BandEntry], first: int, stop: int, area: Area, target: Surface
-) -> None:
+def sum_sprites(entries: Pointer[BandEntry], first: int, stop: int, area: Area, target: Surface) -> None:
     (light, pitch), x, y = _light(area), 0, 0
     fill(light, pitch * area.height, 0)
     for entry in range(first, stop):
-        _add_sprite(draw_list.quads[entries[entry].quad], entries[entry].mask, area, light, pitch)
+        _add_sprite(entries[entry], area, light, pitch)
         if y < area.height:  # memory is slow, so asking for the target's pixels is spread over this work
             for line in range(_LINES):
                 prefetch(pixel_at(target, area.left + x + line * LANES, area.top + y))
@@ -74,11 +72,11 @@ def sum_sprites(
 
 
 @inline
-def _add_sprite(quad: Quad, sprite: Address, area: Area, light: Address, pitch: int) -> None:
-    top, bottom = max(quad.top, area.top), min(quad.bottom, area.top + area.height)
-    left, row = 3 * (quad.left - area.left), sprite_pitch(quad.right - quad.left)
+def _add_sprite(entry: BandEntry, area: Area, light: Address, pitch: int) -> None:
+    top, bottom = max(entry.top, area.top), min(entry.bottom, area.top + area.height)
+    left, row = 3 * (entry.left - area.left), sprite_pitch(entry.right - entry.left)
     for x in range(max(-left, 0) & -_CHUNK, min(row, 3 * area.width - left), _CHUNK):
-        source, at = sprite + (top - quad.top) * row + x, light + (top - area.top) * pitch + left + x
+        source, at = entry.mask + (top - entry.top) * row + x, light + (top - area.top) * pitch + left + x
         for _ in range(bottom - top):
             a, b = plus(load_u8(at), load_u8(source)), plus(load_u8(at + LANES), load_u8(source + LANES))
             c = plus(load_u8(at + 2 * LANES), load_u8(source + 2 * LANES))

@@ -9,8 +9,7 @@ from glyphfx.native.records.draw_list import CUTS, FADES, DrawList, MatteInstanc
 from kernels.batching.mattes import mattes_of, ramp_over_quad
 from kernels.colors import Channels, channels
 from kernels.cpu.area import Area, matte_memory, paint_memory, tile_memory
-from kernels.cpu.paint import TilePaint, load_paint, paint_at, put_paint, varied_paint
-from kernels.cpu.sample import linear
+from kernels.cpu.paint import TilePaint, paint_at, put_paint, varied_paint
 from kernels.cpu.tiles import Tile, last_of
 from kernels.language.functions import inline, leading_zeros, outlined
 from kernels.language.lanes import (
@@ -20,6 +19,8 @@ from kernels.language.lanes import (
     floor,
     gather_4_channels,
     i32,
+    linear,
+    load_4_vectors,
     load_u8,
     load_u16,
     minus,
@@ -119,7 +120,7 @@ def _paint_band(
     for x in range(tile.width - LANES, -1, -LANES):
         values, rows = matte.values + top * pitch + 2 * (left + x), 0
         for y in range(tile.height - 1, -1, -1):
-            put_paint(paint_at(out, x, y), load_paint(paint_at(paint, x, y)))
+            put_paint(paint_at(out, x, y), load_4_vectors(paint_at(paint, x, y)))
             coverage = load_u8(tile.start + y * tile.pitch + x)
             if usual:
                 short = minus(end, minus(front, load_u16(values + y * pitch)))
@@ -138,7 +139,7 @@ def _paint_band(
 
 @inline
 def _mix_paint(at: Address, band: Channels) -> None:
-    (r, g, b, a), (red, green, blue, share) = load_paint(at), band
+    (r, g, b, a), (red, green, blue, share) = load_4_vectors(at), band
     r, g = over_255(product(r, 255 - share) + red), over_255(product(g, 255 - share) + green)
     put_paint(at, (r, g, over_255(product(b, 255 - share) + blue), a))
 

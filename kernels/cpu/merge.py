@@ -6,13 +6,14 @@ from glyphfx.native.memory import LANES
 from glyphfx.native.records.draw_list import KNOCKOUT, NESTED, OUTSIDE, SOURCE_OVER, WHITE, Quad
 from kernels.colors import channels
 from kernels.cpu.area import ABOVE, ALPHA, BLUE, CUT, FILLED, GREEN, MERGED, RED, Area, plane
-from kernels.cpu.paint import TilePaint, load_paint
+from kernels.cpu.paint import RowColors, TilePaint, row_color
 from kernels.cpu.tiles import Tile, inked_rows, last_of
 from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
     Lanes,
     any_set,
     count_from,
+    load_4_vectors,
     load_u8,
     load_u16,
     minus,
@@ -60,7 +61,7 @@ def _joined(before: Lanes, coverage: Lanes, unites: bool) -> Lanes:
 
 @inline
 def merge_flat(area: Area, tile: Tile, number: int, unites: bool) -> None:
-    """Two columns at a time, which is all of most glyphs."""
+    """Two columns at a time, which is all of most glyphs, since stores cost by the lines that they touch."""
     out, columns = plane(area, number), tile.width // LANES
     for column in range(1, columns, 2):
         source, keep, at = _column(area, tile, column)
@@ -78,20 +79,43 @@ def merge_flat(area: Area, tile: Tile, number: int, unites: bool) -> None:
 
 
 @inline
-def merge_front(area: Area, tile: Tile, paint: TilePaint, unites: bool) -> None:
-    """With nothing above, and all opaque, a quad takes whatever alpha is left."""
-    alpha, red, green, blue = plane(area, ALPHA), plane(area, RED), plane(area, GREEN), plane(area, BLUE)
-    for column in range(tile.width // LANES):
-        (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
-        for _ in range(tile.height):
-            before = load_u8(alpha + at)
-            after = _joined(before, load_u8(source) & keep, unites)
-            share, (r, g, b, _a) = after - before, load_paint(colors)
-            store(alpha + at, after)
-            store(red + 2 * at, load_u16(red + 2 * at) + product(r, share))
-            store(green + 2 * at, load_u16(green + 2 * at) + product(g, share))
-            store(blue + 2 * at, load_u16(blue + 2 * at) + product(b, share))
-            source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+def merge_front(area: Area, tile: Tile, paint: TilePaint, rows: RowColors, unites: bool) -> None:
+    """With nothing above, and all opaque, a quad takes whatever alpha is left. `rows` can replace `paint`."""
+    columns = tile.width // LANES
+    for column in range(1, columns, 2):
+        _merge_front_column(area, tile, paint, rows, unites, column, True)
+    if columns & 1:
+        _merge_front_column(area, tile, paint, rows, unites, columns - 1, False)
+
+
+@inline
+def _merge_front_column(
+    area: Area, tile: Tile, paint: TilePaint, rows: RowColors, unites: bool, column: int, paired: bool
+) -> None:
+    """If it is `paired`, the column to its left goes with it."""
+    (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
+    for row in range(tile.height):
+        color = left_color = row_color(rows, row) if rows.ramp else load_4_vectors(colors)
+        alpha, left_share = plane(area, ALPHA) + at, keep
+        if paired:
+            left_color = color if rows.ramp else load_4_vectors(colors - paint.step)
+            left_share = _take_alpha(alpha - LANES, load_u8(source - LANES), unites)
+        share = _take_alpha(alpha, load_u8(source) & keep, unites)
+        for channel, number in enumerate((RED, GREEN, BLUE)):
+            sums = plane(area, number) + 2 * at
+            if paired:
+                store(sums - 2 * LANES, load_u16(sums - 2 * LANES) + product(left_color[channel], left_share))
+            store(sums, load_u16(sums) + product(color[channel], share))
+        source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
+
+
+@inline
+def _take_alpha(at: Address, coverage: Lanes, unites: bool) -> Lanes:
+    """Gives the share that it has taken."""
+    before = load_u8(at)
+    after = _joined(before, coverage, unites)
+    store(at, after)
+    return after - before
 
 
 @inline
@@ -104,7 +128,7 @@ def merge_added(area: Area, tile: Tile, paint: TilePaint, quad: Quad, colored: b
         (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
         for row in range(tile.height):
             if row == 0 or paint.pitch:
-                r, g, b, a = load_paint(colors)
+                r, g, b, a = load_4_vectors(colors)
                 if flash:
                     r, g, b, _ = channels(flash)
                 a = times(a, opacity) & keep
@@ -181,7 +205,7 @@ def _merge_painted(
             free = minus(room, before)
             if flags & SOURCE_OVER:
                 room = free = min(room, times(opacity, 255 - load_u8(alpha + at)))
-            r, g, b, a = load_paint(colors) if tinted else channels(WHITE)
+            r, g, b, a = load_4_vectors(colors) if tinted else channels(WHITE)
             if colored:
                 step = tile.plane_size
                 own = load_u8(source + step), load_u8(source + 2 * step), load_u8(source + 3 * step)

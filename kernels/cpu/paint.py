@@ -18,7 +18,6 @@ from glyphfx.native.records.draw_list import (
 )
 from kernels.colors import Channels, channels, tinted
 from kernels.cpu.area import paint_memory
-from kernels.cpu.sample import linear
 from kernels.cpu.tiles import Tile
 from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
@@ -27,6 +26,7 @@ from kernels.language.lanes import (
     floor,
     gather_4_channels,
     i32,
+    linear,
     load_u8,
     over_255,
     product,
@@ -36,9 +36,10 @@ from kernels.language.lanes import (
     u8,
 )
 from kernels.language.memory import Address
-from kernels.language.records import as_u32, struct
+from kernels.language.records import address_of, as_u8, as_u32, struct
 
 _STEP = 4 * LANES
+_COLOR = Quad.dtype.fields["color"][1]  # type: ignore[index]
 _WHOLE = 1 << 32  # a ramp's length, in fixed point
 
 
@@ -53,22 +54,76 @@ class TilePaint(NamedTuple):
     """From vector to vector in a row, or 0."""
 
 
+@struct
+class RowColors(NamedTuple):
+    """A paint that has one colour in each row of a tile."""
+
+    ramp: Address
+    """Or 0, where the paint is not such."""
+    position: int
+    """In the tile's first row."""
+    step: int
+    wrap: int
+
+
 @inline
 def paint_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> TilePaint:
     if quad.paint < 0:
         return plain_paint(quad, scratch)
-    paint, out = draw_list.paints[quad.paint], paint_memory(scratch)
+    paint, rows, out = draw_list.paints[quad.paint], _rows_of(draw_list, quad, tile), paint_memory(scratch)
+    if rows.ramp:
+        tint = quad.color
+        for row in range(tile.height):
+            put_paint(out + row * _STEP, channels(tinted(as_u32(_color_of(rows, row))[0], tint)))
+        return TilePaint(out, _STEP, 0)
     field = draw_list.atlas.fields[0 if paint.kind == SOLID else paint.field]
     texels = draw_list.atlas.texels.address + field.offset
-    cornered = paint.topleft & paint.topright & paint.bottomright & paint.bottomleft != WHITE
-    if paint.kind == LINEAR and paint.s_x == 0 and not cornered:
-        _paint_rows(quad, paint, texels, tile, out)
-        return TilePaint(out, _STEP, 0)
-    if paint.kind == LINEAR and not (cornered or paint.repeats) and quad.color == WHITE:
+    if paint.kind == LINEAR and not (_is_cornered(paint) or paint.repeats) and quad.color == WHITE:
         _paint_ramp(quad, paint, texels, tile, out)
     else:
-        _paint_pixels(quad, paint, field, texels, cornered, tile, out)
+        _paint_pixels(quad, paint, field, texels, tile, out)
     return varied_paint(tile, out)
+
+
+@inline
+def row_colors(draw_list: DrawList, quad: Quad, tile: Tile) -> RowColors:
+    """Where they can be read as they are, so that the tile needs no painting."""
+    if quad.paint < 0:
+        return RowColors(address_of(quad) + _COLOR, 0, 0, 0)
+    return _rows_of(draw_list, quad, tile) if quad.color == WHITE else no_rows()
+
+
+@inline
+def no_rows() -> RowColors:
+    return RowColors(0, 0, 0, 0)
+
+
+@inline
+def _rows_of(draw_list: DrawList, quad: Quad, tile: Tile) -> RowColors:
+    """Before the quad's colour multiplies them."""
+    paint, atlas = draw_list.paints[quad.paint], draw_list.atlas
+    if paint.kind != LINEAR or paint.s_x != 0 or _is_cornered(paint):
+        return no_rows()
+    step, wrap = int(paint.s_y * _WHOLE), _WHOLE - 1 if paint.repeats else -1
+    position = int((paint.s + paint.shift) * _WHOLE) + (tile.y - quad.top) * step
+    return RowColors(atlas.texels.address + atlas.fields[paint.field].offset, position, step, wrap)
+
+
+@inline
+def _color_of(rows: RowColors, row: int) -> Address:
+    position = min(max((rows.position + row * rows.step) & rows.wrap, 0), _WHOLE)
+    return rows.ramp + 4 * ((position * (RAMP_LENGTH - 1) + _WHOLE // 2) >> 32)
+
+
+@inline
+def row_color(rows: RowColors, row: int) -> Channels:
+    color = as_u8(_color_of(rows, row))
+    return u8(color[0]), u8(color[1]), u8(color[2]), u8(color[3])
+
+
+@inline
+def _is_cornered(paint: PaintInstance) -> bool:
+    return paint.topleft & paint.topright & paint.bottomright & paint.bottomleft != WHITE
 
 
 @inline
@@ -89,16 +144,6 @@ def paint_at(paint: TilePaint, x: int, y: int) -> Address:
     return paint.start + y * paint.pitch + x // LANES * paint.step
 
 
-@inline
-def _paint_rows(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out: Address) -> None:
-    step, wrap, tint = int(paint.s_y * _WHOLE), _WHOLE - 1 if paint.repeats else -1, quad.color
-    position = int((paint.s + paint.shift) * _WHOLE) + (tile.y - quad.top) * step
-    for y in range(tile.height):
-        index = (min(max(position & wrap, 0), _WHOLE) * (RAMP_LENGTH - 1) + _WHOLE // 2) >> 32
-        put_paint(out + y * _STEP, channels(tinted(as_u32(ramp)[index], tint)))
-        position += step
-
-
 @outlined
 def _paint_ramp(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out: Address) -> None:
     """The usual paint of a turned glyph, at half the cost of the general way."""
@@ -114,9 +159,10 @@ def _paint_ramp(quad: Quad, paint: PaintInstance, ramp: Address, tile: Tile, out
 
 @outlined
 def _paint_pixels(
-    quad: Quad, paint: PaintInstance, field: Field, texels: Address, cornered: bool, tile: Tile, out: Address
+    quad: Quad, paint: PaintInstance, field: Field, texels: Address, tile: Tile, out: Address
 ) -> None:
     kind, tint, left, top = paint.kind, quad.color, tile.x - quad.left, tile.y - quad.top
+    cornered = _is_cornered(paint)
     for column in range(0, tile.width, LANES):
         for row in range(tile.height):
             if not any_set(load_u8(tile.start + row * tile.pitch + column)):
@@ -167,11 +213,6 @@ def put_paint(at: Address, colors: Channels) -> None:
     store(at + LANES, colors[1])
     store(at + 2 * LANES, colors[2])
     store(at + 3 * LANES, colors[3])
-
-
-@inline
-def load_paint(at: Address) -> Channels:
-    return load_u8(at), load_u8(at + LANES), load_u8(at + 2 * LANES), load_u8(at + 3 * LANES)
 
 
 @inline

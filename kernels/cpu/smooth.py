@@ -8,7 +8,9 @@ from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import BILINEAR, DrawList, Quad
 from kernels.cpu.area import matte_memory, tile_memory
 from kernels.cpu.blocks import BLOCK
-from kernels.cpu.sample import Sampler, drain, enqueue_block, sample, sampler_of
+from kernels.cpu.draining import drain
+from kernels.cpu.sample import enqueue_block, sample
+from kernels.cpu.sampler import Sampler, sampler_of
 from kernels.geometry import Rect
 from kernels.language.functions import inline
 from kernels.language.lanes import Lanes, any_set, load_u8, minus, store, store_channels, u8, u16, whole_lanes

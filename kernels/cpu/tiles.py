@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.records.cpu import BAND, MaskCache, Scratch
-from glyphfx.native.records.draw_list import DrawList, Quad
+from glyphfx.native.records.cpu import BAND, BandEntry, MaskCache, Scratch
+from glyphfx.native.records.draw_list import Bounds, DrawList, Quad
 from kernels.cpu.area import Area, tile_memory
 from kernels.cpu.occupancy import kept_occupancy
-from kernels.cpu.sample import linear, sample
+from kernels.cpu.sample import sample
 from kernels.cpu.smooth import is_smooth, sample_smooth
 from kernels.geometry import Rect
 from kernels.language.functions import inline, leading_zeros, outlined
-from kernels.language.lanes import any_set, load_u8, store, u8, where_positive, whole_lanes
+from kernels.language.lanes import any_set, linear, load_u8, store, u8, where_positive, whole_lanes
 from kernels.language.memory import Address, prefetch
 from kernels.language.records import struct
 
@@ -34,24 +34,26 @@ class Tile(NamedTuple):
 
 
 @inline
-def fetch_tile(
-    draw_list: DrawList, cache: MaskCache, quad: Quad, mask: Address, area: Area, scratch: Scratch
-) -> Tile:
-    x, y, width, height = part_in(area, quad)
-    width = whole_lanes(width)
-    if mask:
-        pitch = quad.right - quad.left
-        start, plane_size = mask + y * pitch + x, pitch * (quad.bottom - quad.top)
-    else:
-        pitch, plane_size = width, width * height
-        start = _sample_tile(draw_list, cache, quad, Rect(x, y, width, height), scratch)
+def fetch_tile(draw_list: DrawList, cache: MaskCache, entry: BandEntry, area: Area, scratch: Scratch) -> Tile:
+    if entry.mask:
+        return mask_tile(entry, area)
+    _, _, _, x, y, width, height, inked = mask_tile(entry, area)
+    box = Rect(x - entry.left, y - entry.top, width, height)
+    start = _sample_tile(draw_list, cache, draw_list.quads[entry.quad], box, scratch)
+    return Tile(start, width, width * height, x, y, width, height, inked)
+
+
+@inline
+def mask_tile(entry: BandEntry, area: Area) -> Tile:
+    (x, y, width, height), pitch = part_in(area, entry), entry.right - entry.left
+    start, plane_size = entry.mask + y * pitch + x, pitch * (entry.bottom - entry.top)
     return Tile(
-        start, pitch, plane_size, quad.left + x, quad.top + y, width, height, quad.right - quad.left - x
+        start, pitch, plane_size, entry.left + x, entry.top + y, whole_lanes(width), height, pitch - x
     )
 
 
 @inline
-def part_in(area: Area, quad: Quad) -> Rect:
+def part_in(area: Area, quad: Bounds) -> Rect:
     """From the quad's top left. It starts at a whole vector of the quad's."""
     top, bottom = max(quad.top, area.top), min(quad.bottom, area.top + area.height)
     x = max(0, area.left - quad.left) & -LANES
@@ -75,8 +77,9 @@ def last_of(rows: int) -> tuple[int, int]:
 
 
 @inline
-def prefetch_mask(quad: Quad, mask: Address) -> None:
-    size = min(max((quad.right - quad.left) * (quad.bottom - quad.top), 320), 2048)  # small ones loop alike
+def prefetch_mask(entry: BandEntry) -> None:
+    mask, size = entry.mask, (entry.right - entry.left) * (entry.bottom - entry.top)
+    size = min(max(size, 320), 2048)  # small ones loop alike
     end = mask + size + 63 if mask else 0
     while mask < end:
         prefetch(mask)

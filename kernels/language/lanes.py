@@ -36,7 +36,7 @@ class _Vector(types.Type):  # type: ignore[misc]
 
 register_model(_Vector)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.lowered))
 _U8, _U16, _I32, _F32 = map(_Vector, (types.uint8, types.uint16, types.int32, types.float32))
-_ADDRESS, _INDEX = types.int64, ir.IntType(32)
+_ADDRESS, _INDEX, _WORDS = types.int64, ir.IntType(32), ir.VectorType(ir.IntType(16), LANES // 2)
 
 
 def _shuffle(builder: Any, first: Any, second: Any, order: Any) -> Any:
@@ -305,10 +305,34 @@ minus = generic(2, lambda a, _: (a(a, a), _llvm("usub.sat")))
 sqrt, floor, absolute = (instruction(_llvm(name), _F32, _F32) for name in ("sqrt", "floor", "fabs"))
 
 
-def _any_set(builder: Any, value: Any) -> Any:
-    words = builder.bitcast(value, ir.VectorType(ir.IntType(64), 2))
-    either = builder.or_(*(builder.extract_element(words, _INDEX(half)) for half in (0, 1)))
-    return builder.icmp_unsigned("!=", either, either.type(0))
+def _own(builder: Any, name: str, *values: Any) -> Any:
+    """An instruction of one processor, for its side of `_by_processor`. Its type is its last operand's."""
+    signature = ir.FunctionType(values[-1].type, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}"), values)
+
+
+def _differs_from(level: int, pairwise: str) -> Any:
+    """Whether any lane does. On Arm, neighbouring lanes are first folded into 64 bits."""
+
+    def emit(builder: Any, value: Any) -> Any:
+        folded = _own(builder, f"aarch64.neon.{pairwise}.v16i8", value, value)
+        half = builder.extract_element(builder.bitcast(folded, ir.VectorType(ir.IntType(64), 2)), _INDEX(0))
+        both = half, builder.bitcast(value, ir.IntType(8 * LANES))
+        return _by_processor(builder, *(builder.icmp_unsigned("!=", each, each.type(level)) for each in both))
+
+    return instruction(emit, types.boolean, _U8)
+
+
+def _look_up(builder: Any, table: Any, index: Any) -> Any:
+    parts = cgutils.unpack_tuple(builder, table)
+    arm = _own(builder, f"aarch64.neon.tbl{len(parts)}.v16i8", *parts, index)
+    found, shift = [_own(builder, "x86.ssse3.pshuf.b.128", part, index) for part in parts], 3
+    while len(found) > 1:  # each further bit of the index, moved up to the sign, chooses from a pair
+        moved = builder.shl(builder.bitcast(index, _WORDS), _WORDS([shift] * _WORDS.count))
+        upper = builder.icmp_signed("<", builder.bitcast(moved, index.type), index.type(None))
+        found = [builder.select(upper, high, low) for low, high in zip(found[::2], found[1::2], strict=True)]
+        shift -= 1
+    return _by_processor(builder, arm, found[0])
 
 
 def _where(test: _Vector, kind: _Vector, _: _Vector) -> Any:
@@ -319,7 +343,10 @@ def _where(test: _Vector, kind: _Vector, _: _Vector) -> Any:
     return kind(test, kind, kind), emit
 
 
-any_set = instruction(_any_set, types.boolean, _U8)
+any_set, any_short = _differs_from(0, "umaxp"), _differs_from(-1, "uminp")
+"""Whether any byte is above 0, or short of 255."""
+look_up = generic(2, lambda table, _: (_U8(table, _U8), _look_up))
+"""`look_up(vectors, index)`, in a tuple of 1, 2 or 4. An index lies in them, or from 128 on gives 0."""
 where_positive = generic(3, _where)
 """`where_positive(test, then, otherwise)`, lane by lane."""
 count_from = instruction(
@@ -334,3 +361,15 @@ count_from = instruction(
 def whole_lanes(count: int) -> int:
     """Rounded up to whole vectors."""
     return (count + LANES - 1) & -LANES
+
+
+@inline
+def load_4_vectors(at: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """Of bytes, one after another."""
+    return load_u8(at), load_u8(at + LANES), load_u8(at + 2 * LANES), load_u8(at + 3 * LANES)
+
+
+@inline
+def linear(at_origin: float, per_x: float, per_y: float, x: int, y: int) -> Lanes:
+    """An affine value, for the vector of pixels that starts at (x, y)."""
+    return f32(count_from(x)) * per_x + (at_origin + per_y * y)

@@ -10,6 +10,7 @@ from pictures import drawn, plain
 from glyphfx import Canvas, Outline, Particles, Picture, Plate, Shadow, Text
 from glyphfx.backends.cpu import renderer
 from glyphfx.batching.builder import builder
+from glyphfx.native.records.draw_list import SPRITES
 from glyphfx.settings import settings
 
 SIZE = WIDTH, HEIGHT = 203, 150
@@ -72,10 +73,10 @@ def test_plain_light_is_the_same_with_no_sprites(target, side, monkeypatch):
         return pygame.image.tobytes(surface, "RGBA") if target == "surface" else pixels.tobytes()
 
     with_sprites = frame()
-    assert builder.groups.array[0]["has_sprites"]
+    assert builder.groups.array[0]["kept"] == SPRITES
     without_mask_cache(monkeypatch)
     assert frame() == with_sprites
-    assert not builder.groups.array[0]["has_sprites"]
+    assert not builder.groups.array[0]["kept"]
 
 
 @pytest.mark.parametrize("options", [{}, {"scales": 0.6}, {"angles": 30}, {"scales": [1] * 100 + [2] * 100}])
@@ -92,3 +93,17 @@ def test_a_crowd_of_like_particles_has_the_quads_of_each_alone(options):
     for index in range(0, 200, 9):
         one = {name: each[index : index + 1] if np.ndim(each) else each for name, each in options.items()}
         assert np.array_equal(quads(1, **one)[:, 0], crowd[:, index])
+
+
+@pytest.mark.parametrize("style", ["default", "dialogue", "gold"])
+def test_a_blank_target_gets_what_one_with_hidden_colours_does(style):
+    text, hidden = Text("Quest <color=#f008>done", style, size=40), np.full((HEIGHT, WIDTH, 4), 77, np.uint8)
+    hidden[..., 3] = 0
+    hidden[::2, ::5] = 0
+    before, blank = hidden.copy(), drawn(text, SIZE, (5.25, 30))
+    text.draw(hidden, (5.25, 30))
+    inked = blank[..., 3] > 0
+    assert np.unique(blank[..., 3]).size > 50
+    assert (hidden[inked] == blank[inked]).all()
+    assert (hidden[~inked] == before[~inked]).all()
+    assert not blank[~inked].any()

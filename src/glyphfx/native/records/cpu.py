@@ -2,6 +2,7 @@
 
 from glyphfx.native.record import I32, U8, Pointer, Record, record
 from glyphfx.native.records.atlas import Slot
+from glyphfx.native.records.draw_list import Bounds
 
 OPAQUE, STRAIGHT, PREMULTIPLIED = range(3)
 DRAWN, SHORT = range(2)
@@ -38,7 +39,9 @@ class Scratch(Record):
 
 
 @record
-class BandEntry(Record):
+class BandEntry(Bounds):
+    """It repeats its quad's bounds, since entries are read in order and quads are not."""
+
     mask: int
     """The address of the quad's coverage in the mask cache, or 0. If its group has sprites, of its sprite."""
     quad: I32

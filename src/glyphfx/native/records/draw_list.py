@@ -65,6 +65,9 @@ DISTORTION_PERIOD = 16
 CUTS, FADES = 1, 2
 """A matte multiplies coverage, which lets a pass stay flat; or opacity, so that layers fade as one object."""
 
+MASKS, SPRITES = 1, 2
+"""Each of a group's quads is just its mask, with no matte, and adds up; or is plain light."""
+
 MATTE_ROWS = 4
 """More than a quad has mattes."""
 
@@ -96,8 +99,8 @@ class Group(Bounds):
     draw: I32
     isolation: I32
     """The innermost that holds it, or -1."""
-    has_sprites: I32
-    """For the CPU: it is plain light, and all its sprites are in the mask cache."""
+    kept: I32
+    """For the CPU: MASKS or SPRITES where the mask cache holds all that its quads need; or else 0."""
 
 
 @record
