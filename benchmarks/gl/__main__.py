@@ -49,9 +49,14 @@ def ours(look, draw):
     return Rig(draw_frame)
 
 
+def as_on_a_gpu():
+    """For the canvases that are made in the block."""
+    return patch("glyphfx.backends.gl.renderer._SOFTWARE", re.compile(b"^$"))
+
+
 def our_rigs(stage, look, draws):
     rigs = {name: ours(look, draw) for name, draw in draws.items()}
-    with patch("glyphfx.backends.gl.renderer._SOFTWARE", re.compile(b"^$")):
+    with as_on_a_gpu():
         return rigs | {
             f"{name}, as on a GPU": ours(look, draw) for name, draw in draws.items() if stage.software
         }

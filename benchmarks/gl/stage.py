@@ -53,13 +53,16 @@ class Stage:
     def picture(self):
         return Image.fromarray(self.read()[..., :3])
 
+    def query(self, kind, draw):
+        query, result = gl.GLuint(), gl.GLuint()
+        gl.glGenQueries(1, query)
+        gl.glBeginQuery(kind, query)
+        draw()
+        gl.glEndQuery(kind)
+        gl.glGetQueryObjectuiv(query, gl.GL_QUERY_RESULT, result)
+        gl.glDeleteQueries(1, query)
+        return result.value
+
     def vertices(self, draw):
         """Three for each triangle that a frame draws."""
-        query, triangles = gl.GLuint(), gl.GLuint()
-        gl.glGenQueries(1, query)
-        gl.glBeginQuery(gl.GL_PRIMITIVES_GENERATED, query)
-        draw()
-        gl.glEndQuery(gl.GL_PRIMITIVES_GENERATED)
-        gl.glGetQueryObjectuiv(query, gl.GL_QUERY_RESULT, triangles)
-        gl.glDeleteQueries(1, query)
-        return 3 * triangles.value
+        return 3 * self.query(gl.GL_PRIMITIVES_GENERATED, draw)

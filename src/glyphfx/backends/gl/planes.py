@@ -38,8 +38,7 @@ class Planes:
             target.resize(width, max(256, 1 << (height - 1).bit_length()))
         with target.bound:
             gl.Viewport(0, 0, width, height)
-            gl.Scissor(0, 0, width, height)
-            gl.ClearBufferfv(api.COLOR, 0, _CLEAR)
+            self._clear(width, height)
             self._program.set(viewport=(width, height), chunks=first, snaps=snaps)
             gl.UseProgram(self._program.name)
             gl.DrawElementsInstanced(api.TRIANGLES, 6 * CHUNK, api.UNSIGNED_SHORT, None, stop - first)
@@ -48,3 +47,7 @@ class Planes:
         self._gl.DeleteProgram(self._program.name)
         self._gl.delete("Buffers", self._indices)
         self.target.release()
+
+    def _clear(self, width: int, height: int) -> None:
+        self._gl.Scissor(0, 0, width, height)
+        self._gl.ClearBufferfv(api.COLOR, 0, _CLEAR)
