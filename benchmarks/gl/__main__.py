@@ -7,7 +7,7 @@ the CPU time of all threads, and otherwise the time on the clock. "CPU" is the c
 animate and submit a frame, with the GPU's work skipped, since a software renderer does some on that thread.
 `--cpu` takes only that.
 
-On a software renderer glyphfx keeps no texts resident, so a further row shows what it does on a GPU.
+On a software renderer glyphfx draws with its CPU back end, so a further row shows what it does on a GPU.
 The baselines have no soft shadow, so the race is without one, and glyphfx's whole look has a row of its own.
 """
 

@@ -3,7 +3,8 @@
 python -m benchmarks.gl.work [dialogue] [title] [swarm] [crowd]
 
 Each side's shaders are given atomic counters, so it needs OpenGL 4.2. A fetch is one read of a texture or a
-table by a shader. Blended pixels are the fragments that were not discarded.
+table by a shader. Blended pixels are the fragments that were not discarded. The scratch pixels are those
+that a frame clears and uses in a target of its own.
 """
 
 import re
@@ -20,7 +21,7 @@ from benchmarks.gl.stage import Stage
 from glyphfx.backends.gl import program
 from glyphfx.backends.gl.planes import Planes
 
-COLUMNS = "vertices", "fetches", "fragments", "fetches", "blended", "cleared", "targets", "calls"
+COLUMNS = "vertices", "fetches", "fragments", "fetches", "blended", "scratch", "targets", "calls"
 ROW = "{:10}{:16}" + "{:>12,}" * len(COLUMNS)
 _COUNTERS = """#version 420 core
 layout(binding = 0) uniform atomic_uint counters[4];
@@ -47,8 +48,8 @@ def counts(stage, rig):
         blended = stage.query(gl.GL_SAMPLES_PASSED, lambda: rig.draw(0.5))
     stage.finish()
     gl.glGetBufferSubData(gl.GL_ATOMIC_COUNTER_BUFFER, 0, counters.nbytes, counters.ctypes.data)
-    cleared = sum(width * height for _, width, height in (call.args for call in clears.call_args_list))
-    return *counters.tolist(), blended, cleared, 1 + clears.call_count, draw_calls(lambda: rig.draw(0.5))
+    scratch = sum(width * height for _, width, height in (call.args for call in clears.call_args_list))
+    return *counters.tolist(), blended, scratch, 1 + clears.call_count, draw_calls(lambda: rig.draw(0.5))
 
 
 def sides(scene):

@@ -5,8 +5,10 @@ import math
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import PackedBatch
 from glyphfx.native.records.resident import (
+    LEVEL_BIAS,
     MOST_LEVELS,
     MOTION,
+    RIM_STEPS,
     STREAMED,
     TEXT_TEXELS,
     Extents,
@@ -34,6 +36,7 @@ _SQUASHED = 16  # and so are those whose one side is scaled this many times more
 _OVERHANG = 4  # and those with this many times the area that they can show in, which batching culls
 _SMALL_AREA = 100_000.0  # unless they are as small as this
 _FAR = 1e7
+_LEAST_RIM = 1.25  # pixels; an edge's coverage reaches half of this either side of it
 _AHEAD, _HEADER_SIZE = 4, PackedBatch.dtype.itemsize  # draws; bytes
 _FIRST_LEVEL = GLDraw.dtype.fields["level_0"][1]  # type: ignore[index]
 
@@ -81,7 +84,7 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
     if draw.posed and not (at and motion.clocks):
         return worth and _need(draw, key, MOTION, out)
 
-    level, zoom, count = _levels(draw, place, scale, motion, out.snaps)
+    level, count = _levels(draw, place, scale, motion, out.snaps)
     levels = as_i32(address_of(placed.draw) + _FIRST_LEVEL)
     for step in range(count):
         text_at = find(store.index, store.index_size, mix(owner, level + step)).value
@@ -98,7 +101,9 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
     if not (text.quad_count and _set_bounds(draw, motion.ink if at else text.ink, fringe, out, placed)):
         return True
     _set_transform(draw, place, placed)
-    placed.draw.motion, placed.draw.zoom = at, zoom
+    least = area / scale * (motion.least_scale if draw.posed else 1.0)
+    placed.draw.motion, placed.draw.first_level = at, level + LEVEL_BIAS
+    placed.draw.merged = text.rim * least >= _LEAST_RIM * RIM_STEPS
     return worth and _add(frame, draw, store, text, out)
 
 
@@ -145,10 +150,8 @@ def _need(draw: PlacedDraw, key: int, level: int, out: Lookup) -> bool:
 
 
 @inline
-def _levels(
-    draw: PlacedDraw, place: Transform, scale: float, motion: Motion, snaps: bool
-) -> tuple[int, float, int]:
-    """The first step of scale that its characters can be at, that scale, and how many; or 0 for too many."""
+def _levels(draw: PlacedDraw, place: Transform, scale: float, motion: Motion, snaps: bool) -> tuple[int, int]:
+    """The first step of scale that its characters can be at, and how many; or 0 for too many."""
     size = draw.batch.shapes[0].size if draw.batch.set_starts[1] else 1.0
     snapped, step = snap(place, size)
     least = most = snapped.xx if snaps and step else scale
@@ -165,7 +168,7 @@ def _levels(
         count, last = count + 1, last * math.sqrt(2)
     # Large glyphs do not take their steps together.
     enlarged = last > 1.001 and last * size > STAGGERED_SIZE and abs(least - last) > 1e-6
-    return level, zoom, 0 if enlarged or count > MOST_LEVELS else count
+    return level, 0 if enlarged or count > MOST_LEVELS else count
 
 
 @inline
@@ -195,10 +198,15 @@ def _set_transform(draw: PlacedDraw, place: Transform, placed: PlacedText) -> No
 
 
 @inline
+def _without_face(alphas: int) -> int:
+    return alphas >> 8 & (1 << 56) - 1  # the shift brings in the sign
+
+
+@inline
 def _add(frame: Frame, draw: PlacedDraw, store: Store, text: ResidentText, out: Lookup) -> bool:
     """False where its planes are too large for the scratch target."""
     placed, opacity = out.texts[draw.number], float(text.opacity)
-    if not set_planes(placed, text.alphas, out):
+    if not set_planes(placed, _without_face(text.alphas) if placed.draw.merged else text.alphas, out):
         return False
     if draw.posed:
         code = as_bytecode(stored(store, as_motions(stored(store, placed.draw.motion))[0].clocks))[0]

@@ -18,7 +18,7 @@ def draw_texels(text: PlacedText) -> int:
 @inline
 def add_draws(view: Lookup, table: GLTable) -> bool:
     """Planes lie on shelves, in order. A text that finds no shelf starts another round."""
-    x = y = bottom = table.round_count = 0
+    x = y = right = bottom = table.round_count = 0
     for number in range(table.draw_count if view.scratch_width else 0):
         text = view.texts[number]
         text.at, width, height = 0, text.draw.width, text.draw.height * text.planes
@@ -29,10 +29,10 @@ def add_draws(view: Lookup, table: GLTable) -> bool:
         if x + width > view.scratch_width:
             x, y = 0, bottom
         if y + height > view.scratch_height or not table.round_count:
-            x, y, bottom, table.round_count = 0, 0, 0, table.round_count + 1
+            x, y, right, bottom, table.round_count = 0, 0, 0, 0, table.round_count + 1
         text.at, text.round, text.draw.plane_x, text.draw.plane_y = table.used, table.round_count - 1, x, y
-        x, bottom = x + width, max(bottom, y + height)
-        table.rounds[text.round].height = bottom
+        x, right, bottom = x + width, max(right, x + width), max(bottom, y + height)
+        table.rounds[text.round].width, table.rounds[text.round].height = right, bottom
         as_draws(texel(table, text.at))[0] = text.draw
         table.used += draw_texels(text) + (text.flash != 0)
     return True

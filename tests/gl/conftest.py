@@ -5,9 +5,7 @@ import pytest
 
 from glyphfx import GlyphfxError
 from glyphfx.backends.gl.context import headless_context
-from glyphfx.backends.gl.program import ALL_FEATURES
 from glyphfx.gl import GLCanvas
-from glyphfx.native.records.gl import BRANCHING, PLANED
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,9 +30,7 @@ def form(request):
 
 @pytest.fixture(scope="session")
 def shared_canvas(form):
-    """It starts with every feature, which spares a software renderer from compiling them one by one."""
-    with patch("glyphfx.backends.gl.renderer.TILED", ALL_FEATURES & ~BRANCHING & ~PLANED):
-        canvas = GLCanvas.headless((1, 1))
+    canvas = GLCanvas.headless((1, 1))
     yield canvas
     canvas.close()
 

@@ -1,12 +1,15 @@
 """High-DPI windows and matrices."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from gl.support import GROUND, assert_alike, on_cpu, on_gl
 from PIL import Image
 
-from glyphfx import Gradient, Outline, Picture, Shadow, SoftRect, Style, StyleError, Text
+from glyphfx import Corners, Gradient, Outline, Picture, Shadow, SoftRect, Style, StyleError, Text
 from glyphfx.backends.gl.camera import Camera
+from glyphfx.gl import GLCanvas
 
 LOOK = Style(size=24, weight=800, fill=Gradient(["gold", "red"]), layers=[Shadow(blur=3), Outline(2, "navy")])
 TO_CLIP = np.array([[2 / 320, 0, 0, -1], [0, -2 / 120, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]])
@@ -31,6 +34,18 @@ def test_a_camera_shows_what_scaling_and_turning_would(canvas, scale, degrees):
         canvas.size, lambda cpu: cpu.draw(text, (160, 60), anchor="center", scale=scale, angle=degrees)
     )
     assert_alike(ours, turned)
+
+
+def test_a_new_canvas_has_or_adds_the_features_that_it_needs(form):
+    canvas, text = GLCanvas.headless((320, 120), matrix=moved(2)), Text("Wavy jig", LOOK)
+    for fill, soft in ("red", 0), (None, 0), (Corners("red", "lime", "blue", "white"), 0), (None, 30):
+
+        def draw(on, scale, fill=fill, soft=soft):
+            with on.clip(SoftRect((0, 0, 90 * scale, 60 * scale), soft * scale)):
+                on.draw(text, (9 * scale, 9 * scale), scale=scale, angle=1e-3, fill=fill)
+
+        assert_alike(on_gl(canvas, partial(draw, scale=1)), on_cpu(canvas.size, partial(draw, scale=2)))
+    canvas.close()
 
 
 def test_a_camera_does_not_snap_to_steps(canvas):

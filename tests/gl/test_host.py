@@ -147,13 +147,22 @@ def test_any_mix_of_texts_styles_and_clips_is_two_draw_calls(GL, form):
     assert (patches.call_count, planes.call_count) == (1, form == "gpu")
 
 
-def test_only_new_fields_are_uploaded(GL, form):
-    canvas, style, counts = GLCanvas((200, 100)), Style(size=37.25), []
+def test_only_new_fields_are_uploaded(GL):
+    canvas, style, counts = GLCanvas((100, 50)), Style(size=17.25), []
     for letters in ("abcdefgh", "hgfedcba", "abcdefgi"):
-        with spy(canvas, "TexSubImage3D" if form == "gpu" else "BufferSubData") as uploads:
-            assert_shows(GL, canvas, Text(letters, style))
+        with spy(canvas, "TexSubImage3D") as uploads:
+            assert shown(GL, canvas, Text(letters, style))[..., :3].any()
         counts.append(uploads.call_count)
     assert counts == [8, 0, 1]
+
+
+@pytest.mark.parametrize("text", [TEXT, PLAIN])
+def test_an_upper_left_origin_flips_text_as_it_does_all_else(GL, text):
+    canvas = GLCanvas((200, 100))
+    upright = shown(GL, canvas, text)
+    GL.glClipControl(GL.GL_UPPER_LEFT, GL.GL_ZERO_TO_ONE)
+    assert_alike(shown(GL, canvas, text)[::-1], upright, BLACK, most=1)
+    assert GL.glGetIntegerv(GL.GL_CLIP_ORIGIN) == GL.GL_UPPER_LEFT
 
 
 @pytest.mark.parametrize("budget", [0, 100_000, 128 << 20])

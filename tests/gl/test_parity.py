@@ -324,18 +324,6 @@ def test_a_clear_picture_reads_back_as_straight_colours(canvas, thing):
     assert abs(ours - reference)[reference[..., 3] > 100].max() <= 12
 
 
-def test_a_new_canvas_has_or_adds_the_features_that_it_needs(form):
-    canvas, text = GLCanvas.headless((320, 120)), Text("Wavy jig", LOOK)
-    for draw in (
-        drawing(Text("Big", Style(size=100))),
-        *(drawing(text, fill=paint) for paint in PAINTS[1::3]),
-        *(within(CLIPS[clip], drawing(text)) for clip in ("soft", "rounded", "image")),
-        drawing(THINGS["particles"], (100, 50)),
-    ):
-        assert_parity(canvas, draw)
-    canvas.close()
-
-
 @pytest.mark.parametrize("markup", ["<swing>Wavy jig", "<swing>Wavy <u>jig"])
 def test_the_rest_of_the_frame_changes_no_pixel(canvas, markup):
     """A crowd makes the tiles coarser."""

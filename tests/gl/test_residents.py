@@ -31,6 +31,7 @@ from glyphfx import (
     Typing,
     effect,
 )
+from glyphfx.backends.gl import program
 from glyphfx.backends.gl.api import Api
 from glyphfx.gl import GLCanvas
 from glyphfx.settings import settings
@@ -104,6 +105,43 @@ def sums(chars):
 def test_a_users_effect_with_each_operation(gpu):
     effect("gl-sums", kind="running")(sums)
     assert_drawn(gpu, drawing(Text("<gl-sums>Wavy jig fix", LOOK, typing=Typing(cps=20)), t=3.3))
+
+
+def steps(chars):
+    chars.move(y=4 * np.floor((np.floor(chars.time % 8) + chars.index) / 3))
+
+
+def test_a_quotient_that_is_whole_stays_whole():
+    """A GPU multiplies by a reciprocal, which can be a little too small."""
+    effect("gl-steps", kind="running")(steps)
+    source = program.source
+    with patch.object(program, "source", lambda *given: source(*given).replace("a / b", "a / b * 0.9999998")):
+        canvas = new_canvas()
+    assert_drawn(canvas, drawing(Text("<gl-steps>Wavy jig fix", LOOK), t=3.5))
+    canvas.close()
+
+
+@pytest.mark.parametrize(
+    ("markup", "layers", "scale", "planes"),
+    [
+        ("Wavy jig", [Outline(1.25, "navy")], 1, 1),
+        ("<swing>Wavy <size=30>jig", [Shadow(blur=2), Outline(5, "red"), Outline(2)], 1, 3),
+        ("Wavy jig", [Outline(2, "navy")], 0.5, 2),
+        ("Wavy jig", [Outline(2, "navy")], (1, 0.2), 2),
+        ("<incr a=-60%>Wavy jig", [Outline(2, "navy")], 1, 2),
+        ("Wavy jig", [Outline(4, "#0008")], 1, 2),
+        ("Wavy jig", [Outline(4, "navy", "bevel")], 1, 2),
+        ("Wavy jig", [Outline(4, Gradient(["red", "blue"], 90, "char"))], 1, 2),
+        ("Wavy <color=lime>jig", [Outline(4, "currentcolor")], 1, 2),
+        ("Wavy jig", [Shadow((2, 2), 0, "black", spread=2)], 1, 2),
+        ("Wavy jig", [Shadow((2, 2), 0, "black"), Outline(4, "transparent")], 1, 2),
+    ],
+)
+def test_a_face_shares_a_plane_only_with_an_outline_that_is_solid_under_it(
+    gpu, markup, layers, scale, planes
+):
+    assert_drawn(gpu, drawing(Text("<cspace=-4>" + markup, LOOK, layers=layers), scale=scale, t=0.7))
+    assert residents(gpu)._texts.rows(1)[0].planes == planes
 
 
 HEIGHT = 3
@@ -281,9 +319,9 @@ def test_what_the_store_has_no_room_for_is_streamed(gpu, monkeypatch):
 
 
 @pytest.mark.parametrize("budget", [0, 128 << 20])
-def test_no_glyph_is_lost_as_the_textures_fill(form, monkeypatch, budget):
+def test_no_glyph_is_lost_as_the_textures_fill(monkeypatch, budget):
     monkeypatch.setattr(settings, "cache_bytes", budget)
-    canvas, kept = GLCanvas.headless((320, 120)), Text("<wave>Kept", SMALL)
+    canvas, kept = new_canvas(), Text("<wave>Kept", SMALL)
     textures, empties = canvas._surface.renderer._textures, 0
     for size in range(900, 1500, 100):
         huge, index = Text("W", LOOK, size=size, layers=[]), textures._index

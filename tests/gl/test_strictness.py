@@ -6,7 +6,8 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from gl.support import assert_alike
+from gl.conftest import FORMS
+from gl.support import assert_alike, run_in_host
 
 from glyphfx import Cue, Scene, Shape, Text
 from glyphfx.backends.gl import program
@@ -60,6 +61,43 @@ def test_a_multisampled_framebuffer_shows_nothing_of_an_earlier_frame(GL, pos):
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, plain)
     assert_alike(read(GL), expected, BLACK)
     assert GL.glIsEnabled(GL.GL_MULTISAMPLE)
+
+
+def test_a_fading_scene_clears_more_than_it_reads(GL):
+    """Where the viewport is not at the origin, a driver may round a patch's edge to another pixel."""
+    canvas, white = GLCanvas((100, 50)), Cue(Shape.rect((200, 100)), 0, 1)
+    fading_scene(GL, canvas, (0, 0), Scene((100, 50), [white, white]))
+    fading_scene(GL, canvas, (20, 10), Scene((30, 20), [white, white]))
+    GL.glBindTexture(GL.GL_TEXTURE_2D, canvas._surface.renderer._isolator._targets[0].texture)
+    alpha = GL.glGetTexImage(GL.GL_TEXTURE_2D, 0, GL.GL_RGBA, GL.GL_FLOAT).reshape(100, 200, 4)[::-1, :, 3]
+    row = alpha[40]
+    assert np.flatnonzero(row == 0).tolist() == [36, 37, 102, 103]  # its patch runs from 38 up to 102
+
+
+def test_the_tests_of_a_compatibility_context_are_set_aside(form, tmp_path):
+    script = """
+import sys, pygame
+from OpenGL import GL
+from glyphfx import Text
+from glyphfx.gl import GLCanvas
+import glyphfx.backends.gl.renderer as renderer, numpy, re
+renderer._SOFTWARE = re.compile(sys.argv[1].encode())
+pygame.display.set_mode((200, 100), pygame.OPENGL)
+canvas, frames, switches = GLCanvas((200, 100)), [], (GL.GL_ALPHA_TEST, GL.GL_POLYGON_STIPPLE)
+GL.glAlphaFunc(GL.GL_GREATER, 0.5)
+GL.glPolygonStipple(bytes([0xAA]) * 128)
+for _ in range(2):
+    GL.glClear(GL.GL_COLOR_BUFFER_BIT)
+    with canvas:
+        canvas.draw(Text("Wavy jig", "dialogue", size=40), (9, 9))
+    frames.append(numpy.frombuffer(GL.glReadPixels(0, 0, 200, 100, GL.GL_RGB, GL.GL_UNSIGNED_BYTE), "u1"))
+    kept = [GL.glIsEnabled(each) for each in switches]
+    for each in switches:
+        GL.glEnable(each)
+numpy.savez(sys.argv[-1], frames=frames, kept=kept)
+"""
+    saved = run_in_host("pygame", tmp_path, "-c", script, FORMS[form].pattern.decode())
+    assert saved["frames"][0].any() and np.array_equal(*saved["frames"]) and saved["kept"].all()
 
 
 def test_the_hosts_logic_op_and_polygon_smoothing_are_set_aside(GL):

@@ -18,6 +18,7 @@ _pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
 _PLAIN = _pack_options()
 _NO_OPTIONS = Block(bytearray(_PLAIN))
 _plain_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors")
+_PARTICLE_SIZE = Particle.dtype.itemsize
 _POSE_TABLES = "corners", "opacities", "colors", "repainted", "flights", "channels", "mattes", "pose_starts"
 """The fields of a `Frame` that take the columns of `Poses`."""
 
@@ -94,6 +95,36 @@ def _add_rows(options: _Options, item: OptionRows) -> None:
         options.pose_count += len(item.samples)
 
 
+def option_row(
+    item: DrawItem, time: float, pose: int, places: tuple[int, ...] = (0, 2**31, 0, 0, 0)
+) -> bytes:
+    """`places` has the characters in view, and where its fills, particles and path lie in their tables."""
+    placement, sample, (first, stop, first_fill, first_particle, path_at) = (
+        item.placement,
+        item.sample,
+        places,
+    )
+    path = sample and sample.animation.path
+    return _pack_options(
+        time=time,
+        first_fill=first_fill,
+        fill_count=len(item.fills),
+        tint=placement.tint,
+        flash=placement.flash,
+        shear=placement.shear,
+        first=first,
+        stop=stop,
+        pose=-1 if sample is None else pose,
+        path=path_at if path else -1,
+        path_offset=path.offset_at(sample.time) if sample and path else 0,
+        first_particle=first_particle,
+        particle_count=len(item.particles) // _PARTICLE_SIZE,
+        blend=item.blend,
+        mask_of=item.mask_of,
+        sprites=0 if sample is None else sample.animation.sprites_key,
+    )
+
+
 def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None:
     batch, placement, sample = item.batch, item.placement, item.sample
     count = len(batch.layout.chars)
@@ -103,25 +134,8 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
         else (0, count)
     )
     path = sample and sample.animation.path
-    row = _pack_options(
-        time=item.time,
-        first_fill=len(options.fills),
-        fill_count=len(item.fills),
-        tint=placement.tint,
-        flash=placement.flash,
-        shear=placement.shear,
-        first=first,
-        stop=stop,
-        pose=-1 if sample is None else options.pose_count,
-        path=len(options.paths) if path else -1,
-        path_offset=path.offset_at(sample.time) if sample and path else 0,
-        first_particle=len(options.particles) // Particle.dtype.itemsize,
-        particle_count=len(item.particles) // Particle.dtype.itemsize,
-        blend=item.blend,
-        mask_of=item.mask_of,
-        sprites=0 if sample is None else sample.animation.sprites_key,
-    )
-    options.rows.extend(row)
+    places = first, stop, len(options.fills), len(options.particles) // _PARTICLE_SIZE, len(options.paths)
+    options.rows.extend(option_row(item, item.time, options.pose_count, places))
     options.particles.extend(item.particles)
     if path:
         options.paths.append(path)

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
-from glyphfx.atlas.bake_key import BakeKey, Sweep
+from glyphfx.atlas.bake_key import BakeKey, Part, Sweep
 from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, ResolvedLayer, resolve_layers
 from glyphfx.batching.paints import resolve_paint
 from glyphfx.digest import digest
@@ -122,6 +122,8 @@ class LayerPlan:
         pads = [pixel_pair(plate.padding, styles[number].size) for plate, on in self.plates for number in on]
         self.fringe = max([0, *edges, *map(max, pads)])
         """How far any sharp layer does, before it is moved."""
+        self.rim = _rim(*passes[:2]) if len(passes) > 1 else 0.0
+        """How far the second pass surely lies beyond the first all round, if it is one colour; or 0."""
 
     @lazy
     def influence(self) -> float:
@@ -179,6 +181,26 @@ def _with_covered(passes: list[_Pass]) -> list[_Pass]:
         each._replace(flags=each.flags | COVERED) if number < last and each.shape_set == GLYPHS else each
         for number, each in enumerate(passes)
     ]
+
+
+def _rim(face: _Pass, behind: _Pass) -> float:
+    paint, *others = [layer.paint for layer in behind.layers.values()]
+    one_color = (
+        isinstance(paint.paint, str)
+        and not paint.current
+        and all(each.paint == paint.paint for each in others)
+    )
+    if not (one_color and behind.shape_set == GLYPHS and behind.layers.keys() == face.layers.keys()):
+        return 0.0
+    widths = [_round_edge(behind.layers[run]) - _round_edge(layer) for run, layer in face.layers.items()]
+    return min(widths) if all(width > 0 for width in widths) else 0.0
+
+
+def _round_edge(layer: ResolvedLayer) -> float:
+    """How far it has grown from the shape; or NaN if it differs in any other way."""
+    key = _drawn(layer)
+    plain = key == BakeKey((Part(key.parts[0].grow),), colors=key.colors) and layer.offset == (0, 0)
+    return key.parts[0].grow if plain and not layer.paint.invisible else math.nan
 
 
 def _sides_of(planned: _Pass) -> Sweep | None:

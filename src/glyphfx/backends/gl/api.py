@@ -35,6 +35,9 @@ TEXTURE_WRAPS, MIRRORED_REPEAT = (0x2802, 0x2803), 0x8370
 R8, RED, UNSIGNED_BYTE, UNSIGNED_SHORT = 0x8229, 0x1903, 0x1401, 0x1403
 ELEMENT_ARRAY_BUFFER, STATIC_DRAW, PRIMITIVE_RESTART = 0x8893, 0x88E4, 0x8F9D
 SRC_ALPHA_SATURATE, SCISSOR_BOX, COLOR = 0x0308, 0x0C10, 0x1800
+CLIP_ORIGIN, CLIP_DEPTH_MODE, LOWER_LEFT, NEGATIVE_ONE_TO_ONE = 0x935C, 0x935D, 0x8CA1, 0x935E
+CONTEXT_PROFILE_MASK, CORE_PROFILE, ALPHA_TEST, POLYGON_STIPPLE = 0x9126, 1, 0x0BC0, 0x0B42
+NUM_EXTENSIONS, EXTENSIONS = 0x821D, 0x1F03
 MAP_TO_APPEND = 0x02 | 0x04 | 0x20  # write, invalidate the range, and do not synchronise
 TEXTURE_BINDINGS = {
     TEXTURE_BUFFER: TEXTURE_BINDING_BUFFER,
@@ -63,7 +66,6 @@ SIGNATURES = {
     "BindTexture": "vuu",
     "BlendFuncSeparate": "vuuuu",
     "BufferData": "vuzpu",
-    "BufferSubData": "vuzzp",
     "CheckFramebufferStatus": "uu",
     "Clear": "vu",
     "ClearBufferfv": "vuip",
@@ -93,6 +95,7 @@ SIGNATURES = {
     "GetProgramiv": "vuup",
     "GetShaderInfoLog": "vuipp",
     "GetString": "su",
+    "GetStringi": "suu",
     "GetUniformLocation": "ius",
     "LinkProgram": "vu",
     "MapBufferRange": "puzzu",
@@ -132,6 +135,9 @@ class Api:
     def integer(self, name: int) -> int:
         self.GetIntegerv(name, self._integers)
         return self._integers[0]
+
+    def has_extension(self, name: bytes) -> bool:
+        return any(self.GetStringi(EXTENSIONS, each) == name for each in range(self.integer(NUM_EXTENSIONS)))
 
     def create(self, kind: str) -> int:
         """A new object, of a kind such as "Buffers"."""

@@ -12,6 +12,7 @@ from glyphfx.limits import check_picture
 from glyphfx.native.records.frame import ViewTransform
 
 _FAR = 1e7  # canvas units; past this, 32-bit positions are too coarse to draw with
+_OBLIQUE = 1.5 + 1 / 1.5  # one side is scaled by half as much again as the other
 
 
 class Camera:
@@ -29,6 +30,8 @@ class Camera:
             corners = _visible_polygon(rows)
         self.uniform = np.array(rows, np.float32).tobytes("F")
         self._plane = [(x, y, offset) for x, y, _, offset in rows]
+        self.turns = any((rows[0][1], rows[1][0], *rows[3][:2]))
+        """Whether it can show an upright edge aslant."""
         xs, ys = zip(*(corners or [(0, 0)]), strict=True)
         self.view: PixelEdges = (
             math.floor(min(xs)),
@@ -50,6 +53,18 @@ class Camera:
             w=w, w_x=w_x, w_y=w_y,
             half_width=across, half_height=down, least_w=self._least_w,
         )  # fmt: skip
+
+
+def affine_part(view: ViewTransform) -> dict[str, Any] | None:
+    """As in a `Lookup`. None for an oblique view: in perspective, or so squashed as to need more samples."""
+    if view.w_x or view.w_y or view.w <= 0:
+        return None
+    xx, xy, x, yx, yy, y = (
+        each / view.w for each in (view.x_x, view.x_y, view.x, view.y_x, view.y_y, view.y)
+    )
+    if not xx * xx + xy * xy + yx * yx + yy * yy < _OBLIQUE * abs(xx * yy - xy * yx):
+        return None
+    return {"xx": xx, "xy": xy, "x": view.half_width + x, "yx": -yx, "yy": -yy, "y": view.half_height - y}
 
 
 def _checked_size(size: Any) -> Size:

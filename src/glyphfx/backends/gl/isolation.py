@@ -9,17 +9,14 @@ from glyphfx.backends.gl.program import ALL_FEATURES, UNITS, Program
 from glyphfx.backends.gl.state import Override
 from glyphfx.backends.gl.target import Target
 from glyphfx.native.records.draw_list import Isolation
-from glyphfx.native.records.gl import BRANCHING, PLANED
+from glyphfx.native.records.gl import PLANED
 
 
 class Isolator:
     """It keeps a texture of the viewport's size for each depth of nesting that it has met."""
 
-    def __init__(self, gl: Api, software: bool) -> None:
-        self._gl, self.program = (
-            gl,
-            Program(gl, "isolation", ALL_FEATURES & ~PLANED & ~(BRANCHING * software)),
-        )
+    def __init__(self, gl: Api) -> None:
+        self._gl, self.program = gl, Program(gl, "isolation", ALL_FEATURES & ~PLANED)
         self._targets: list[Target] = []
         self._unit = Override(gl)
         self._unit.bind_texture(UNITS["isolated"], api.TEXTURE_2D, 0)
@@ -44,8 +41,8 @@ class Isolator:
                 target = self._target(depth, width, height)
                 with target.bound:
                     gl.Viewport(0, 0, width, height)
-                    gl.BlendFuncSeparate(*[api.ZERO] * 4)  # clears just the pixels that will be read
-                    self._draw_patch(patch, 0, (0, 0))
+                    gl.BlendFuncSeparate(*[api.ZERO] * 4)  # clears the pixels that will be read
+                    self._draw_patch(patch, 0, (0, 0), margin=1)  # another viewport can round otherwise
                     gl.BlendFuncSeparate(*api.SOURCE_OVER)
                     draw_range(isolation.first, isolation.stop, depth + 1)
                 self._draw_patch(patch, target.texture, (0, 0) if depth else (x, y))
@@ -67,10 +64,10 @@ class Isolator:
             self._targets[depth].resize(width, height)
         return self._targets[depth]
 
-    def _draw_patch(self, patch: int, texture: int, origin: tuple[int, int]) -> None:
+    def _draw_patch(self, patch: int, texture: int, origin: tuple[int, int], margin: int = 0) -> None:
         gl = self._gl
         gl.ActiveTexture(api.TEXTURE0 + UNITS["isolated"])
         gl.BindTexture(api.TEXTURE_2D, texture)
-        self.program.set(origin=origin)
+        self.program.set(origin=origin, margin=margin)
         gl.UseProgram(self.program.name)
         gl.DrawArrays(api.TRIANGLES, 6 * patch, 6)

@@ -15,37 +15,23 @@ from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS
 Uniform = int | tuple[int, int] | bytes
 """The last is a matrix."""
 ALL_FEATURES = 2**31 - 1
-UNITS = {
-    "table": 0,
-    "links": 1,
-    "isolated": 2,
-    "atlas": 3,
-    "store": 3,
-    "colors": 4,
-    "fields": 5,
-    "scratch": 6,
-}
-"""Each sampler's texture unit. A software renderer has `atlas` in place of all that follow it."""
+UNITS = {"table": 0, "links": 1, "isolated": 2, "store": 3, "colors": 4, "fields": 5, "scratch": 6}
+"""Each sampler's texture unit."""
 
-_PIXEL = "pixel.glsl", "field.glsl", "clip.glsl"
+_PIXEL = "pixel.glsl", "samples.glsl", "field.glsl", "clip.glsl"
 _SOURCES = {
     "patches": (("patches.vert",), (*_PIXEL, "paint.glsl", "matte.glsl", "tiles.glsl", "patches.frag")),
     "isolation": (("patches.vert",), (*_PIXEL, "isolation.frag")),
-    "planes": (("effects.glsl", "resident.glsl", "planes.vert"), ("planes.frag",)),
+    "planes": (
+        ("effects.glsl", "resident.glsl", "samples.glsl", "planes.vert"),
+        ("samples.glsl", "planes.frag"),
+    ),
+    "pixels": (("patches.vert",), ("pixel.glsl", "pixels.frag")),
 }
 """Each program's vertex and fragment shaders."""
-_UNIFORMS = "matrix", "viewport", "features", "patches", "origin", "chunks", "snaps"
-_TEXELS = (
-    "u",
-    "v_x",
-    "s",
-    "t",
-    "p",
-    "q",
-    "topleft",
-    "side",
-    "matte_count",
-)  # a field from each texel of a GLQuad
+_UNIFORMS = "matrix", "viewport", "features", "patches", "origin", "margin", "chunks", "snaps", "straight"
+_TEXELS = "u", "v_x", "s", "t", "p", "q", "topleft", "side", "matte_count"
+"""A field from each texel of a `GLQuad`."""
 _CONSTANTS = {
     "RAMP_LENGTH": RAMP_LENGTH,
     "PATTERN_BORDER": PATTERN_BORDER,
@@ -76,7 +62,7 @@ def source(names: tuple[str, ...], features: int) -> str:
     ]
     folder = files("glyphfx.backends.gl").joinpath("shaders")
     parts = [folder.joinpath(name).read_text("utf-8") for name in ("common.glsl", *names)]
-    interpolated = "smooth" if features & records.MAGNIFIED else "noperspective"  # which saves a division
+    interpolated = "smooth" if features & records.OBLIQUE else "noperspective"  # which saves a division
     return "\n".join(["#version 330 core", f"#define INTERPOLATED {interpolated}", *constants, *parts])
 
 

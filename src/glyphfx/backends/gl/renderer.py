@@ -7,11 +7,12 @@ import numpy as np
 
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
-from glyphfx.backends.gl.camera import Camera
+from glyphfx.backends.gl.camera import Camera, affine_part
 from glyphfx.backends.gl.isolation import Isolator
 from glyphfx.backends.gl.planes import Planes
 from glyphfx.backends.gl.program import ALL_FEATURES, UNITS, Program
 from glyphfx.backends.gl.residents import Residents
+from glyphfx.backends.gl.software import Rasterizer
 from glyphfx.backends.gl.state import drawing_state
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.table import FrameTable
@@ -21,10 +22,12 @@ from glyphfx.batching.recording import Recording
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.record import rows_of
 from glyphfx.native.records.draw_list import DrawList, Isolation
-from glyphfx.native.records.gl import BRANCHING, MAGNIFIED, RARE, TILED, WITHOUT_TILES, GLTable
+from glyphfx.native.records.gl import MAGNIFIED, OBLIQUE, PLANED, RARE, WITHOUT_TILES, GLTable
 from glyphfx.native.records.resident import Lookup
 
 _SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software", re.IGNORECASE)
+_FEATURE_SETS = PLANED, WITHOUT_TILES, ALL_FEATURES & ~RARE, ALL_FEATURES
+"""A GPU runs fewer pixels at once in a large shader, so the usual frames get smaller ones."""
 _NO_PLANES = Lookup.from_buffer(bytearray(Lookup.dtype.itemsize))
 _NO_GROUPS = DrawList.from_buffer(bytearray(DrawList.dtype.itemsize))
 
@@ -43,23 +46,19 @@ class Renderer:
         self._gl, self._vertex_array = gl, gl.create("VertexArrays")
         software = bool(_SOFTWARE.search(gl.GetString(api.RENDERER)))
         most = min(gl.integer(api.MAX_TEXTURE_BUFFER_SIZE), 2**30)
-        self._table, self._textures = FrameTable(gl, most), Textures(gl, software)
+        self._table, self._textures = FrameTable(gl, most), Textures(gl)
         self._state = state = drawing_state(gl, self._vertex_array)
         self._viewport_at = state.keep("Viewport", reads=[api.VIEWPORT])
         for sampler, texture in self._table.textures.items():
             state.bind_texture(UNITS[sampler], api.TEXTURE_BUFFER, texture)
         for pages in self._textures.pages:
-            state.bind_texture(pages.unit, pages.kind, pages.texture)
+            state.bind_texture(pages.unit, api.TEXTURE_2D_ARRAY, pages.texture)
         self._unfinished = False
-        # A GPU skips the branches that a frame never takes, but a software renderer pays for them all.
-        # Even a GPU runs fewer pixels at once in a large shader, so the usual frames get smaller ones.
-        feature_sets = (
-            [TILED] if software else [WITHOUT_TILES | BRANCHING, ALL_FEATURES & ~RARE, ALL_FEATURES]
-        )
         with state:
             self._textures.empty()
-            self._programs = [Program(gl, "patches", features) for features in feature_sets]
-            self._isolator = Isolator(gl, software)
+            self._programs = [Program(gl, "patches", each) for each in (() if software else _FEATURE_SETS)]
+            self._isolator = Isolator(gl)
+            self._rasterizer = Rasterizer(gl, self._table) if software else None
             # A software renderer pays for each pixel that it fills, and would fill twice as many with planes.
             self._planes = None if software else Planes(gl)
         self._residents = None
@@ -75,6 +74,8 @@ class Renderer:
                 recording.magnify(transform)
             if camera.matrix is None:
                 self._gl.Disable(api.DEPTH_TEST)
+            if self._rasterizer and transform is None and self._rasterizer.draw(recording, camera):
+                return
             if self._unfinished:  # an interrupt or an error can stop a flush anywhere
                 self._forget(beyond_budget=False)
             self._unfinished, again = True, False
@@ -89,6 +90,7 @@ class Renderer:
             gl.DeleteProgram(program.name)
         for part in (
             self._isolator,
+            self._rasterizer,
             self._table,
             self._textures,
             self._planes,
@@ -121,7 +123,7 @@ class Renderer:
     def _draw(self, flush: _Flush, draw_list: DrawList, window: PixelEdges) -> bool:
         """What lies in a window of the canvas. One that is too much for the driver is drawn in halves."""
         recording, camera, _, lookup = flush
-        seamless, magnified = camera.matrix is not None, recording.view_transform is not None
+        seamless, magnified = camera.turns, recording.view_transform is not None
         while True:
             places = self._textures.places_for(builder.atlas)
             table = self._table.pack(
@@ -141,10 +143,12 @@ class Renderer:
         return True
 
     def _submit(self, flush: _Flush, table: GLTable) -> None:
-        gl, (recording, camera, viewport, lookup) = self._gl, flush
-        features = table.features | (MAGNIFIED if table.magnified else 0)
+        gl, (recording, camera, viewport, _) = self._gl, flush
+        features = table.features
+        if view := recording.view_transform:
+            features |= MAGNIFIED if affine_part(view) else MAGNIFIED | OBLIQUE
         program = self._program_with(features)
-        rounds, done = self._table.rounds.rows(table.round_count + 1), 0
+        rounds, done = list(map(self._table.round, range(table.round_count + 1))), 0
         for each in (program, self._isolator.program) if recording.isolations else (program,):
             each.set(
                 matrix=camera.uniform,
@@ -157,8 +161,7 @@ class Renderer:
             nonlocal done
             while first < stop:
                 if self._planes and first >= rounds[done].first_patch:
-                    chunks = rounds[done].first_chunk, rounds[done + 1].first_chunk
-                    self._planes.draw(*chunks, lookup.scratch_width, rounds[done].height, not table.magnified)
+                    self._planes.draw(rounds[done], rounds[done + 1].first_chunk, not table.magnified)
                     done += 1
                 end = min(stop, rounds[done].first_patch)
                 gl.UseProgram(program.name)
@@ -172,16 +175,15 @@ class Renderer:
             draw_patches(0, table.patch_count)
 
     def _program_with(self, features: int) -> Program:
-        """One that has these features. Only a software renderer may have to compile it."""
+        """A software renderer pays for every branch, so it compiles only the features that it has met."""
         for program in self._programs:
             if not features & ~program.features:
                 return program
-        old, self._programs = (
-            self._programs[0],
-            [Program(self._gl, "patches", features | self._programs[0].features)],
-        )
-        self._gl.DeleteProgram(old.name)
-        return self._programs[0]
+        if self._programs:
+            features |= (old := self._programs.pop()).features
+            self._gl.DeleteProgram(old.name)
+        self._programs.append(Program(self._gl, "patches", features))
+        return self._programs[-1]
 
 
 def _halves(window: PixelEdges) -> list[PixelEdges]:

@@ -1,28 +1,26 @@
 """Finds resident texts. A text becomes one at its first draw, so that every frame of it is drawn alike."""
 
-import copy
 from array import array
 from collections import defaultdict
 from functools import cache
-from itertools import compress
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphfx.animation.bound_effect import BoundEffect
-from glyphfx.animation.pose import TimeSample, TimeSamples
+from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, settled, vertex_code
+from glyphfx.backends.gl.camera import affine_part
+from glyphfx.backends.gl.parts import with_only, without_draws
 from glyphfx.backends.gl.store import ResidentStore, motion_between
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.batching.builder import builder, with_draw_list
-from glyphfx.batching.frame import pack_frame, scissor_table
+from glyphfx.batching.frame import option_row, pack_frame, scissor_table
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.recording import DrawItem, OptionRows, Recording, pack_draw
+from glyphfx.batching.recording import DrawItem, Recording, pack_draw
 from glyphfx.limits import FRAME_SHAPES, LAST_TIME
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList, Buffer
-from glyphfx.native.record import Table, packer
+from glyphfx.native.record import Table, constructor
 from glyphfx.native.records.animation import BLOCK, Op
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Draw, DrawOptions, Frame, ViewTransform
@@ -38,10 +36,9 @@ from glyphfx.native.records.resident import (
     PlacedText,
 )
 
-_pack_options = packer(DrawOptions)
-_PLAIN = _pack_options()
+_PLAIN = bytes(DrawOptions())
+_new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
 _LEAST_WIDTH, _MOST_HEIGHT = 2048, 4096  # of the scratch target
-_OBLIQUE = 1.5 + 1 / 1.5  # one side is scaled by half as much again as the other
 _AT_ORIGIN = pack_draw(
     x=0, y=0, anchor_x=0, anchor_y=0, scale_x=1, scale_y=1, angle=0, opacity=1, clip=-1, options=0
 )
@@ -66,7 +63,7 @@ class Residents:
             self._streamed = self._streamed.grown(room)
         transform = recording.view_transform
         if (view := (bytes(transform or b""), width, height, self._texts.capacity)) != self._view:
-            to_pixels = _to_pixels(transform) if transform else {}
+            to_pixels = affine_part(transform) if transform else {}
             self._view, self._lookup = view, None if to_pixels is None else Lookup(
                 **to_pixels, snaps=not transform, viewport=Bounds(right=width, bottom=height),
                 scratch_width=min(max(_LEAST_WIDTH, width + -width % 512), self._largest),
@@ -105,19 +102,16 @@ class Residents:
         """What batching has to draw, after `find`. Its draws keep their numbers."""
         if lookup.streamed_count == len(recording.batches):
             return recording
-        part = copy.copy(recording)
-        if lookup.streamed_count:
-            _keep_draws(part, self._streamed.array[: len(recording.batches)])
-        else:
-            part.draws, part.batches, part.items = bytearray(), [], []
-        return part
+        if not lookup.streamed_count:
+            return without_draws(recording)
+        return with_only(recording, self._streamed.array[: len(recording.batches)])
 
     def _add_texts(self, batches: dict[int, GlyphBatch], zoom: float) -> bool:
         """Under a view transform, batching neither snaps quads nor scales them, but picks their fields."""
         recording, added, store = Recording(), np.zeros(len(batches), np.int64), self.store
         recording.batches, recording.draws = list(batches.values()), bytearray(_AT_ORIGIN * len(batches))
         recording.view_transform = _zoomed(zoom)
-        fitted = False
+        rims, fitted = memoryview(array("d", [batch.plan.rim for batch in recording.batches])), False
 
         def add(draw_list: DrawList) -> None:
             nonlocal fitted
@@ -125,7 +119,7 @@ class Residents:
             frame, textures = pack_frame(recording), self._textures
             while not fitted:
                 places = textures.places_for(builder.atlas)
-                fitted = kernels.add_texts(frame, draw_list, places, store.tables, added)
+                fitted = kernels.add_texts(frame, draw_list, places, store.tables, rims, added)
                 if not (fitted or textures.add_lacking(builder.atlas)):
                     return
 
@@ -167,18 +161,6 @@ def _zoomed(zoom: float) -> ViewTransform:
     )  # fmt: skip
 
 
-def _to_pixels(view: ViewTransform) -> dict[str, Any] | None:
-    """As in a `Lookup`. None for a view in perspective, or one so oblique that it needs more samples."""
-    if view.w_x or view.w_y or view.w <= 0:
-        return None
-    xx, xy, x, yx, yy, y = (
-        each / view.w for each in (view.x_x, view.x_y, view.x, view.y_x, view.y_y, view.y)
-    )
-    if not xx * xx + xy * xy + yx * yx + yy * yy < _OBLIQUE * abs(xx * yy - xy * yx):
-        return None
-    return {"xx": xx, "xy": xy, "x": view.half_width + x, "yx": -yx, "yy": -yy, "y": view.half_height - y}
-
-
 def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
     """None where batching has a say in what the effects do to this batch."""
     animation, plan = sample.animation, batch.plan
@@ -204,16 +186,12 @@ def _pose_of(frame: Frame, need: Need) -> int:
 
 def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, list[TimeSample]]:
     """As `find_texts` takes it."""
-    options, samples = bytearray(_PLAIN), list[TimeSample]()
+    samples: list[TimeSample] = []
+    options = bytearray(_PLAIN)
     for item in recording.items:
         if isinstance(item, DrawItem):
-            placement, sample = item.placement, item.sample
-            options += _pack_options(
-                time=_seconds(sample.time) if sample else 0, pose=len(samples) if sample else -1,
-                tint=placement.tint, flash=placement.flash, shear=placement.shear,
-                fill_count=len(item.fills), particle_count=len(item.particles), mask_of=item.mask_of,
-                blend=item.blend,
-            )  # fmt: skip
+            sample = item.sample
+            options += option_row(item, _seconds(sample.time) if sample else 0, len(samples))
             if sample:
                 samples.append(sample)
         else:
@@ -227,7 +205,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
         "q",
         [hash((text.serial, schedule, first, stop, t is None)) for text, t, schedule, first, stop in samples],
     )
-    frame = Frame(
+    frame = _new_frame(
         draws=memoryview(recording.draws),
         draw_count=len(recording.batches),
         batches=batches,
@@ -236,27 +214,3 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
         pose_starts=memoryview(keys),
     )
     return frame, samples
-
-
-def _keep_draws(recording: Recording, streamed: NDArray[np.bool_]) -> None:
-    """The others become clear, and lose the options that would have them posed."""
-    items, recording.draws, recording.items = recording.items, recording.draws.copy(), []
-    draws = np.frombuffer(recording.draws, Draw.dtype)
-    draws["opacity"][~streamed] = 0
-    if items:
-        options, kept, row = draws["options"] * streamed, np.zeros(recording.option_count, np.bool_), 1
-        kept[0] = kept[options] = True
-        draws["options"] = kept.cumsum()[options] - 1
-        for item in items:
-            if isinstance(item, DrawItem):
-                recording.items += [item] if kept[row] else []
-                row += 1
-            else:
-                recording.items.append(_some_rows(item, kept[row : row + len(item.rows)]))
-                row += len(item.rows)
-
-
-def _some_rows(item: OptionRows, kept: NDArray[np.bool_]) -> OptionRows:
-    rows, samples = item.rows[kept], TimeSamples.of(compress(item.samples, kept[item.rows["pose"] >= 0]))
-    rows["pose"][rows["pose"] >= 0] = np.arange(len(samples))
-    return OptionRows(rows, samples)

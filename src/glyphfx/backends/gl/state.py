@@ -111,6 +111,9 @@ def drawing_state(gl: Api, vertex_array: int) -> Override:
     # A patch covers whole pixels, by their centres. Samples would reach past what an isolation cleared.
     for capability in api.MULTISAMPLE, api.POLYGON_SMOOTH, api.COLOR_LOGIC_OP:
         state.switch(capability, False)
+    if not gl.integer(api.CONTEXT_PROFILE_MASK) & api.CORE_PROFILE:
+        for capability in api.ALPHA_TEST, api.POLYGON_STIPPLE:
+            state.switch(capability, False)
     return state
 
 

@@ -16,6 +16,7 @@ from glyphfx.native.records.resident import TEXEL, Lookup
 
 _LINK_BUDGET = 250_000  # smaller tiles save the GPU work, but past this many links the CPU falls behind
 _FEWEST_TILES, _MOST_TILES = 2, 1024  # for each quad
+_ROUND_SIZE = Round.dtype.itemsize
 
 
 class FrameTable:
@@ -30,7 +31,7 @@ class FrameTable:
         self, draw_list: DrawList, places: FieldPlaces, view: Lookup, draw_count: int,
         window: PixelEdges, seamless: bool, magnified: bool,
     ) -> GLTable:  # fmt: skip
-        if draw_count >= self.rounds.capacity:
+        if draw_count >= self._rounds.capacity:
             self._table = self._with_room(self._texels.capacity, 2 * draw_count)
         while True:
             table = self._table
@@ -41,7 +42,17 @@ class FrameTable:
             )
             if kernels.pack_table(draw_list, places, view, table):
                 return table
-            self._table = self._with_room(2 * self._texels.capacity, self.rounds.capacity)
+            self._table = self._with_room(2 * self._texels.capacity, self._rounds.capacity)
+
+    def round(self, number: int) -> Round:
+        return Round.from_buffer(self._rounds.bytes, number * _ROUND_SIZE)
+
+    def emptied(self, texels: int) -> GLTable:
+        """The table with no patches, and with at least this much room."""
+        if texels > self._texels.capacity:
+            self._table = self._with_room(1 << texels.bit_length(), self._rounds.capacity)
+        self._table.patch_count = 0
+        return self._table
 
     def release(self) -> None:
         self._gl.delete("Buffers", self.buffer)
@@ -59,7 +70,7 @@ class FrameTable:
             gl.TexBuffer(api.TEXTURE_BUFFER, texel, self.buffer)
 
     def _with_room(self, texels: int, draws: int) -> GLTable:
-        self._texels, self.rounds = Buffer[int](f"V{TEXEL}", texels), Table(Round, draws)
+        self._texels, self._rounds = Buffer[int](f"V{TEXEL}", texels), Table(Round, draws)
         return GLTable(
-            texels=self._texels, room=texels, rounds=self.rounds, patch_starts=Buffer(np.int32, draws)
+            texels=self._texels, room=texels, rounds=self._rounds, patch_starts=Buffer(np.int32, draws)
         )

@@ -23,8 +23,6 @@ _SHELF_STEP = 8  # texels; a shelf holds what has the same height, rounded up to
 class Pages:
     """An array texture that is filled shelf by shelf, and only ever emptied whole."""
 
-    kind = api.TEXTURE_2D_ARRAY
-
     def __init__(self, gl: Api, sampler: str, texel: int, channels: int) -> None:
         self._gl, self.unit, self._texel, self._channels = gl, UNITS[sampler], texel, channels
         self._format = api.RED if channels == 1 else api.RGBA
@@ -79,7 +77,7 @@ class Pages:
         return self._bottom - rows
 
     def _allocate(self, count: int) -> None:
-        gl, kind = self._gl, self.kind
+        gl, kind = self._gl, api.TEXTURE_2D_ARRAY
         gl.ActiveTexture(api.TEXTURE0 + self.unit)
         gl.TexParameteri(kind, api.TEXTURE_MAX_LEVEL, 0)
         gl.TexParameteri(kind, api.TEXTURE_MIN_FILTER, api.LINEAR)
@@ -89,49 +87,13 @@ class Pages:
         self.count = count
 
 
-class BufferPages(Pages):
-    """For a software renderer, which reads a buffer texture soonest. What it holds lies end to end."""
-
-    kind = api.TEXTURE_BUFFER
+class Textures:
+    """They go by the fields' keys, so the atlas can evict freely. Their methods need them to be bound."""
 
     def __init__(self, gl: Api) -> None:
-        super().__init__(gl, "atlas", api.RGBA8, 4)
-        self._limit = self._limit._replace(most=gl.integer(api.MAX_TEXTURE_BUFFER_SIZE) // PAGE**2)
-        self._buffer = gl.create("Buffers")
-
-    def add(self, pixels: NDArray[np.generic]) -> int | None:
-        pixels, place = np.ascontiguousarray(pixels), self._bottom
-        self._bottom += pixels.nbytes // 4
-        self.full = self._bottom > self.count * PAGE**2
-        if self.full:
-            return None
-        self._gl.BindBuffer(api.ARRAY_BUFFER, self._buffer)
-        self._gl.BufferSubData(api.ARRAY_BUFFER, 4 * place, pixels.nbytes, address(pixels))
-        return place
-
-    def release(self) -> None:
-        super().release()
-        self._gl.delete("Buffers", self._buffer)
-
-    def _allocate(self, count: int) -> None:
-        gl = self._gl
-        gl.BindBuffer(api.ARRAY_BUFFER, self._buffer)
-        gl.BufferData(api.ARRAY_BUFFER, 4 * count * PAGE**2, None, api.DYNAMIC_DRAW)
-        gl.ActiveTexture(api.TEXTURE0 + self.unit)
-        gl.TexBuffer(api.TEXTURE_BUFFER, api.RGBA8, self._buffer)
-        self.count = count
-
-
-class Textures:
-    """They go by the fields' keys, so the atlas can evict freely. Their methods need them to be bound.
-
-    A software renderer filters slowly. There a field lies among the colours, with 2 x 2 values in each texel.
-    """
-
-    def __init__(self, gl: Api, software: bool) -> None:
-        self._unpacking, self._software = unpacking_state(gl), software
-        self._colors = BufferPages(gl) if software else Pages(gl, "colors", api.RGBA8, 4)
-        self.pages = [self._colors] if software else [self._colors, Pages(gl, "fields", api.R8, 1)]
+        self._unpacking = unpacking_state(gl)
+        self._colors, self._fields = Pages(gl, "colors", api.RGBA8, 4), Pages(gl, "fields", api.R8, 1)
+        self.pages = self._colors, self._fields
         self._lacking = Buffer[int](np.uint8)
 
     def empty(self, beyond_budget: bool = False) -> None:
@@ -174,8 +136,7 @@ class Textures:
         if planes > 1:
             pixels: NDArray[np.uint8] = np.ndarray((planes, height, width, 2), np.uint8, texels, offset)
             return self._colors.add(np.stack([*pixels[1:, ..., 0], pixels[0, ..., 0]], axis=2))
-        texel = np.uint32 if self._software else np.uint8
-        return self.pages[-1].add(np.ndarray((height, width), texel, texels, offset, (2 * width, 2)))
+        return self._fields.add(np.ndarray((height, width), np.uint8, texels, offset, (2 * width, 2)))
 
     def _publish(self) -> None:
         slots = self._index.slots

@@ -3,6 +3,8 @@
 It holds an empty quad, then the groups, then the clips, then each group's tiles, quads and links or
 else its streamed quads, then the draws by planes, and last the patches and the chunks. Affine values are
 given at the canvas's origin. A field that points somewhere counts its texels.
+
+Where the CPU back end has drawn the frame, it holds only patches and then their pixels.
 """
 
 from glyphfx.native.record import F32, I32, U8, U16, U32, Pointer, Record, record
@@ -15,18 +17,20 @@ PAGE = 1 << PAGE_BITS
 """The side of a page of fields: the largest texture that OpenGL 3.3 promises.
 
 A field's place is its x, y and page, from the low bits up. One that is larger than a page has whole pages,
-row by row, each of which repeats the last texels of the one before. On a software renderer there are no
-pages, and a place is where the field starts in a buffer.
+row by row, each of which repeats the last texels of the one before.
 """
 CHUNK = 16
 """The quads of one instance."""
+CELL_BITS = 5
+CELL = 1 << CELL_BITS
+"""The side of the squares in which the CPU back end's pixels are uploaded."""
 
 # A quad's flags are its pass's, and these.
 TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7, 8, 9))
 RAMPED, RADIAL, TEXTURED, REPEATS, CORNERED, UNITES = (1 << bit for bit in range(10, 16))
-# A frame's features are all its quads' flags, and these. Only a GPU's shader has BRANCHING.
-BOXED, ROUNDED, MASKED, MAGNIFIED, BRANCHING, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 23))
-DISTORTED, MATTED, OVERSIZED, TILED, PLANED = (1 << bit for bit in range(23, 28))
+# A frame's features are all its quads' flags, and these.
+BOXED, ROUNDED, MASKED, MAGNIFIED, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 22))
+DISTORTED, MATTED, OVERSIZED, TILED, PLANED, OBLIQUE = (1 << bit for bit in range(22, 28))
 RARE = (
     NEAREST
     | COLORED
@@ -36,7 +40,7 @@ RARE = (
     | CORNERED
     | ROUNDED
     | MASKED
-    | MAGNIFIED
+    | OBLIQUE
     | TRANSFORMED
     | FLASHED
     | DISTORTED
@@ -53,7 +57,10 @@ class GLGroup(Bounds):
     """A patch has this form too: it is a part of a group that has ink. Patches are what is drawn."""
 
     tiles: I32
-    """Each tile is the first link of a chain. With no `columns`, this is where its `GLDraw` lies."""
+    """Each tile is the first link of a chain. With no `columns`, this is where its `GLDraw` lies.
+
+    For the CPU back end's pixels it counts words, and each tile is a pixel.
+    """
     columns: I32
     shift: U16
     """Tiles are `1 << shift` units square, and aligned with the origin."""
@@ -154,6 +161,7 @@ class Round(Record):
     first_patch: int
     first_chunk: int
     """Counted in half texels from the table's start."""
+    width: int
     height: int
 
 

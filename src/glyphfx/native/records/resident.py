@@ -12,9 +12,12 @@ TEXEL = 16
 MOST_PLANES = 8
 MOST_LEVELS = 4
 """The steps of scale, each √2 times the last, that a draw's characters can be at."""
+LEVEL_BIAS = 32
+"""Added to a step of scale, it gives a number above 0."""
 MOST_CLOCKS = 8
 """The values that a draw's time can give its vertex code. The first multiplies its opacity."""
 MOST_REGISTERS = 32
+RIM_STEPS = 64
 
 # A resident quad's flags.
 EXACT, ON_FACE, TAKES_FILL = 1, 2, 4
@@ -41,7 +44,9 @@ class ResidentText(Record):
     ink: Extents
 
     quad_count: I32
-    opacity: I32
+    opacity: U16
+    rim: U16
+    """As in its `LayerPlan`, times `RIM_STEPS`."""
     alphas: int
     """A byte for each pass, from the front one up: the alpha of its paints. 0 ends them."""
 
@@ -150,7 +155,11 @@ class GLInstruction(Record):
 
 @record
 class GLDraw(Record):
-    """A draw by planes. Each pass has a plane in the scratch target, one below another."""
+    """A draw by planes. Each pass has a plane in the scratch target, one below another.
+
+    An opaque face shares that of an opaque outline which shows well all round it. The outline is then solid
+    wherever the face has ink, so the coverage that the face leaves is just what the outline should get.
+    """
 
     xx: F32
     yx: F32
@@ -167,7 +176,8 @@ class GLDraw(Record):
     width: U16
     height: U16
     motion: I32
-    zoom: F32  # of the first level
+    first_level: U16  # plus LEVEL_BIAS
+    merged: U16  # 1 where the first two passes share a plane
 
     level_0: I32  # where the quads lie: in the store, or if streamed in the frame's table
     level_1: I32

@@ -8,10 +8,6 @@ uniform ivec2 viewport;  // its size
 
 // FEATURES is a constant, so code for whatever it lacks is compiled away.
 #define HAS(flags, wanted) (((flags) & ((wanted) & FEATURES)) != 0)
-// A GPU gains by skipping work that adds nothing. A software renderer does it anyway, and pays for the test.
-#define SKIPS HAS(FEATURES, BRANCHING)
-// As HAS, for a branch that is harmless to take: a software renderer always takes it.
-#define MAY_HAVE(flags, wanted) HAS(SKIPS ? (flags) : FEATURES, wanted)
 
 vec4 floats(isamplerBuffer texels, int at) {
     return intBitsToFloat(texelFetch(texels, at));
@@ -32,4 +28,9 @@ vec4 bytes(int word) {
 // The first texel and the page of a field's place.
 ivec3 corner_of(int place) {
     return ivec3(ivec2(place, place >> PAGE_BITS) & (PAGE - 1), place >> 2 * PAGE_BITS);
+}
+
+// `row` is a ramp's row and page.
+vec4 ramp_color(ivec2 row, float along) {
+    return texelFetch(colors, ivec3(int(along * float(RAMP_LENGTH - 1) + 0.5), row), 0);
 }

@@ -24,7 +24,12 @@ float interpolated(int code, int xs, int points, float x) {
     return mix(word(store, code, ys + low), word(store, code, ys + high), (x - left) / (right - left));
 }
 
-// A GPU's division can fall just short of a whole number.
+// A GPU's division can fall just short of a whole number, here and in the next.
+float divide(float a, float b) {
+    float quotient = a / b;
+    return round(quotient) * b == a ? round(quotient) : quotient;
+}
+
 float floor_divide(float a, float b) {
     float quotient = round(a / b);
     return (a - quotient * b) * b < 0.0 ? quotient - 1.0 : quotient;
@@ -35,7 +40,7 @@ float arithmetic(int op, float a, float b, float c) {
     case OP_ADD: return a + b;
     case OP_SUBTRACT: return a - b;
     case OP_MULTIPLY: return a * b;
-    case OP_DIVIDE: return a / b;
+    case OP_DIVIDE: return divide(a, b);
     case OP_FLOOR_DIVIDE: return floor_divide(a, b);
     case OP_REMAINDER: return a - floor_divide(a, b) * b;
     case OP_POWER: return b == 0.0 ? 1.0 : pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);

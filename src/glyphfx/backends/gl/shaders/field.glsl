@@ -1,7 +1,5 @@
 // A quad's coverage at the current pixel.
 
-uniform samplerBuffer atlas;  // on a software renderer; there a field's texel holds 2 x 2 values
-
 struct Field {
     int at, flags;
     ivec2 size;
@@ -17,7 +15,7 @@ float wave(float turns) {
 
 // The formula of Distortion, in native/records/draw_list.py.
 vec2 distorted(Field field, vec2 place) {
-    if (!HAS(FEATURES, DISTORTED) || (SKIPS && field.amplitude == vec2(0.0))) return place;
+    if (!HAS(FEATURES, DISTORTED) || field.amplitude == vec2(0.0)) return place;
     if (HAS(field.flags, NEAREST)) place = floor(place + 0.5);
     float s = field.waves.x + field.waves.z * place.x, t = field.waves.y + field.waves.w * place.y;
     float height = clamp(field.flow.x + field.flow.y * place.y, 0.0, 1.0), phase = field.flow.z, taper = field.flow.w;
@@ -40,46 +38,21 @@ vec4 filtered(sampler2DArray pages, int at, ivec2 size, vec2 place) {
     return textureLod(pages, vec3((texel.xy + 0.5) / float(PAGE), texel.z), 0.0);
 }
 
-float bilinear(Field field, vec2 place) {
-    if (SKIPS) return filtered(fields, field.at, field.size, place).r;
-    vec2 whole = floor(place), share = place - whole;
-    // Unsigned, so that a place past either edge reads the last column or row, which is empty.
-    ivec2 texel = ivec2(min(uvec2(ivec2(whole)), uvec2(field.size - 1)));
-    vec4 four = texelFetch(atlas, field.at + texel.y * field.size.x + texel.x);
-    vec2 column = mix(four.xy, four.zw, share.x);
-    return mix(column.x, column.y, share.y);
-}
-
-vec4 bilinear_colors(int at, ivec2 size, vec2 place) {
-    if (SKIPS) return filtered(colors, at, size, place);
-    place = clamp(place, vec2(0.0), vec2(size - 1));
-    ivec2 texel = min(ivec2(place), size - 2);
-    vec2 share = place - vec2(texel);
-    at += texel.y * size.x + texel.x;
-    vec4 upper = mix(texelFetch(atlas, at), texelFetch(atlas, at + 1), share.x);
-    return mix(upper, mix(texelFetch(atlas, at + size.x), texelFetch(atlas, at + size.x + 1), share.x), share.y);
-}
-
 vec2 sampled_at(Field field, vec2 place) {
     place = distorted(field, place);
     return HAS(field.flags, NEAREST) ? floor(place + 0.5) : place;
 }
 
-float ink(Field field, vec2 place) {
-    return clamp(bilinear(field, sampled_at(field, place)) * field.gain + (0.5 - field.threshold * field.gain), 0.0, 1.0);
-}
-
 // The coverage of one span: a part of the pixel, whose sides in texels are the columns of `sides`.
 vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
-    if (HAS(field.flags, COLORED)) return bilinear_colors(field.at, field.size, sampled_at(field, centre));
-    sides *= HAS(field.flags, SUPERSAMPLED) ? 0.25 : 0.0;  // otherwise the four samples coincide
-    vec2 falling = sides[0] + sides[1], rising = sides[0] - sides[1];
-    vec4 value = vec4(ink(field, centre + falling));
-    if (MAY_HAVE(field.flags, SUPERSAMPLED)) {
-        float others = ink(field, centre - falling) + ink(field, centre + rising) + ink(field, centre - rising);
-        value = 0.25 * (value + others);
-    }
-    return value;
+    if (HAS(field.flags, COLORED)) return filtered(colors, field.at, field.size, sampled_at(field, centre));
+    bool fine = HAS(field.flags, SUPERSAMPLED);
+    Samples samples = samples_for(sides, fine);
+    if (fine && HAS(FEATURES, DISTORTED) && field.amplitude != vec2(0.0)) samples.certain = 1e9;
+    float value;
+    do value = filtered(fields, field.at, field.size, sampled_at(field, centre + samples.steps.xy)).r;
+    while (add_sample(samples, (value - field.threshold) * field.gain) && HAS(FEATURES, SUPERSAMPLED));
+    return vec4(samples.total / samples.count);
 }
 
 // Premultiplied colours; or for a field without them, its coverage in every channel.
@@ -93,15 +66,15 @@ vec4 coverage(int quad, ivec4 head) {
         field.amplitude = intBitsToFloat(texelFetch(table, distortion + 2).xy);
     }
     mat2 slope = mat2(place.z);
-    if (MAY_HAVE(field.flags, TURNED)) {
+    if (HAS(field.flags, TURNED)) {
         vec4 rest = intBitsToFloat(texelFetch(table, quad + V_X));
-        slope = HAS(field.flags, TURNED) ? mat2(place.z, rest.xyz) : slope;
-        field.threshold = HAS(field.flags, TURNED) ? rest.w : 0.5;
+        slope = mat2(place.z, rest.xyz);
+        field.threshold = rest.w;
     }
     vec2 centre = place.xy + slope * point.xy, middle = vec2(field.size - 1) * 0.5;
     mat2 sides = slope * pixel;
     vec2 reach = middle + abs(field.amplitude) + 0.5 * (abs(sides[0]) + abs(sides[1]));
-    if (SKIPS && any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
+    if (any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
     if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
 
     vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, span = vec2(0.0);
@@ -112,6 +85,6 @@ vec4 coverage(int quad, ivec4 head) {
     do {
         total += span_coverage(field, centre + sides * (span - 0.5 * (count - 1.0)), sides);
         span = span.x + 1.0 < count.x ? vec2(span.x + 1.0, span.y) : vec2(0.0, span.y + 1.0);
-    } while (HAS(FEATURES, MAGNIFIED) && span.y < count.y);
+    } while (HAS(FEATURES, OBLIQUE) && span.y < count.y);
     return total / (count.x * count.y);
 }

@@ -7,10 +7,10 @@ float matte_value(int matte, float weight) {
     if (x.w != 0) place = floor(place) + 0.5;
     float value = clamp(dot(ramp.xy, place) + ramp.z, 0.0, ramp.w);
     if (pattern.x < 0) return value;
-    Field field = Field(pattern.x, 0, halves(pattern.y), 1.0, 0.5, vec4(0.0), vec4(0.0), vec2(0.0));
+    ivec2 size = halves(pattern.y);
     place = place * tiles.xy + tiles.zw;
     place = y.w != 0 ? fract(place) : clamp(place, 0.0, 1.0);
-    return value + weight * bilinear(field, place * vec2(field.size - PATTERN_BORDER));
+    return value + weight * filtered(fields, pattern.x, size, place * vec2(size - PATTERN_BORDER)).r;
 }
 
 // Cuts the coverage and colours the paint, and returns what multiplies the opacity.

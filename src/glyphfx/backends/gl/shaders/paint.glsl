@@ -2,18 +2,18 @@
 
 vec4 image(int at, ivec2 size, vec2 place, int flags) {
     place = place * vec2(size - 2) + 0.5;  // past the border
-    return bilinear_colors(at, size, HAS(flags, NEAREST) ? floor(place + 0.4996) : place);
+    return filtered(colors, at, size, HAS(flags, NEAREST) ? floor(place + 0.4996) : place);
 }
 
 // Fetched before the quad's coverage, so that the latencies of the two fetches overlap.
 ivec4 paint_axis(int quad, ivec4 head) {
-    return MAY_HAVE(head.w, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
+    return HAS(head.w, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
 }
 
 vec4 paint(int quad, ivec4 head, ivec4 s) {
     vec4 color = bytes(head.z);
     int flags = head.w;
-    if (MAY_HAVE(flags, RAMPED | TEXTURED)) {
+    if (HAS(flags, RAMPED | TEXTURED)) {
         vec2 place = vec2(affine(s), 0.0);
         if (HAS(flags, RADIAL | TEXTURED)) {
             ivec4 t = texelFetch(table, quad + T);
@@ -22,11 +22,7 @@ vec4 paint(int quad, ivec4 head, ivec4 s) {
         }
         place = HAS(flags, REPEATS) ? fract(place) : clamp(place, 0.0, 1.0);
         if (HAS(flags, TEXTURED)) color *= image(s.w, halves(texelFetch(table, quad + P).w), place, flags);
-        if (MAY_HAVE(flags, RAMPED)) {
-            int along = int(place.x * float(RAMP_LENGTH - 1) + 0.5);
-            vec4 ramp = SKIPS ? texelFetch(colors, ivec3(along, corner_of(s.w).yz), 0) : texelFetch(atlas, s.w + along);
-            color *= HAS(flags, RAMPED) ? ramp : vec4(1.0);
-        }
+        if (HAS(flags, RAMPED)) color *= ramp_color(corner_of(s.w).yz, place.x);
     }
     if (HAS(flags, CORNERED)) {
         float p = clamp(affine(texelFetch(table, quad + P)), 0.0, 1.0);

@@ -1,6 +1,6 @@
 // Two triangles over each patch. There are no vertex attributes: all is read from the table.
 
-uniform int patches;
+uniform int patches, margin;
 uniform mat4 matrix;
 
 INTERPOLATED out vec2 position;
@@ -13,7 +13,7 @@ noperspective out vec2 in_plane;
 
 void main() {
     int at = patches + 2 * (gl_VertexID / 6), vertex = gl_VertexID % 6;
-    ivec4 box = texelFetch(table, at);
+    ivec4 box = texelFetch(table, at) + margin * ivec4(-1, -1, 1, 1);
     group = texelFetch(table, at + 1);
     group_opacity = float(group.z >> 16) / 255.0;
     group.z &= 0xFFFF;

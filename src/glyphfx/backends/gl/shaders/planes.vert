@@ -4,7 +4,8 @@ uniform int chunks;
 
 noperspective out vec3 place;  // in the field's page, and along the ramp
 flat out vec4 limits;          // of the field in its page
-flat out vec4 samples;         // two of the four steps to them, or 0 for one sample
+flat out vec4 steps;           // this and the next are as in `Samples`
+flat out float certain;
 flat out vec4 look;            // the colour, and the gain
 flat out ivec3 pages;          // the field's page; the ramp's row, or -1, and its page
 
@@ -12,10 +13,10 @@ Quad streamed_quad(int draw, int number) {
     int at = texelFetch(table, draw + DRAW_LEVEL_0).x + STREAMED_TEXELS * number;
     vec4 slope = floats(table, at + STREAMED_U_X);
     ivec4 about = texelFetch(table, at + STREAMED_U), field = texelFetch(table, at + STREAMED_FIELD_AT);
-    ivec4 ramp = texelFetch(table, at + STREAMED_S_X);
+    ivec4 bounds = texelFetch(table, at + STREAMED_BOUNDS), ramp = texelFetch(table, at + STREAMED_S_X);
     return Quad(
-        texelFetch(table, at + STREAMED_BOUNDS), mat2(slope.xy, slope.zw), intBitsToFloat(about.xy),
-        intBitsToFloat(about.z), halves(about.w).x, halves(about.w).y != 0, field.xy,
+        vec2(bounds.xy), mat2(vec2(bounds.z - bounds.x, 0), vec2(0, bounds.w - bounds.y)), mat2(slope.xy, slope.zw),
+        intBitsToFloat(about.xy), intBitsToFloat(about.z), halves(about.w).x, halves(about.w).y != 0, field.xy,
         bytes(field.z).rgb, intBitsToFloat(ramp.xyz), ramp.w
     );
 }
@@ -31,15 +32,16 @@ void main() {
     if (plane.z == STREAMED) quad = streamed_quad(draw, number);
     else if (!resident_quad(draw, plane, number, quad)) return;
 
-    ivec2 extent = halves(plane.y), side = ivec2(gl_VertexID, gl_VertexID >> 1) & 1;
-    ivec2 corner = clamp(quad.bounds.xy + side * (quad.bounds.zw - quad.bounds.xy), ivec2(0), extent);
-    gl_Position.xy = vec2(corner + halves(plane.x) + ivec2(0, extent.y * quad.plane)) / vec2(viewport) * 2.0 - 1.0;
+    vec2 extent = vec2(halves(plane.y)), side = vec2(ivec2(gl_VertexID, gl_VertexID >> 1) & 1);
+    vec2 corner = clamp(quad.corner + quad.sides * side, vec2(0.0), extent), inside = corner - quad.corner;
+    gl_Position.xy = (corner + vec2(halves(plane.x)) + vec2(0.0, extent.y * float(quad.plane))) / vec2(viewport) * 2.0 - 1.0;
 
-    vec2 inside = vec2(corner - quad.bounds.xy);
     ivec3 first = corner_of(quad.field.x);
     limits = (vec4(first.xy, first.xy + halves(quad.field.y) - 1) + 0.5) / float(PAGE);
     place = vec3(limits.xy + (quad.texel + quad.slope * inside) / float(PAGE), dot(quad.ramp, vec3(inside, 1.0)));
-    samples = vec4(quad.slope[0] + quad.slope[1], quad.slope[0] - quad.slope[1]) * (quad.fine ? 0.25 / float(PAGE) : 0.0);
+    Samples samples = samples_for(quad.slope, quad.fine);
+    steps = samples.steps / float(PAGE);
+    certain = samples.certain;
     look = vec4(quad.color, quad.gain);
     pages = ivec3(first.z, quad.ramp_at < 0 ? ivec2(-1) : corner_of(quad.ramp_at).yz);
 }

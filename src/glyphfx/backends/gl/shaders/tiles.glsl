@@ -1,12 +1,7 @@
 // A group's picture at one pixel: the formula of native/records/draw_list.py, over the quads that reach its tile.
 
-int first_link() {
-    ivec2 tile = clamp(ivec2(floor(position)) - corner, bounds.xy, bounds.zw) >> group.z;
-    return group.x + tile.y * group.y + tile.x;
-}
-
 vec4 tiles_picture(vec3 flash) {
-    int next = first_link();
+    int next = tile_here();
     vec4 total = vec4(0.0);
     float above = 0.0, merged = 0.0, cut = 0.0, filled = 0.0;
     do {
@@ -15,7 +10,7 @@ vec4 tiles_picture(vec3 flash) {
         int flags = head.w;
         next = link.y >> 1;
         vec4 field = coverage(link.x, head);
-        if (!SKIPS || field.a > 0.0) {
+        if (field.a > 0.0) {
             vec4 color = paint(link.x, head, axis);
             float opacity = bytes(head.w).z, knockout = bytes(head.w).w;
             bool reserves = HAS(flags, UNITES) && knockout == 0.0;

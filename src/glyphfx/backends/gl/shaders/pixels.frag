@@ -1,0 +1,10 @@
+// One of the pixels that the CPU back end has drawn.
+
+uniform bool straight;
+
+void main() {
+    int word = tile_here();
+    ivec2 pair = texelFetch(links, word >> 1).xy;
+    result = bytes((word & 1) == 0 ? pair.x : pair.y);
+    if (straight) result.rgb *= result.a;
+}
