@@ -64,6 +64,11 @@ def saved_and_restored(n):
     return Rig(lambda _: Typewriter(text).restore(json.loads(json.dumps(line.state()))))
 
 
+def sought(n):
+    line = Typewriter(paragraph(n, "{fade}", "dialogue"))
+    return Rig(lambda t: line.seek(round(t * 60) % 200 * n))
+
+
 def cases():
     yield "200 characters: Typewriter", typewriter
     if is_family("Noto Sans CJK SC"):
@@ -73,6 +78,7 @@ def cases():
         lambda n: Rig(lambda _: Typewriter(paragraph(n, "{fade}")).update(1)),
     )
     yield "200 characters: state() and restore()", saved_and_restored
+    yield "200 characters: seek()", sought
     yield "1,000-line log", partial(log, effects="")
     yield "1,000-line log, waving", partial(log, effects="<wave>")
     for count in 50, 500:

@@ -7,7 +7,7 @@ import numpy as np
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig
 from benchmarks.wide.common import SIZE, prose, shown
-from glyphfx import Emitter, Keys, Outline, Picture, Shadow, Shape, Sprite, Text
+from glyphfx import Emitter, Keys, Outline, Particles, Picture, Shadow, Shape, Sprite, Text
 
 SHEET = np.random.default_rng(0).integers(0, 256, (16, 16 * 8, 4), np.uint8)
 
@@ -50,6 +50,15 @@ def bar(n):
     return shown(Shape.rect((Keys({0: 10 * n, 3: 150 * n}), 48), radius=8, fill="navy"))
 
 
+def growing(n, make):
+    return shown(make(Keys({0: (30, 10 * n), 3: (150 * n, 60 * n)}), layers=[Shadow(blur=4), Outline(2)]))
+
+
+def particles(n, image, **options):
+    places = np.random.default_rng(0).uniform(0, 1000, (500 * n, 2))
+    return on_surface(SIZE, lambda canvas, t: canvas.draw(Particles(image, places + t, **options)))
+
+
 def cases():
     yield "20 outlined icons", icons
     yield "1 icon: Picture()", lambda n: Rig(lambda _: [Picture(SHEET) for _ in range(n)])
@@ -62,6 +71,11 @@ def cases():
         lambda n: grid_of(n, lambda t: Shape.rect((20 + t * 7 % 60, 12), radius=4)),
     )
     yield "1 bar with a keyed size", bar
+    yield "1 panel with a keyed size", partial(growing, make=Shape.rect)
+    yield "1 ellipse with a keyed size", partial(growing, make=Shape.ellipse)
+    yield "1 star: Shape()", lambda n: Rig(lambda _: [Shape(STAR) for _ in range(n)])
+    yield "500 Particles of a picture", partial(particles, image=Picture(SHEET[:, :16]))
+    yield "500 Particles of a shape, turned", partial(particles, image=Shape(STAR), scales=0.2, angles=20)
     yield (
         "50 emitted texts",
         lambda n: shown(Emitter(image=Text("+10", "damage"), rate=55 * n, area=(1800, 1000))),

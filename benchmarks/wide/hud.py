@@ -55,16 +55,16 @@ def counters(n, every, **options):
     return on_surface(SIZE, draw)
 
 
-def hits(n, one_call, changing):
+def hits(n, one_call, changing, tags="{pop}"):
     """If `changing`, the oldest gives way to a new one in each frame."""
     count = 100 * n
-    texts = [Text(f"{{pop}}{k}", "damage", size=20) for k in range(count)]
+    texts = [Text(f"{tags}{k}", "damage", size=20) for k in range(count)]
     places, ages = np.random.default_rng(0).uniform(0, 1000, (count, 2)), np.linspace(1, 0, count)
     pairs = list(zip(places.tolist(), ages.tolist(), strict=True))
 
     def draw(canvas, t):
         if changing:
-            texts[:] = *texts[1:], Text(f"{{pop}}{t * 7919 % 999:.0f}", "damage", size=20)
+            texts[:] = *texts[1:], Text(f"{tags}{t * 7919 % 999:.0f}", "damage", size=20)
         if one_call:
             canvas.draw_many(texts, places, t=ages)
         else:
@@ -87,3 +87,4 @@ def cases():
     for name, one_call in ("draw()", False), ("draw_many()", True):
         yield f"100 damage numbers: {name}", partial(hits, one_call=one_call, changing=False)
         yield f"100 damage numbers, one new: {name}", partial(hits, one_call=one_call, changing=True)
+        yield f"100 still numbers, one new: {name}", partial(hits, one_call=one_call, changing=True, tags="")

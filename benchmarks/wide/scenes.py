@@ -5,7 +5,7 @@ from functools import partial
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig
 from benchmarks.wide.common import FOLDER, SIZE, paragraph, prose, shown
-from glyphfx import Cue, Glow, Gradient, Keys, Outline, Scene, Text, Transcript
+from glyphfx import Cue, Glow, Gradient, Keys, Outline, Scene, Shape, SoftRect, Text, Transcript
 
 
 def long_scene(count):
@@ -33,6 +33,22 @@ def keyed_labels(n):
 
 def card(n, **options):
     return shown(Scene((1800, 60 * n), [Cue(paragraph(n, "<wave>"))], background="navy"), **options)
+
+
+def lower_thirds(n):
+    """Each is a scene of its own, with keys on a cue, a clip, a shape and an outline."""
+    bar = Shape.rect((Keys({0: 0, 3: 620}, "out-quad"), 90), 12, "#101830")
+    name = Text("Ada Lovelace", size=56, layers=[Outline(swing(1, 4))])
+    wipe = SoftRect(Keys({0: (0, 0, 0, 100), 3: (0, 0, 640, 100)}), (20, 0))
+    cues = [Cue(bar, pos=(0, 50), anchor="midleft"), Cue(name, pos=(30, 50), anchor="midleft", clip=wipe)]
+    third, fade = Scene((640, 100), cues), Keys({0: 0, 3: 1})
+    return shown(Scene(SIZE, [Cue(third, pos=(400, 60 + 100 * k), opacity=fade) for k in range(n)]))
+
+
+def function_cues(n):
+    word = Text("Critical hit", "damage")
+    cues = [Cue(lambda canvas, t, k=k: canvas.draw(word, (t, 10 * k))) for k in range(10 * n)]
+    return shown(Scene(SIZE, cues))
 
 
 def swing(low, high):
@@ -63,10 +79,10 @@ def transcript(n, use):
     return Rig(lambda _: use(Transcript.load(path)))
 
 
-def scene_file(n):
+def scene_file(n, dumps=False):
     cues = [Cue(Text(f"{{fade}}Line {k}", "gold"), k, k + 1, opacity=swing(0, 1)) for k in range(10 * n)]
-    Scene(SIZE, cues).dump(path := FOLDER / f"{n}.toml")
-    return Rig(lambda _: Scene.load(path))
+    (scene := Scene(SIZE, cues)).dump(path := FOLDER / f"{n}.toml")
+    return Rig(lambda _: scene.dump(path) if dumps else Scene.load(path))
 
 
 def cases():
@@ -80,9 +96,16 @@ def cases():
     yield "a scene of 10,000 cues, 10 showing", lambda n: long_scene(10_000 * n)
     yield "a scene with a background", card
     yield "a scene with a background, fading", partial(card, opacity=0.5)
+    yield "a lower third, fading in", lower_thirds
+    yield "a scene of 10 functions", function_cues
     yield "a scene file of 10 cues: load()", scene_file
+    yield "a scene file of 10 cues: dump()", partial(scene_file, dumps=True)
     yield "1 minute of captions: load() and words", partial(transcript, use=lambda each: each.words)
     yield "1 minute of captions: load() and scene()", partial(transcript, use=Transcript.scene)
+    yield (
+        "1 minute of captions: load() and save()",
+        partial(transcript, use=lambda each: each.save(FOLDER / "out.vtt")),
+    )
     for name in "caption", "caption-box":
         yield (
             f"1 minute of captions: a frame in {name}",

@@ -7,7 +7,22 @@ import numpy as np
 from benchmarks.ours import on_surface
 from benchmarks.timing import Rig
 from benchmarks.wide.common import SIZE, paragraph, shown
-from glyphfx import BitmapFont, Copies, Extrude, Gradient, NineSlice, Outline, Plate, Style, Text
+from glyphfx import (
+    Bevel,
+    BitmapFont,
+    Copies,
+    Corners,
+    Extrude,
+    Gradient,
+    InnerGlow,
+    InnerShadow,
+    NineSlice,
+    Outline,
+    Plate,
+    Style,
+    Text,
+    Texture,
+)
 from glyphfx.style.presets import PRESET_NAMES
 
 PANELLED = Style(layers=[Plate(NineSlice(np.eye(12, dtype=bool)), (3, 0), span="word")])
@@ -15,9 +30,25 @@ PANELLED = Style(layers=[Plate(NineSlice(np.eye(12, dtype=bool)), (3, 0), span="
 TITLES = {
     "round outline": [Outline(5)],
     "mitred outline": [Outline(5, join="miter")],
+    "bevel": [Bevel(3)],
+    "inner shadow and glow": [InnerShadow(), InnerGlow()],
     "flat copies": [Copies("extrude", 10)],
     "extrusion": [Extrude(14)],
     "extrusion to a point": [Extrude(30, vanishing_point=(0.5, 3))],
+}
+
+PAINTS = {
+    "a radial gradient": Gradient(["gold", "red"], kind="radial"),
+    "a scrolling gradient": Gradient(["gold", "red", "gold"], 90, scroll=0.5),
+    "corners": Corners("red", "lime", "blue", "white"),
+    "a texture": Texture(np.random.default_rng(0).integers(0, 256, (32, 32, 3), np.uint8), tile=True),
+}
+OPTIONS = {
+    "turned": {"angle": 5},
+    "scaled": {"scale": 0.9},
+    "fading": {"opacity": 0.5},
+    "tinted": {"tint": "red"},
+    "flashing": {"flash": "#fff8"},
 }
 
 
@@ -47,6 +78,11 @@ def waving(n, style, tags=""):
 
 def cases():
     yield "200 waving characters: underlined", partial(waving, style="dialogue", tags="<u>")
+    yield "200 waving characters: highlighted", partial(waving, style="dialogue", tags="<mark=#f008>")
+    for name, fill in PAINTS.items():
+        yield f"200 waving characters: in {name}", partial(waving, style=Style(fill=fill))
+    for name, options in OPTIONS.items():
+        yield f"200 characters: {name}", lambda n, o=options: shown(paragraph(n, style="dialogue"), **o)
     for name in "label", "button", "banner", "keycap":
         yield f"200 waving characters: {name} plates", partial(waving, style=name)
     yield "200 waving characters: on nine-slice plates", partial(waving, style=PANELLED)

@@ -34,8 +34,8 @@ class Graphic(Animated):
         tags: Mapping[str, Tag],
         seed: int,
     ) -> None:
-        rest = {} if layers is _BARE.layers and tags is NO_TAGS else {"layers": layers, "tags": tags}
-        self._look = with_changes(_BARE, {"fill": fill, "pixel": pixel, "effects": effects, **rest})
+        look = {"fill": fill, "layers": layers, "pixel": pixel, "effects": effects, "tags": tags}
+        self._look = with_changes(_BARE, look)
         self.tags = self._look.tags
         self.layers, self.effects = tuple(self._look.layers), self._look.effects
         self.seed: int = checked("seed", whole(), seed)
@@ -44,6 +44,11 @@ class Graphic(Animated):
     @abstractmethod
     def batch(self) -> GlyphBatch:
         """Its still."""
+
+    @property
+    def changes_shape(self) -> bool:
+        """Whether keys give it other layouts than its still's."""
+        return False
 
     def batch_for(self, placement: Placement) -> GlyphBatch:
         """Its still, as a draw that is placed so shows it."""

@@ -30,7 +30,7 @@ class _Things(NamedTuple):
     """What stays the same while a frame draws the same things as the last."""
 
     rows: NDArray[np.void]
-    """Their `Draw` rows, with the anchors filled in."""
+    """Their `Draw` rows, with the anchors of those that have a fixed batch."""
     batches: list[GlyphBatch]
     apart: list[int]
     """Those with no fixed batch, which record themselves."""
@@ -50,7 +50,8 @@ class MultiDraw:
             self._shown = (things,) * len(at) if isinstance(things, Drawable) else tuple(things)
             if len(self._shown) != len(at):
                 raise ValueError(f"there are {len(self._shown)} things, but {len(at)} positions")
-            self._things = _prepared(self._shown, checked_anchor(anchor))
+            self._anchor = checked_anchor(anchor)
+            self._things = _prepared(self._shown, self._anchor)
             self._rows = self._things.rows.view(np.uint8).copy().view(Draw.dtype)  # fields copy slowly
             self._rows["x"], self._rows["y"] = _numbers("positions", at, at.shape).T
             self._fill(**columns)
@@ -94,7 +95,7 @@ class MultiDraw:
         for i in range(len(self._rows))[part]:
             row, t = Draw.from_buffer(self._rows[i : i + 1]), None if self._times is None else self._times[i]
             if row.opacity > 0:
-                anchor = row.anchor_x, row.anchor_y
+                anchor = self._shown[i].anchors[self._anchor]  # a counter's changes with its value
                 placement = Placement(row.x, row.y, anchor, row.scale_x, row.scale_y, row.angle, row.opacity)
                 placement.tint = WHITE if self._tints is None else int(self._tints[i])
                 yield self._shown[i], placement, None if t is None else float(t)
@@ -118,9 +119,7 @@ def _prepared(shown: tuple[Drawable, ...], anchor: Anchor) -> _Things:
         raise not_drawable(next(each for each in shown if not isinstance(each, Drawable))) from None
     numbers = np.frombuffer(b"".join([each.numbers for each in fixed]), FIXED_NUMBERS)
     apart, posed = np.flatnonzero(numbers["posed"] < 0).tolist(), np.flatnonzero(numbers["posed"] > 0)
-    pivots = numbers["baseline"].copy() if anchor == "baseline" else numbers["size"] * _UNIT[anchor]
-    for i in apart:
-        pivots[i] = shown[i].anchors[anchor]
+    pivots = numbers["baseline"] if anchor == "baseline" else numbers["size"] * _UNIT[anchor]
     rows = np.zeros(len(shown), Draw.dtype)
     rows["anchor_x"], rows["anchor_y"] = pivots.T
     animations = tuple(filter(None, [each.animation for each in fixed])) if len(posed) else ()

@@ -22,7 +22,7 @@ from glyphfx.native.records.draw_list import ADDITIVE, SOURCE_OVER
 from glyphfx.native.records.frame import Particle
 from glyphfx.picture import Picture
 from glyphfx.style.color import Color
-from glyphfx.style.value import one_of
+from glyphfx.style.value import checked, one_of
 
 Blend = Literal["normal", "add"]
 ORIGIN = Anchors((0, 0), (0, 0))
@@ -33,8 +33,8 @@ class Particles(Drawable):
     """A picture centred on each of `positions`, (N, 2), later ones on top. With no image, a soft 16 px spark.
 
     `scales`, `angles` and `opacities` are one number or N. `colors` multiply the picture: one colour, a list
-    of N, or (N, 3 or 4) integers in 0..255. With `ages`, in seconds, each copy of a text or of a picture with
-    effects has its own clock. The arrays are copied.
+    of N, or (N, 3 or 4) integers in 0..255. With `ages`, in seconds, each copy of a text, of a picture with
+    effects or of a shape with a keyed size has its own clock. The arrays are copied.
     """
 
     def __init__(
@@ -50,7 +50,7 @@ class Particles(Drawable):
         blend: Blend = "normal",
     ) -> None:
         self.picture = as_picture(image)
-        self._blend = ADDITIVE if one_of(Blend)(blend) == "add" else SOURCE_OVER
+        self._blend = ADDITIVE if checked("Particles.blend", one_of(Blend), blend) == "add" else SOURCE_OVER
         try:
             at = points(positions)
             PARTICLES.check(len(at))
@@ -108,7 +108,7 @@ class Particles(Drawable):
 
 def is_one_quad(picture: Animated) -> TypeGuard[Graphic]:
     """Whether each of its layers is, so that a kernel can copy it."""
-    return isinstance(picture, Graphic) and not picture.effects
+    return isinstance(picture, Graphic) and not (picture.effects or picture.changes_shape)
 
 
 def radius(picture: Animated) -> float:

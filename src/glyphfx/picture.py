@@ -5,6 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.schedule import Schedule
 from glyphfx.batching.glyph_batch import GlyphBatch
@@ -25,6 +28,8 @@ from glyphfx.style.sprites import FRAME_RATE, FRAMES, frame_size
 from glyphfx.style.tags import Tag
 from glyphfx.style.tracks import ending_at
 from glyphfx.style.value import checked, flag, optional, positive
+
+_SAMPLE_STEP = 16  # pixels
 
 
 class Picture(Graphic):
@@ -102,9 +107,7 @@ class Picture(Graphic):
         if self.fill is not None:
             return self._batch(self.fill)
         # A picture of one colour is a quarter of the work as a shape in that colour.
-        pixels = self.image.pixels
-        colors = pixels[pixels[..., 3] > 0, :3]
-        return self._batch(color(colors[0]) if len(colors) and (colors == colors[0]).all() else None)
+        return self._batch(_only_color(self.image.pixels))
 
     @lazy
     def _silhouette(self) -> GlyphBatch:
@@ -122,6 +125,15 @@ class Picture(Graphic):
 
     def __repr__(self) -> str:
         return f"Picture({self.image!r})"
+
+
+def _only_color(pixels: NDArray[np.uint8]) -> str | None:
+    """That of all its pixels which show. A few of them tell most pictures apart."""
+    for part in pixels[::_SAMPLE_STEP, ::_SAMPLE_STEP], pixels:
+        colors = part[part[..., 3] > 0][:, :3]
+        if (colors != colors[:1]).any():
+            return None
+    return color(colors[0]) if len(colors) else None
 
 
 def _unpickle(image: Any, fill: Paint | None, layers: Sequence[Layer], options: dict[str, Any]) -> Picture:

@@ -114,7 +114,7 @@ class Shape(Graphic):
     def ink_box(self) -> PixelBox:
         boxes = []
         for state in self._tracks.extreme_states():
-            batch = self._variant((state, math.inf)).batch if self._tracks.keys else self.batch
+            batch = self._variant((state, math.inf)).batch if self.changes_shape else self.batch
             (x, y, width, height), (across, down) = batch.ink_box, self._room_around(batch)
             boxes += [(x, y, width, height), (x + across, y + down, width, height)]
         return enclosing(boxes)
@@ -123,11 +123,16 @@ class Shape(Graphic):
     def keys(self) -> list[Keys]:
         return [*self._tracks.keys, *self.batch.keys]
 
+    @property
+    def changes_shape(self) -> bool:
+        return bool(self._tracks.keys)
+
     def record_by(
         self, schedule: Schedule | None, recording: Recording, placement: Placement, t: float | None
     ) -> None:
-        animation, batch = self._at(t) if self._tracks.keys else (self.animation, self.batch)
-        if self._tracks.keys:  # it grows from its anchor
+        animation, batch = self.animation, self.batch
+        if self.changes_shape:  # it grows from its anchor
+            animation, batch = self._at(t)
             if min(batch.layout.size) <= 0:
                 return
             shares, (across, down) = self.anchors.shares_of(placement.anchor), self._room_around(batch)

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 from glyphfx import Canvas, Glow, LimitError, MarkupError, Outline, Shadow, Style, StyleError, Text, Typing
 from glyphfx.animation.pose import TimeSample, pose, pose_all
 from glyphfx.animation.registry import catalogue
+from glyphfx.animation.sweeping import sweep
 
 EFFECTS = [each for each in catalogue() if each.built_in]
 
@@ -195,9 +196,9 @@ def swept_and_seen(text, times):
         points = origin + u[..., None] * (right - origin) + v[..., None] * (down - origin)
         seen.append(points[:, posed.opacity > 0].reshape(-1, 2))
     seen = np.concatenate(seen)
-    swept = text.animation.sweep(boxes)
-    sweep = np.concatenate([np.nanmin(swept[:, :2], axis=0), np.nanmax(swept[:, 2:], axis=0)])
-    return np.concatenate([np.nanmin(seen, axis=0) - sweep[:2], sweep[2:] - np.nanmax(seen, axis=0)])
+    swept = sweep(text.animation, boxes)
+    edges = np.concatenate([np.nanmin(swept[:, :2], axis=0), np.nanmax(swept[:, 2:], axis=0)])
+    return np.concatenate([np.nanmin(seen, axis=0) - edges[:2], edges[2:] - np.nanmax(seen, axis=0)])
 
 
 SPREADING = "blur", "flames", "ripple", "boil"  # their ink leaves their corners, so it is measured in pixels

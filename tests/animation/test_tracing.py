@@ -12,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from glyphfx import Style, Text, Typing, effect
 from glyphfx.animation.pose import TimeSample, pose_all
+from glyphfx.animation.sweeping import sweep
 from glyphfx.errors import GlyphfxWarning
 from glyphfx.style.easing import EASINGS
 
@@ -47,7 +48,7 @@ def assert_same_pose(one, other, t):
 
 def assert_within_sweep(text, times):
     rest = Text(text.markup[text.markup.index("Hi") :], text.style).pose().corners
-    swept = text.animation.sweep(np.hstack([rest[:, 0], rest[:, 2]])).reshape(-1, len(rest), 4)
+    swept = sweep(text.animation, np.hstack([rest[:, 0], rest[:, 2]])).reshape(-1, len(rest), 4)
     for t in times:
         posed = text.pose(t)
         shown = posed.opacity > 0

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 from glyphfx import MarkupError, Style, Text, Typewriter, Typing, effect
 from glyphfx.animation.pose import TimeSample, pose, pose_all
 from glyphfx.animation.registry import catalogue
+from glyphfx.animation.sweeping import sweep
 
 PLAIN = Style()
 TYPED = Style(typing=Typing(cps=10, input_pause=0.5))
@@ -200,7 +201,7 @@ def test_any_units_stay_within_their_sweep_and_in_any_batch(seed):
     text = random_text(random.Random(seed))
     chars, animation = text.animation.layout.chars, text.animation
     boxes = np.column_stack([chars["x"], chars["y"], chars["x"] + chars["w"], chars["y"] + chars["h"]])
-    swept = animation.sweep(boxes).reshape(-1, len(chars), 4) if len(chars) else np.zeros((1, 0, 4))
+    swept = sweep(animation, boxes).reshape(-1, len(chars), 4) if len(chars) else np.zeros((1, 0, 4))
     times = np.arange(0, 3, 0.07).tolist()
     together = pose_all([TimeSample(animation, t, None, 2, 7) for t in times])
     for t, start in zip(times, together.starts, strict=True):

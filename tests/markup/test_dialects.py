@@ -447,7 +447,7 @@ def test_a_dialect_survives_files_and_pickling(tmp_path):
     assert Scene.load(tmp_path / "a.toml").cues[0].text.plain == "Mae"
     (tmp_path / "b.toml").write_text('size = [9, 9]\n[[cues]]\ntext = "{i}[who!u]"\ndialect = "renpy"')
     assert Scene.load(tmp_path / "b.toml", values={"who": "x"}).cues[0].text.plain == "X"
-    assert "who" in SceneFile(tmp_path / "b.toml", (), "utf-8").outline.names
+    assert "who" in SceneFile(tmp_path / "b.toml", (), "utf-8").structure.names
 
 
 @pytest.mark.parametrize("dialect", [*TAGGED, "plain"])

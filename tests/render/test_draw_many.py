@@ -1,12 +1,13 @@
 """`draw_many` gives what a loop of `draw` does."""
 
 import random
+from functools import partial
 
 import numpy as np
 import pytest
 import random_scenes
 
-from glyphfx import Canvas, Cue, Keys, LimitError, Scene, SoftRect, StyleError, Text
+from glyphfx import Canvas, Counter, Cue, Keys, LimitError, Scene, SoftRect, StyleError, Text
 
 
 def things_and_columns(rng):
@@ -52,6 +53,31 @@ def test_it_is_a_loop_of_draws(seed):
 
     many = picture(lambda canvas: canvas.draw_many(things, positions, anchor="center", **columns), how)
     assert (many == picture(loop, how)).all()
+
+
+def test_a_thing_that_changes_size_keeps_to_its_anchor():
+    score = Counter("default", 1)
+    for score.value in 1, 12345:
+        many = picture(lambda canvas: canvas.draw_many([score], [(80, 70)], anchor="center"), "plainly")
+        assert (
+            many == picture(lambda canvas: canvas.draw(score, (80, 70), anchor="center"), "plainly")
+        ).all()
+
+
+def test_several_calls_and_single_draws_keep_their_own_times():
+    texts, places = [Text("{pop}12"), Text("<wave>34")], np.array([(10, 30), (70, 30)])
+
+    def draw(canvas, many):
+        for row, times in enumerate([(0.1, 0.4), None, (0.2, 0.7)]):
+            at = np.add(places, (0, 30 * row))
+            canvas.draw(texts[1], (120, 30 * row), t=row / 7)
+            if many:
+                canvas.draw_many(texts, at, t=times)
+            for text, pos, t in () if many else zip(texts, at, times or (None, None), strict=True):
+                canvas.draw(text, pos, t=t)
+
+    many, loop = (picture(partial(draw, many=each), "plainly") for each in (True, False))
+    assert (many == loop).all()
 
 
 def test_one_thing_and_one_value_serve_for_all():

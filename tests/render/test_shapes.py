@@ -8,7 +8,7 @@ import pytest
 from pictures import drawn, premultiplied, reduced
 from PIL import Image, ImageDraw
 
-from glyphfx import Bevel, Glow, Gradient, Keys, LimitError, Outline, Shadow, Shape, StyleError
+from glyphfx import Bevel, Glow, Gradient, Keys, LimitError, Outline, Particles, Shadow, Shape, StyleError
 from glyphfx.batching.builder import builder
 
 STAR = [(50, 0), (79, 90), (2, 35), (98, 35), (21, 90)]
@@ -87,6 +87,12 @@ def test_a_rectangle_between_two_sizes_looks_as_the_still_one(name, options):
             )
             # A sharp corner's pixel depends on where the corner lies between texels.
             assert (abs(ours - still).max(axis=2) > 12).sum() <= 4 * (name == "square")
+
+
+def test_particles_of_a_keyed_shape_grow_by_their_own_ages():
+    bubble = Shape.ellipse(Keys({0: (4, 4), 1: (40, 40)}))
+    for age in 0.25, 1:
+        assert area(Particles(bubble, [(0, 0)], ages=age)) == pytest.approx(area(bubble, t=age), rel=0.01)
 
 
 def test_a_swinging_bar_bakes_few_fields():

@@ -7,11 +7,9 @@ import numpy as np
 
 from glyphfx.animation.registry import DIALECT_EFFECTS, F, define
 from glyphfx.animation.rest_pose import Column
-from glyphfx.animation.running import TAU
+from glyphfx.animation.running import EPSILON, TAU
 from glyphfx.animation.tracing import TracedChars
 from glyphfx.style.color import rgba
-
-_EPSILON = 1e-7
 
 
 def _effect(name: str, period: Callable[..., float], **traits: Any) -> Callable[[F], F]:
@@ -41,7 +39,7 @@ def tornado(chars: TracedChars, radius: float = 10.0, freq: float = 1.0) -> None
 @_effect("shake", lambda **_: 0)
 def shake(chars: TracedChars, rate: float = 20.0, level: float = 5.0) -> None:
     """In the first half of each tick, a character goes straight to a new point on a circle."""
-    ticks = chars.time * abs(rate) + _EPSILON
+    ticks = chars.time * abs(rate) + EPSILON
     tick, share = np.floor(ticks), np.minimum(ticks % 1 * 2, 1)
     before, after = TAU * chars.random(tick), TAU * chars.random(tick + 1)
     x, y = (along(before) * (1 - share) + along(after) * share for along in (np.sin, np.cos))

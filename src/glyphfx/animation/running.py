@@ -15,7 +15,7 @@ from glyphfx.style.easing import bounce_out, smoothstep
 
 TAU = 2 * np.pi
 _FADE_TIME = 1.0
-_EPSILON = 1e-7  # 0.15 / 0.05 is just under 3
+EPSILON = 1e-7  # 0.15 / 0.05 is just under 3
 
 
 def _cyclic(name: str, **traits: Any) -> Callable[[F], F]:
@@ -34,7 +34,7 @@ def _raised_cosine(chars: TracedChars, f: float, w: float) -> Column:
 def _tick(chars: TracedChars, d: float) -> Column:
     """Counts steps of `d` seconds, and starts again after the even number of them nearest to 2 s."""
     d = max(d, 0.001)
-    return (chars.time * (1 / d) + _EPSILON).astype(int) % (2 * max(round(1 / d), 1))
+    return (chars.time * (1 / d) + EPSILON).astype(int) % (2 * max(round(1 / d), 1))
 
 
 def _height(chars: TracedChars) -> Column:
@@ -144,7 +144,7 @@ def pulse(chars: TracedChars, a: Measure = "65%", f: Measure = "1hz", w: Measure
 @_cyclic("blink")
 def blink(chars: TracedChars, a: Measure = "100%", f: Measure = "1hz", w: Measure = "0turn") -> None:
     """Is on for half of each cycle, then off."""
-    off = (chars.time * f - chars.index * w + _EPSILON) % 1 >= 0.5
+    off = (chars.time * f - chars.index * w + EPSILON) % 1 >= 0.5
     chars.fade(1 - a / 100 * chars.intensity * off)
 
 
@@ -182,7 +182,7 @@ def boil(
     chars: TracedChars, a: Pixels = "0.012em", d: Measure = "0.125s", n: int = 4, length: Pixels = "0.45em"
 ) -> None:
     """Its outline jitters as if by hand, through `n` drawings that each hold for `d`."""
-    drawing = np.floor(chars.time * (1 / max(d, 0.001)) + _EPSILON) % max(int(n), 1)
+    drawing = np.floor(chars.time * (1 / max(d, 0.001)) + EPSILON) % max(int(n), 1)
     chars.distort(a, a, length, drawing=1 + drawing)
 
 

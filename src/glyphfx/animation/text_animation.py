@@ -1,21 +1,17 @@
 """Everything that a text does over time, worked out once and only when asked for."""
 
 import itertools
-from collections import defaultdict
-from collections.abc import Container
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
-from glyphfx.animation.bounds import MotionBounds, ink_spread
 from glyphfx.animation.pace import Pace, typing_pace
 from glyphfx.animation.passages import Passages, regrouped
 from glyphfx.animation.path import Path
 from glyphfx.animation.playback import REST, Playback, hold, seamless
 from glyphfx.animation.program import Program, Step, TextEffects, find_effects, shared_program
-from glyphfx.animation.rest_pose import Column, RestPose, Rows, at_rest
+from glyphfx.animation.rest_pose import Column, Rows, at_rest
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, from_the_start, snap
 from glyphfx.animation.text_path import TextPath
 from glyphfx.animation.timed_text import TimedText, timed_text
@@ -198,53 +194,6 @@ class TextAnimation:
         timeline.scale_time(factor)
         return timeline.schedule()
 
-    def sweep(self, boxes: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Bounds on each character's ink box over all time, as one or more blocks of a row per character.
-
-        A row is left, top, right and bottom, or NaN for no ink.
-        """
-        chars = self.layout.chars
-        resting = MotionBounds.at_rest(
-            RestPose(self.table), self._spread(boxes), chars["angle"][chars["unit"]]
-        )
-        # A character never appears and leaves at once, so those two do not add up.
-        blocks: dict[EffectKind, MotionBounds] = {"running": resting}
-        per = "char"
-        for number, (bound, rows, _) in enumerate(self.steps):
-            if not bound.moves(self.style.intensity, self.style.pixel) and not bound.effect.by_user:
-                continue
-            for bounds in blocks.values() if bound.per != per else ():
-                bounds.settle()
-            kind, per = bound.effect.kind, bound.per
-            if kind not in blocks:
-                blocks[kind] = resting.subset(None)
-            for bounds in blocks.values() if kind == "running" else [blocks[kind]]:
-                subset = bounds if rows is None else bounds.subset(rows)
-                units = subset.rest if per == "char" else RestPose(self.units(number).table)
-                bound.extend(subset, units, self.style.intensity, self.style.pixel)
-                if rows is not None:
-                    bounds.table[rows] = subset.table
-        return np.concatenate([bounds.boxes() for bounds in blocks.values()])
-
-    def sway(
-        self, boxes: NDArray[np.float64], units: Container[str], arcs: bool = True
-    ) -> NDArray[np.float64]:
-        """As `sweep`, under only the running effects that have a trace and move one of these units."""
-        bounds = None
-        for number, (bound, rows, _) in enumerate(self.steps):
-            counts = (
-                bound.effect.kind == "running" and bound.per in units and (arcs or not bound.effect.curve)
-            )
-            if counts and (trace := bound.trace(self.style.intensity, self.style.pixel)) and trace.motions:
-                bounds = bounds or MotionBounds.at_rest(RestPose(self.table), boxes, np.zeros(len(boxes)))
-                subset = bounds if rows is None else bounds.subset(rows)
-                subset.follow(
-                    trace, subset.rest if bound.per == "char" else RestPose(self.units(number).table)
-                )
-                if rows is not None:
-                    bounds.table[rows] = subset.table
-        return bounds.boxes() if bounds else boxes
-
     @lazy
     def moves_chars(self) -> bool:
         """Whether a character ever leaves its place, as none does under `{fade}` or plain typing."""
@@ -256,16 +205,6 @@ class TextAnimation:
         """All that its effects can do to characters. One that has no trace can do anything."""
         codes = [step.bound.code(self.style.intensity, self.style.pixel) for step in self.steps]
         return {op for code in codes for op in (code.outputs if code else Op)}
-
-    def _spread(self, boxes: Column) -> Column:
-        """Grown by the most that blurs and distortions spread ink. One of each applies at a time."""
-        most: dict[str, Column] = defaultdict(lambda: np.zeros_like(boxes))
-        for number, (bound, rows, _) in enumerate(self.steps):
-            if (trace := bound.trace(self.style.intensity, self.style.pixel)) and trace.writes:
-                where = slice(None) if rows is None else rows
-                for name, edges in ink_spread(trace, self.units(number).table):
-                    most[name][where] = np.fmax(most[name][where], edges)
-        return boxes + sum(most.values()) * np.array([-1, -1, 1, 1]) if most else boxes
 
     @lazy
     def entries(self) -> Column:

@@ -15,7 +15,8 @@ from glyphfx.markup.parser import parse
 from glyphfx.markup.values import Placeholders
 from glyphfx.renderable import Renderable
 from glyphfx.scene.file import SceneFile
-from glyphfx.scene.reading import Reference, Surveyor
+from glyphfx.scene.inspecting import Surveyor
+from glyphfx.scene.reading import Reference
 from glyphfx.style.image import image_paths
 from glyphfx.style.style import Style
 from glyphfx.text import Text
@@ -129,10 +130,12 @@ class SceneTemplate(Template):
         self._surveys: dict[tuple[str | None, ...], Images] = {}
 
     def columns(self) -> dict[str, bool]:
-        return {name: needed for name, needed in self._file.outline.names.items() if name not in self.values}
+        return {
+            name: needed for name, needed in self._file.structure.names.items() if name not in self.values
+        }
 
     def has_default(self, column: str) -> bool:
-        return column in self._file.outline.defaulted
+        return column in self._file.structure.defaulted
 
     def subject(self, cells: Cells) -> Renderable:
         return self._file.scene({**cells, **self.values})
@@ -140,14 +143,14 @@ class SceneTemplate(Template):
     def sample(self, cells: Cells) -> Renderable:
         self._surveyor.texts, self._surveyor.used = [], set()
         with warnings.catch_warnings(action="ignore"):
-            return self._surveyor.scene(self._file.outline, {**cells, **self.values})
+            return self._surveyor.scene(self._file.structure, {**cells, **self.values})
 
     def texts(self, cells: Cells) -> list[Text]:
         self.sample(cells)
         return self._surveyor.texts
 
     def survey(self, cells: Cells) -> Images:
-        settings = tuple(map(cells.get, self._file.outline.setting_names))
+        settings = tuple(map(cells.get, self._file.structure.setting_names))
         if settings not in self._surveys:
             self.sample(cells)
             used, known = self._surveyor.used, self._surveyor.known
@@ -169,7 +172,7 @@ class SceneTemplate(Template):
         self._file.reader.known = {**self._file.known, **images}
 
     def shapes_layout(self, column: str) -> bool:
-        return column in self._file.outline.setting_names
+        return column in self._file.structure.setting_names
 
     @lazy
     def _surveyor(self) -> Surveyor:

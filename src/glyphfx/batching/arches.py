@@ -71,7 +71,8 @@ class Arches:
         rest, moves = _outline(inks) * turns + shifts, _outline(swayed - inks)
         points = [_outline(edges) * turns + shifts, _outline(swayed) * turns + shifts]
         points += [rest + move[:, None] for move in moves.T]
-        near = arch.middle + (self._xs - self._arches[0])[rows] * self._arches[2, rows] / arch.curvature
+        own = Arch(*self._arches[:, rows])
+        near = arch.middle + (self._xs[rows] - own.middle) * own.curvature / arch.curvature
         straight = arch.straightened(np.hstack(points), near[:, None])
         return np.array(
             [pick(axis) for pick in (np.nanmin, np.nanmax) for axis in (straight.real, straight.imag)]

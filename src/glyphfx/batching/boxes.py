@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.arch import Arch
 from glyphfx.animation.rest_pose import Column
+from glyphfx.animation.sweeping import sway
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.batching.arches import Arches
 from glyphfx.batching.bent_box import Polygon, bent_parts
@@ -284,7 +285,7 @@ class Boxes:
         levels = sum(chars[name][firsts] != chars[name][lasts] for name in ("unit", "word", "line"))
         levels = np.repeat(levels, lasts + 1 - firsts)
         for level in set(levels.tolist()) - {0}:
-            swayed = self._moving.sway(self._inks, _UNITS[:level], arcs)[indices]
+            swayed = sway(self._moving, self._inks, _UNITS[:level], arcs)[indices]
             near = np.abs(_holding(edges, swayed) - edges).max(axis=1) < _WIDEST_SWAY * chars["size"]
             held = np.where((near & (levels == level))[:, None], swayed, held)
         return held

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphfx.animation.sweeping import sweep
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.atlas.bake_key import Sweep
 from glyphfx.batching.boxes import Boxes, attach_corners, edges_of
@@ -189,7 +190,7 @@ class GlyphBatch(Block):
             return inks
         for plates in self._carried:
             attach_corners(inks, self.layout.chars, plates)
-        return self.animation.sweep(inks)
+        return sweep(self.animation, inks)
 
     @lazy
     def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

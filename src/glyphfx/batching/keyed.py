@@ -29,10 +29,14 @@ _LENGTHS = {
     "Extrude.depth": stepped(1 / 8, low=0),
     **dict.fromkeys(("InnerShadow.blur", "InnerGlow.radius"), _BLUR),
 }
-_NUMBERS = {"Glow.strength": stepped(1 / 64, low=0, high=16), "Bevel.angle": stepped(3)}
-_NUMBERS |= {"Extrude.angle": stepped(1 / 4), "Extrude.light": stepped(3)}
-_NUMBERS |= {"Outline.miter_limit": stepped(1 / 16, low=1, high=100)}
-_NUMBERS |= {"Plate.skew": stepped(1 / 4, low=-60, high=60)}
+_NUMBERS = {
+    "Glow.strength": stepped(1 / 64, low=0, high=16),
+    "Bevel.angle": stepped(3),
+    "Extrude.angle": stepped(1 / 4),
+    "Extrude.light": stepped(3),
+    "Outline.miter_limit": stepped(1 / 16, low=1, high=100),
+    "Plate.skew": stepped(1 / 4, low=-60, high=60),
+}
 _ANY_NUMBER = stepped(1 / 1024)
 
 
@@ -73,8 +77,8 @@ class KeyedBatch(GlyphBatch):
     def _frames_at(self, t: float | None) -> tuple[int, ...]:
         return tuple([sprite.frame_at(t) for sprite in self._sprites.values()]) if self._sprites else ()
 
-    def _variant(self, moment: tuple[tuple[State, ...], tuple[int, ...]]) -> GlyphBatch:
-        states, frames = moment
+    def _variant(self, key: tuple[tuple[State, ...], tuple[int, ...]]) -> GlyphBatch:
+        states, frames = key
         return GlyphBatch(self._showing(self.layout, frames), self._resolve(states), *self._rest)
 
     def _showing(self, layout: Layout, frames: tuple[int, ...]) -> Layout:

@@ -29,8 +29,10 @@ from glyphfx.style.units import Length, pixel_pair, pixels
 
 _INNER = InnerShadow | InnerGlow | Bevel
 FACE_DEPTH, OUTLINE_DEPTH, MARK_DEPTH = 0, 1, 3
-_DEPTHS = {Face: FACE_DEPTH, Outline: OUTLINE_DEPTH, Copies: OUTLINE_DEPTH, Shadow: 2, Glow: 2, Plate: 4}
-_DEPTHS[Extrude] = OUTLINE_DEPTH
+_DEPTHS = {
+    Face: FACE_DEPTH, Outline: OUTLINE_DEPTH, Copies: OUTLINE_DEPTH, Extrude: OUTLINE_DEPTH,
+    Shadow: 2, Glow: 2, Plate: 4,
+}  # fmt: skip
 _SHADE = 0.45  # of an extrusion's fill, where it is given no shade
 _CORNER_STEP = 1 / 16  # pixels that an edge with corners moves within its field, which rounds them
 _EDGES = frozenset(("Face.dilate", "Outline.width", "Shadow.spread", "Glow.spread"))
@@ -132,7 +134,7 @@ class _Stack:
     def __init__(self, layers: tuple[Layer, ...], fill: Paint, size: float, pixel: bool) -> None:
         self.size, self.pixel, self.text_fill = size, pixel, fill
         self.face = next((layer for layer in layers[::-1] if isinstance(layer, Face)), Face())
-        # A face's own paint gives way to a fill that says more than `currentcolor` can.
+        # `Face.fill` sees the text's fill only as an opaque `currentcolor`, so any other fill replaces it.
         own = self.face.fill if isinstance(fill, str) and not self.paint(fill).row.translucent else None
         self.fill, self.takes_fill = self.paint(own or fill), own is None
         self.dilate = self.length(self.face.dilate)

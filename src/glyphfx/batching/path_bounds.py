@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphfx.animation.rest_pose import Column
+from glyphfx.animation.sweeping import sweep
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.animation.text_path import TextPath
 from glyphfx.batching.boxes import attach_corners, edges_of
@@ -15,12 +16,12 @@ _STRAY = 1.0  # pixels by which a straight piece, or a joined letter, can leave 
 
 
 def edges_on_path(animation: TextAnimation, swept: Column, plates: Sequence[NDArray[np.void]]) -> Column:
-    """Boxes that hold all ink at all times. `swept` is as `TextAnimation.sweep` gives it."""
+    """Boxes that hold all ink at all times. `swept` is as `sweep` gives it."""
     path, chars = animation.path, animation.layout.chars
     assert path
     rows = np.resize(np.arange(len(chars)), len(swept))
     centres = np.tile(np.c_[chars["x"] + chars["w"] / 2, chars["y"] + chars["h"] / 2], 2)
-    lows, _, highs, _ = animation.sweep(centres).T
+    lows, _, highs, _ = sweep(animation, centres).T
     left, top, right, bottom = swept.T
     # A character turns about its middle, wherever effects have taken that; rules and plates bend.
     turned = _along(path, rows, lows, highs, np.c_[left - highs, top, right - lows, bottom])
@@ -36,7 +37,7 @@ def _swept_plates(animation: TextAnimation, plates: NDArray[np.void]) -> Column:
     edges, count = edges_of(plates), len(animation.layout.chars)
     if animation.moves_chars and len(plates):
         attach_corners(inks := np.full((count, 4), np.nan), animation.layout.chars, plates)
-        swept = animation.sweep(inks).reshape(-1, count, 4)
+        swept = sweep(animation, inks).reshape(-1, count, 4)
         for box, (first, length) in zip(edges, plates[["char", "id"]].tolist(), strict=True):
             moved = np.vstack([box, *swept[:, first : first + length]])
             box[:] = *np.nanmin(moved[:, :2], axis=0), *np.nanmax(moved[:, 2:], axis=0)

@@ -12,7 +12,7 @@ from glyphfx.fonts.outline import between
 from glyphfx.fonts.source import Bitmap, Contours, Joint
 from glyphfx.style.image_cache import image_cache
 
-_WIDTH = 0.7  # times the root of the curve's radius; a piece then strays from it by a 16th of a pixel
+_WIDTH = 0.7  # times the root of the curve's radius; without its overlaps a piece then strays by 1/16 px
 _NARROWEST, _WIDEST, _MOST = 3, 64, 2048
 _OVERLAP = 2  # pixels at least
 
@@ -71,13 +71,11 @@ def cut(
         overlap = max(round(wide / 3), _OVERLAP) if middle else _OVERLAP
         if ring:
             before = after = overlap
+        elif middle:  # it keeps out of the caps, whose shape is not its own
+            before = min(overlap, _OVERLAP + start - first - cap)
+            after = min(overlap, _OVERLAP + last - cap - end)
         else:
-            before, after = (
-                min(overlap, _OVERLAP + room) for room in (start - first - cap, last - cap - end)
-            )
-            before, after = (
-                (before, after) if middle else (min(overlap, start - first), min(overlap, last - end))
-            )
+            before, after = min(overlap, start - first), min(overlap, last - end)
         if plain and middle:  # these are all alike, so they share their fields
             margin = overlap + math.ceil(border + box.height)
             bar = RoundedBox(end - start + 2 * margin, box.height, 0)

@@ -11,8 +11,9 @@ from glyphfx.errors import GlyphfxError, GlyphfxWarning, did_you_mean
 from glyphfx.files import PathLike, file_path
 from glyphfx.lazy import lazy
 from glyphfx.scene import Scene
-from glyphfx.scene.outline import OutlineReader
-from glyphfx.scene.reading import Checker, Reference, SceneReader
+from glyphfx.scene.inspecting import Checker
+from glyphfx.scene.reading import Reference, SceneReader
+from glyphfx.scene.structure import StructureReader
 from glyphfx.scene.values import Values
 
 
@@ -26,9 +27,9 @@ class SceneFile:
         self.roots, self.encoding = [Path(os.path.realpath(path)).parent, *others], encoding
         self.known: dict[Reference, Any] = {}
         """What its reader need not look for."""
-        outlines = OutlineReader(self.reader)
-        self.outline = outlines.load(Path(path), os.fspath(path))
-        self.paths = list(outlines.read)
+        structures = StructureReader(self.reader)
+        self.structure = structures.load(Path(path), os.fspath(path))
+        self.paths = list(structures.read)
         """Its own file, and those of the scenes in it."""
 
     @lazy
@@ -44,24 +45,24 @@ class SceneFile:
         return file
 
     def scene(self, values: Values) -> Scene:
-        return self.reader.scene(self.outline, values)
+        return self.reader.scene(self.structure, values)
 
     def faults(self, values: Values) -> list[str]:
         checker = Checker(self.roots, self.encoding)
         try:
-            checker.scene(self.outline, values)
+            checker.scene(self.structure, values)
         except GlyphfxError as error:
             checker.faults.append(str(error))
         return list(dict.fromkeys(checker.faults))
 
     def warn_of_near_misses(self, values: Values) -> None:
         """A mistyped name would leave its default in place."""
-        optional = [name for name, needed in self.outline.names.items() if not needed]
-        defaults = [name for name in optional if name in self.outline.defaulted and name not in values]
+        optional = [name for name, needed in self.structure.names.items() if not needed]
+        defaults = [name for name in optional if name in self.structure.defaulted and name not in values]
         for name in values:
-            if name not in self.outline.names and (hint := did_you_mean(name.lower(), defaults)):
+            if name not in self.structure.names and (hint := did_you_mean(name.lower(), defaults)):
                 warnings.warn(
-                    f"{self.outline.file} takes no value {name!r}{hint}", GlyphfxWarning, stacklevel=3
+                    f"{self.structure.file} takes no value {name!r}{hint}", GlyphfxWarning, stacklevel=3
                 )
 
     def __getstate__(self) -> dict[str, Any]:

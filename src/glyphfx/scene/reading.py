@@ -1,4 +1,4 @@
-"""Making a scene from a file's outline. A cue's keys are the arguments of `Cue`, and of what it shows."""
+"""Making a scene from a file's structure. A cue's keys are the arguments of `Cue`, and of what it shows."""
 
 import io
 import re
@@ -7,34 +7,25 @@ from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
-
-from glyphfx.animation.bound_effect import check_markup
 from glyphfx.clips import Mask, SoftRect
 from glyphfx.cue import CUE_CHECKS, Cue
 from glyphfx.drawable import Clip, Drawable
 from glyphfx.emitter import Emitter
-from glyphfx.errors import GlyphfxError, StyleError, did_you_mean
+from glyphfx.errors import StyleError, did_you_mean
 from glyphfx.export.framing import frame_size
 from glyphfx.files import PathLike, read_bytes
-from glyphfx.fonts.file import stamp
-from glyphfx.layout.runs import unknown_fonts
 from glyphfx.limits import STYLE_DEPTH
-from glyphfx.markup.syntax import escape
-from glyphfx.markup.values import Placeholders
 from glyphfx.picture import Picture
 from glyphfx.scene import Scene
 from glyphfx.scene.folders import ConfinedReader
-from glyphfx.scene.outline import SCENE_KEYS, CueOutline, Outline, within
+from glyphfx.scene.structure import SCENE_KEYS, CueStructure, Structure, within
 from glyphfx.scene.values import Values, filled, names_in, possible_names, with_defaults
 from glyphfx.shape import Shape
-from glyphfx.style.bitmap_font import BitmapFont
 from glyphfx.style.color import rgba
 from glyphfx.style.files import EMBEDDED_PNG
 from glyphfx.style.image import Image, image, names_image
-from glyphfx.style.sprites import Sprite
 from glyphfx.style.style import Style
-from glyphfx.style.value import Value, checked, flag, instance, number, one_or_pair, positive, whole
+from glyphfx.style.value import checked, flag, instance, number, one_or_pair, positive, whole
 from glyphfx.text import Text
 
 if TYPE_CHECKING:
@@ -55,7 +46,11 @@ CUE_KINDS = {
     "scene": (),
 }
 """The key that says what a cue shows, and the keys that go with it."""
-_GRAPHICS = ("picture", "rect", "ellipse", "path")
+_SHAPES: dict[str, Callable[..., Shape]] = {"rect": Shape.rect, "ellipse": Shape.ellipse, "path": Shape}
+_GRAPHICS = ("picture", *_SHAPES)
+_PICTURE_CHECKS = {"seed": whole(), "width": positive, "height": positive}
+_PICTURE_CHECKS |= {"frames": one_or_pair(whole(1)), "fps": positive, "loop": flag}
+_SYNONYMS = {"color": "fill", "colour": "fill", "image": "picture", "shape": "path"}
 _REFUSAL = "the scene's folder; move it in, or allow its folder with --folder (folders= in Python)"
 _NAMES_STYLE = re.compile(r"""<(?:style|gradient|font)\s*=\s*["']?([^<>"']+)""", re.IGNORECASE)
 
@@ -66,18 +61,18 @@ Reference = tuple[Literal["image", "subtitles", "style", "font"], Path, str]
 class Scope:
     """What the cues of one scene share. A table inside a scene also sees the styles of that scene."""
 
-    def __init__(self, outline: Outline, given: Values, outer: "Scope | None") -> None:
-        self.outline, self.outer = outline, None if outline.file else outer
-        self.values = with_defaults(given, outline.defaults)
+    def __init__(self, structure: Structure, given: Values, outer: "Scope | None") -> None:
+        self.structure, self.outer = structure, None if structure.file else outer
+        self.values = with_defaults(given, structure.defaults)
         self.styles: dict[str, Style] = {}
         self.unfinished: list[str] = []
 
     def style_names(self) -> list[str]:
-        return [*self.outline.styles, *(self.outer.style_names() if self.outer else ())]
+        return [*self.structure.styles, *(self.outer.style_names() if self.outer else ())]
 
 
 class SceneReader(ConfinedReader):
-    """It keeps what it has read, so the same outline is soon made again with other values."""
+    """It keeps what it has read, so the same structure is soon made again with other values."""
 
     def __init__(self, roots: Sequence[Path], encoding: str) -> None:
         super().__init__(roots, _REFUSAL, encoding)
@@ -88,20 +83,20 @@ class SceneReader(ConfinedReader):
         self._inner_scenes: dict[int, Scene] = {}
         self._decoded, self._picture = lru_cache(8)(_decode), lru_cache(8)(Picture)
 
-    def scene(self, outline: Outline, values: Values) -> Scene:
-        outer, self._scope = self._scope, Scope(outline, values, self._scope)
+    def scene(self, structure: Structure, values: Values) -> Scene:
+        outer, self._scope = self._scope, Scope(structure, values, self._scope)
         scope = self._scope
         if outer is None:
             self._inner_scenes.clear()
         try:
-            with within(outline.file):
-                for name in outline.styles:
+            with within(structure.file):
+                for name in structure.styles:
                     self._scene_style(name, scope)
-                settings = filled(outline.settings, scope.values)
+                settings = filled(structure.settings, scope.values)
                 if "background" in settings:
                     with within("background"):
-                        settings["background"] = self._background(settings["background"], outline.folder)
-                return Scene(cues=self._cues(outline.cues, scope), **settings)
+                        settings["background"] = self._background(settings["background"], structure.folder)
+                return Scene(cues=self._cues(structure.cues, scope), **settings)
         finally:
             self._scope = outer
 
@@ -109,19 +104,19 @@ class SceneReader(ConfinedReader):
         is_color = isinstance(data, str | list | tuple) and not names_image(data)
         return rgba(data) if is_color else self._any_image(data, folder)
 
-    def _inner_scene(self, outline: Outline, values: Values) -> Scene:
+    def _inner_scene(self, structure: Structure, values: Values) -> Scene:
         """A file that takes no values is made once, however often it is named."""
-        if outline.names or not outline.file:
-            return self.scene(outline, values)
-        if id(outline) not in self._inner_scenes:
-            self._inner_scenes[id(outline)] = self.scene(outline, values)
-        return self._inner_scenes[id(outline)]
+        if structure.names or not structure.file:
+            return self.scene(structure, values)
+        if id(structure) not in self._inner_scenes:
+            self._inner_scenes[id(structure)] = self.scene(structure, values)
+        return self._inner_scenes[id(structure)]
 
-    def _cues(self, cues: Sequence[CueOutline], scope: Scope) -> list[Cue]:
+    def _cues(self, cues: Sequence[CueStructure], scope: Scope) -> list[Cue]:
         return [self._cue(cue, scope) for cue in cues]
 
-    def _cue(self, cue: CueOutline, scope: Scope) -> Cue:
-        folder, self._depth, self._count = scope.outline.folder, 0, 0
+    def _cue(self, cue: CueStructure, scope: Scope) -> Cue:
+        folder, self._depth, self._count = scope.structure.folder, 0, 0
         with within(cue.place):
             own = cue.table.get("values", {})
             values = scope.values | {name: filled(value, scope.values) for name, value in own.items()}
@@ -166,28 +161,17 @@ class SceneReader(ConfinedReader):
         if kind == "picture":
             with within(kind):
                 pixels = self._any_image(content, folder)
-            style = Style(**look, pixel=options.pop("pixel", False))  # its stored forms can be hashed
-            checks = {"seed": whole(), "width": positive, "height": positive}
-            checks |= {"frames": one_or_pair(whole(1)), "fps": positive, "loop": flag}
-            options = {key: checked(key, checks[key], value) for key, value in options.items()}
-            fill = style.fill if "fill" in look else None
-            return self._picture(
-                pixels,
-                fill,
-                style.layers,
-                pixel=style.pixel,
-                effects=style.effects,
-                tags=style.tags,
-                **options,
-            )
-        makers: dict[str, Callable[..., Shape]] = {
-            "rect": Shape.rect,
-            "ellipse": Shape.ellipse,
-            "path": Shape,
-        }
+            return self._shared_picture(pixels, look, options)
         with within(kind):
             content = self._keyed(content, folder)
-        return makers[kind](content, **look, **options)
+        return _SHAPES[kind](content, **look, **options)
+
+    def _shared_picture(self, pixels: Image, look: dict[str, Any], options: dict[str, Any]) -> Picture:
+        """Equal settings give the same picture again, so they are first put in their stored forms."""
+        style = Style(**look, pixel=options.pop("pixel", False))
+        options = {key: checked(key, _PICTURE_CHECKS[key], value) for key, value in options.items()}
+        options |= {"pixel": style.pixel, "effects": style.effects, "tags": style.tags}
+        return self._picture(pixels, style.fill if "fill" in look else None, style.layers, **options)
 
     def _text(self, markup: str, table: dict[str, Any], folder: Path, values: Values) -> Text:
         options = {key: table.pop(key) for key in TEXT_KEYS if key in table}
@@ -211,9 +195,8 @@ class SceneReader(ConfinedReader):
     def _lay_out(self, markup: str, style: Style, values: Values, options: dict[str, Any]) -> Text:
         with within("text"):
             names = {*names_in(markup, markup=True), *values.keys() & possible_names(markup)}
-            used = (
-                {name: values[name] for name in names} if names <= values.keys() else values
-            )  # for the hint
+            # Where one is missing, the error's hint chooses from all of them.
+            used = {name: values[name] for name in names} if names <= values.keys() else values
             return Text(markup, style, values=used, **options)
 
     def _captions(self, name: str, style: Style, options: dict[str, Any], folder: Path) -> Scene:
@@ -228,7 +211,7 @@ class SceneReader(ConfinedReader):
         offset = checked("offset", number(-1e9, 1e9), options.pop("offset", 0))
         cues = read_with(partial(read_any, text), name, reading := Reading(**options))
         reading.warn(stacklevel=2)
-        size = frame_size(filled(self._scope.outline.settings, self._scope.values)["size"])
+        size = frame_size(filled(self._scope.structure.settings, self._scope.values)["size"])
         scene = self._paged([cue.shifted(offset) for cue in cues], reading.language, style, size)
         scene.captions_cue = table
         return scene
@@ -277,7 +260,7 @@ class SceneReader(ConfinedReader):
         scope = None if self._open else self._scope  # a style file knows nothing of the scene
         while scope and isinstance(name, str):
             # A style that is based on its own name extends the preset, or the outer scene's.
-            if name in scope.outline.styles and scope.unfinished[-1:] != [name]:
+            if name in scope.structure.styles and scope.unfinished[-1:] != [name]:
                 return self._scene_style(name, scope)
             scope = scope.outer
         try:
@@ -296,8 +279,8 @@ class SceneReader(ConfinedReader):
             scope.unfinished.append(name)
             STYLE_DEPTH.check(len(scope.unfinished))
             with within(f"styles: {name}"):
-                data = filled(scope.outline.styles[name], scope.values)
-                scope.styles[name] = self._value(data, Style, scope.outline.folder)
+                data = filled(scope.structure.styles[name], scope.values)
+                scope.styles[name] = self._value(data, Style, scope.structure.folder)
             scope.unfinished.pop()
         return scope.styles[name]
 
@@ -332,70 +315,6 @@ class SceneReader(ConfinedReader):
         return self.known[reference]
 
 
-class Surveyor(SceneReader):
-    """Finds the files and the texts of a scene, and decodes only the pictures that are cut into cells."""
-
-    def __init__(self, roots: Sequence[Path], encoding: str) -> None:
-        super().__init__(roots, encoding)
-        self.texts: list[Text] = []
-        self._needs_pixels = False
-
-    def _build(self, kinds: list[type[Value]], table: dict[str, Any], folder: Path) -> Value:
-        self._needs_pixels = BitmapFont in kinds or Sprite in kinds
-        return super()._build(kinds, table, folder)
-
-    def _drawable(self, kind: str, table: dict[str, Any], folder: Path, values: Values) -> Drawable:
-        self._needs_pixels = "frames" in table
-        return super()._drawable(kind, table, folder, values)
-
-    def _read_image(self, source: Path | bytes) -> Image:
-        if self._needs_pixels or (isinstance(source, Path) and not stamp(source)):  # the last, for its error
-            return super()._read_image(source)
-        return Image(np.zeros((1, 1), np.uint8))
-
-    def _lay_out(self, markup: str, style: Style, values: Values, options: dict[str, Any]) -> Text:
-        self.texts.append(text := super()._lay_out(markup, style, values, options))
-        return text
-
-    def _paged(
-        self, cues: "list[Subtitle]", language: str | None, style: Style, size: tuple[int, int]
-    ) -> Scene:
-        """A text of their words needs the fonts that they do."""
-        words = dict.fromkeys(word for cue in cues for word in f"{cue.text} {cue.text.upper()}".split())
-        words |= dict.fromkeys(each.emoji for each in (style.captions.keywords if style.captions else ()))
-        self.texts.append(Text(escape(" ".join(words)), style, language=style.language or language))
-        return Scene(size, [])
-
-
-class Checker(SceneReader):
-    """Lists the faults of every cue, and not only the first."""
-
-    def __init__(self, roots: Sequence[Path], encoding: str) -> None:
-        super().__init__(roots, encoding)
-        self.faults: list[str] = []
-        self._places: list[str] = []
-
-    def _cues(self, cues: Sequence[CueOutline], scope: Scope) -> list[Cue]:
-        made = []
-        for cue in cues:
-            self._places += [scope.outline.file or "scene", cue.place]
-            try:
-                made.append(self._cue(cue, scope))
-            except GlyphfxError as error:
-                self.faults.append(": ".join([*self._places[:-1], str(error)]))
-                made.append(Cue(""))  # so that the others keep their numbers
-            del self._places[-2:]
-        return made
-
-    def _lay_out(self, markup: str, style: Style, values: Values, options: dict[str, Any]) -> Text:
-        values = Placeholders({name: str(value) for name, value in values.items()})
-        with within("text"):
-            document, faults = check_markup(markup, style, values)
-        faults += unknown_fonts(document)
-        self.faults += [": ".join([*self._places, "text", str(fault)]) for fault in faults]
-        return super()._lay_out("" if faults else markup, style, dict(values), options)
-
-
 def _decode(source: Path | bytes) -> Image:
     return Image(io.BytesIO(source) if isinstance(source, bytes) else source)
 
@@ -417,9 +336,7 @@ def _kind(table: dict[str, Any], other_keys: Sequence[str]) -> str:
 def _check_keys(table: dict[str, Any], known: Sequence[str]) -> None:
     for key in table:
         if key not in known:
-            meant = {"color": "fill", "colour": "fill", "image": "picture", "shape": "path"}.get(
-                key, key.lower()
-            )
+            meant = _SYNONYMS.get(key, key.lower())
             hint = did_you_mean(meant, known) or f"; the keys here are {', '.join(dict.fromkeys(known))}"
             if key in SCENE_KEYS:  # written at the end of the file, where TOML gives it to the last cue
                 hint = f"; the scene's own {key!r} belongs above the first [table]{hint}"

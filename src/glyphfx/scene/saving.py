@@ -20,8 +20,8 @@ from glyphfx.markup.syntax import escape
 from glyphfx.particles import as_picture
 from glyphfx.picture import Picture
 from glyphfx.scene import Scene
-from glyphfx.scene.outline import VERSION, within
 from glyphfx.scene.reading import CUE_KEYS, PATH_KEYS, TEXT_KEYS
+from glyphfx.scene.structure import VERSION, within
 from glyphfx.scene.values import names_in, possible_names
 from glyphfx.shape import Shape
 from glyphfx.style.color import color

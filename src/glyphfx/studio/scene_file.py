@@ -9,7 +9,7 @@ import numpy as np
 from glyphfx.canvas import Canvas
 from glyphfx.drawable import Drawable
 from glyphfx.errors import MarkupError, StyleError
-from glyphfx.scene.outline import Outline, OutlineReader, within
+from glyphfx.scene.structure import Structure, StructureReader, within
 from glyphfx.studio import snippets
 from glyphfx.studio.edited_file import EditedFile
 from glyphfx.studio.faults import explain, fault
@@ -28,11 +28,11 @@ class SceneFile(EditedFile):
 
     def read(self, table: Table) -> Table:
         self._reader = TextWatcher(self.folder.roots, self.encoding)  # the files that it keeps may be stale
-        outline = self._outline(table)
-        values = samples(outline, {})
-        if not values.keys() & outline.setting_names:  # a name is no sample of a colour or a path
+        structure = self._structure(table)
+        values = samples(structure, {})
+        if not values.keys() & structure.setting_names:  # a name is no sample of a colour or a path
             with self.folder.watching(self._reader):
-                self._reader.scene(outline, values)
+                self._reader.scene(structure, values)
         settings: Table = msgspec.json.decode(msgspec.json.encode(table))
         return settings
 
@@ -67,10 +67,10 @@ class SceneFile(EditedFile):
         return {"python": use.python(), "command": use.command()}
 
     def _request(self, table: Table, state: PageState) -> SceneRequest:
-        outline = self._outline(table)
+        structure = self._structure(table)
         with self.folder.watching(self._reader):
-            return SceneRequest(state, outline, self._reader)
+            return SceneRequest(state, structure, self._reader)
 
-    def _outline(self, table: Table) -> Outline:
+    def _structure(self, table: Table) -> Structure:
         with self.folder.watching(self._reader):
-            return OutlineReader(self._reader).unsaved(table, self.path)
+            return StructureReader(self._reader).unsaved(table, self.path)

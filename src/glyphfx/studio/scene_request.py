@@ -10,8 +10,8 @@ from glyphfx.export.framing import place
 from glyphfx.graphic import Graphic
 from glyphfx.markup.values import Placeholders
 from glyphfx.scene import Scene
-from glyphfx.scene.outline import Outline
 from glyphfx.scene.reading import SceneReader
+from glyphfx.scene.structure import Structure
 from glyphfx.scene.values import Values
 from glyphfx.studio.effects import own_effects
 from glyphfx.studio.faults import fault, noting
@@ -45,14 +45,14 @@ class SceneRequest:
 
     pixel = False
 
-    def __init__(self, state: PageState, outline: Outline, reader: TextWatcher) -> None:
-        self.state, self.values = state, samples(outline, state.values)
+    def __init__(self, state: PageState, structure: Structure, reader: TextWatcher) -> None:
+        self.state, self.values = state, samples(structure, state.values)
         self.faults: list[dict[str, Any]] = []
         self.survey: dict[str, Any] = {}
         reader.texts, reader.faulty = {}, {}
         with noting(self.faults):
             try:
-                self._scene: Scene | Exception = reader.scene(outline, self.values)
+                self._scene: Scene | Exception = reader.scene(structure, self.values)
             except Exception as error:  # a user's effect can raise anything
                 self._scene = reader.faulty.get(state.markup, error)
             if state.markup in reader.texts:
@@ -74,9 +74,9 @@ class SceneRequest:
         self.survey = survey(markup, style, values)
 
 
-def samples(outline: Outline, given: dict[str, str]) -> dict[str, str]:
+def samples(structure: Structure, given: dict[str, str]) -> dict[str, str]:
     """For the values that have no default. Each is at first its own name."""
-    return {name: given.get(name, name) for name, needed in outline.names.items() if needed}
+    return {name: given.get(name, name) for name, needed in structure.names.items() if needed}
 
 
 def cue_boxes(scene: Scene, t: float) -> list[dict[str, Any]]:

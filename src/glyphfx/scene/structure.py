@@ -19,21 +19,21 @@ SCENE_KEYS = ("version", "size", "duration", "background", "values", "styles", "
 _CUE_HEADER = re.compile(r"[ \t]*\[\[[ \t]*cues[ \t]*\]\]")
 
 
-class CueOutline(NamedTuple):
+class CueStructure(NamedTuple):
     place: str
     """What an error calls it."""
     table: dict[str, Any]
-    scene: "Outline | None"
+    scene: "Structure | None"
 
 
-class Outline(NamedTuple):
+class Structure(NamedTuple):
     file: str | None
     """None for a table inside another scene."""
     folder: Path
     settings: dict[str, Any]
     defaults: dict[str, Any]
     styles: dict[str, Any]
-    cues: list[CueOutline]
+    cues: list[CueStructure]
     names: dict[str, bool]
     """The values that it takes, and whether each must be given."""
     setting_names: set[str]
@@ -56,13 +56,13 @@ def within(place: str | None) -> Iterator[None]:
         raise (StyleError if isinstance(error, MarkupError) else type(error))(f"{place}: {error}") from None
 
 
-class OutlineReader:
+class StructureReader:
     def __init__(self, files: ConfinedReader) -> None:
         self._files = files
         self._open: list[Path] = []
-        self.read: dict[Path, Outline] = {}
+        self.read: dict[Path, Structure] = {}
 
-    def load(self, path: Path, name: str, depth: int = 1) -> Outline:
+    def load(self, path: Path, name: str, depth: int = 1) -> Structure:
         if (real := path.resolve()) in self._open:
             raise StyleError(f"{name} holds itself")
         if real not in self.read:
@@ -70,18 +70,18 @@ class OutlineReader:
             lines = [number for number, line in enumerate(text.split("\n"), 1) if _CUE_HEADER.match(line)]
             self._open.append(real)
             with within(name):
-                self.read[real] = self._outline(parse_toml(text), name, real.parent, lines, depth)
+                self.read[real] = self._structure(parse_toml(text), name, real.parent, lines, depth)
             self._open.pop()
         return self.read[real]
 
-    def unsaved(self, table: dict[str, Any], path: Path) -> Outline:
+    def unsaved(self, table: dict[str, Any], path: Path) -> Structure:
         """Of a table that is to be saved at the real `path`."""
         self._open.append(path)
-        return self._outline(table, None, path.parent, [], 1)
+        return self._structure(table, None, path.parent, [], 1)
 
-    def _outline(
+    def _structure(
         self, table: dict[str, Any], file: str | None, folder: Path, lines: list[int], depth: int
-    ) -> Outline:
+    ) -> Structure:
         SCENE_DEPTH.check(depth)
         _check_keys(table)
         defaults, styles = _table(table, "values"), _table(table, "styles")
@@ -92,20 +92,20 @@ class OutlineReader:
             with within(place):
                 inner = self._inner(cue["scene"], folder, depth + 1) if "scene" in cue else None
                 SCENE_CUES.check(total := total + 1 + (inner.total if inner else 0))
-            cues.append(CueOutline(place, cue, inner))
+            cues.append(CueStructure(place, cue, inner))
         levels = 1 + max((cue.scene.depth for cue in cues if cue.scene), default=0)
         SCENE_DEPTH.check(levels)
         names, setting_names = _names([settings, styles], cues)
         names = {name: needed and name not in defaults for name, needed in names.items()}
         defaulted = set(defaults).union(*(cue.scene.defaulted for cue in cues if cue.scene))
-        return Outline(
+        return Structure(
             file, folder, settings, defaults, styles, cues, names, setting_names, total, levels, defaulted
         )
 
-    def _inner(self, scene: Any, folder: Path, depth: int) -> Outline:
+    def _inner(self, scene: Any, folder: Path, depth: int) -> Structure:
         with within("scene"):
             if isinstance(scene, dict):
-                return self._outline(scene, None, folder, [], depth)
+                return self._structure(scene, None, folder, [], depth)
             if not isinstance(scene, str):
                 raise StyleError(f"expected a file's path or a table, got {scene!r}")
             if any(names_in(scene, markup=False)):
@@ -136,7 +136,7 @@ def _table(table: dict[str, Any], key: str) -> dict[str, Any]:
     return found
 
 
-def _names(shared: list[Any], cues: list[CueOutline]) -> tuple[dict[str, bool], set[str]]:
+def _names(shared: list[Any], cues: list[CueStructure]) -> tuple[dict[str, bool], set[str]]:
     needed = dict.fromkeys(names_in(shared, markup=True), True)
     in_settings = set(names_in(shared, markup=False))
     for place, table, inner in cues:
