@@ -6,6 +6,7 @@ from functools import partial
 from benchmarks.timing import Rig
 from benchmarks.wide.common import paragraph, prose, shown
 from glyphfx import TabStop, Text
+from glyphfx.fonts.installed import is_family
 
 DIALECTS = {
     "glyphfx": "<b>Mae</b>: the <color=gold><wave>Moon Blade</wave></color> is yours. ",
@@ -22,7 +23,9 @@ BOXES = {
     "balanced": {"balance": True},
     "justified": {"align": "justify"},
 }
-SCRIPTS = {"Arabic": "عدّ حارس المنارة أربعين سفينة ثم جاء الضباب. ", "emoji": "Well done 🙂🎉 "}
+SCRIPTS = {"Arabic": "عدّ حارس المنارة أربعين سفينة ثم جاء الضباب. "}
+if is_family("Noto Color Emoji"):
+    SCRIPTS["emoji"] = "Well done 🙂🎉 "
 
 
 def made(markup, **options):

@@ -19,9 +19,10 @@ def points(positions: Any) -> NDArray[Any]:
 
 def packed_colors(colors: Any) -> NDArray[np.uint32]:
     """From one colour, a list of them, or rows of integers."""
-    red, green, blue, *alpha = np.moveaxis(_channels(colors).astype(np.uint32), -1, 0)
-    packed: NDArray[np.uint32] = red | green << 8 | blue << 16 | (alpha[0] if alpha else np.uint32(255)) << 24
-    return packed
+    given = _channels(colors)
+    channels = np.full((*given.shape[:-1], 4), 255, np.uint8)
+    channels[..., : given.shape[-1]] = given
+    return channels.view(np.uint32)[..., 0]
 
 
 def _channels(colors: Any) -> NDArray[np.integer[Any]]:
@@ -37,7 +38,7 @@ def _channels(colors: Any) -> NDArray[np.integer[Any]]:
     if (
         given.dtype.kind not in "iu"
         or given.shape[-1] not in (3, 4)
-        or (given.astype(np.uint8) != given).any()
+        or (given.dtype != np.uint8 and (given.astype(np.uint8) != given).any())
     ):
         raise ValueError("colors are one colour, a list of N, or (N, 3 or 4) integers in 0..255")
     return given

@@ -12,12 +12,14 @@ from glyphfx.batching.placement import Placement
 from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Drawable
 from glyphfx.geometry import Anchors, PixelBox, pixels_under
+from glyphfx.lazy import lazy
 from glyphfx.limits import LAST_TIME, PARTICLES
 from glyphfx.particles import ORIGIN, Blend, Particles, as_picture, is_one_quad, radius
 from glyphfx.style.color import Color, color, rgba
 from glyphfx.style.value import Value, checked, each, number, one_of, one_or_pair, optional, positive, whole
 
 Range = float | tuple[float, float]
+_TIME = number(-LAST_TIME, LAST_TIME)
 
 
 class Emitter(Value, Drawable, frozen=True, kw_only=True):
@@ -64,37 +66,42 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
             blend=one_of(Blend),
             seed=whole(),
         )
-        PARTICLES.check(self.rate * np.max(self.life) if self.burst is None else self.burst)
+        PARTICLES.check(self.rate * _most(self.life) if self.burst is None else self.burst)
 
     def at(self, t: float) -> Particles:
         """The particles alive at a time."""
-        t = checked("Emitter.at", number(-LAST_TIME, LAST_TIME), t)
+        t = checked("Emitter.at", _TIME, t)
         if self.burst is None:
-            first, last = math.ceil((t - np.max(self.life)) * self.rate), math.floor(t * self.rate)
-            serials = float(first) + np.arange(last + 1 - first)  # a high rate takes them past 64 bits
+            first, last = math.ceil((t - _most(self.life)) * self.rate), math.floor(t * self.rate)
+            serials = first + np.arange(last + 1 - first, dtype=float)  # a high rate takes them past 64 bits
             ages = t - serials / self.rate
         else:
             serials, ages = np.arange(self.burst, dtype=float), np.full(self.burst, t)
         randoms = _random(serials, self.seed, 8)
-        progress = ages / _within(self.life, randoms[0])
-        alive = (progress >= 0) & (progress < 1)
+        progress = ages / _within(self.life, randoms[:, 0])
+        (alive,) = ((progress >= 0) & (progress < 1)).nonzero()
         ages, progress = ages[alive], progress[alive]
-        across, down, speed, turn, scale, spin, pick = randoms[1:, alive]
+        _, across, down, speed, turn, scale, spin, pick = randoms.take(alive, axis=0).T
         heading = np.radians(self.direction + (turn - 0.5) * self.spread)
         travel = _within(self.speed, speed) * self._reach(ages)
-        x = (across - 0.5) * self.area[0] + np.sin(heading) * travel + self.gravity[0] * ages**2 / 2
-        y = (down - 0.5) * self.area[1] - np.cos(heading) * travel + self.gravity[1] * ages**2 / 2
-        palette = np.array([rgba(entry) for entry in self.colors])
+        places, fall = np.empty((len(ages), 2)), ages * ages / 2
+        places[:, 0] = (across - 0.5) * self.area[0] + np.sin(heading) * travel + self.gravity[0] * fall
+        places[:, 1] = (down - 0.5) * self.area[1] - np.cos(heading) * travel + self.gravity[1] * fall
+        palette = self._palette
         return Particles(
             self.image,
-            np.stack([x, y], axis=1),
+            places,
             scales=_within(self.scale, scale),
             angles=_within(self.spin, spin) * ages,
-            colors=palette[(pick * len(palette)).astype(int)],
+            colors=palette.take((pick * len(palette)).astype(int), axis=0),
             opacities=np.minimum(progress * 10, (1 - progress) * 2),
             ages=None if is_one_quad(self.image) else ages,
             blend=self.blend,
         )
+
+    @lazy
+    def _palette(self) -> NDArray[np.uint8]:
+        return np.array([rgba(entry) for entry in self.colors], np.uint8)
 
     def _reach(self, ages: Any) -> Any:
         """How far a particle has gone, for each unit of its first speed."""
@@ -106,8 +113,8 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
 
     @property
     def ink_box(self) -> PixelBox:
-        life = np.max(self.life)
-        flight = np.abs(self.speed).max() * self._reach(life) + np.max(self.scale) * radius(self.image)
+        life = _most(self.life)
+        flight = np.abs(self.speed).max() * self._reach(life) + _most(self.scale) * radius(self.image)
         half, fall = np.divide(self.area, 2) + flight, np.multiply(self.gravity, life**2 / 2)
         return pixels_under((*(np.minimum(fall, 0) - half).tolist(), *(np.maximum(fall, 0) + half).tolist()))
 
@@ -117,7 +124,7 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
 
     @property
     def duration(self) -> float:
-        return 0.0 if self.burst is None else float(np.max(self.life))
+        return 0.0 if self.burst is None else float(_most(self.life))
 
     def input_files(self) -> Iterable[Path]:
         return as_picture(self.image).input_files()
@@ -126,14 +133,18 @@ class Emitter(Value, Drawable, frozen=True, kw_only=True):
         self.at(min(t or 0, LAST_TIME)).record(recording, placement, t)
 
 
+def _most(bounds: Range) -> float:
+    return max(bounds) if isinstance(bounds, tuple) else bounds
+
+
 def _within(bounds: Range, shares: NDArray[np.float64]) -> NDArray[np.float64]:
     low, high = bounds if isinstance(bounds, tuple) else (bounds, bounds)
     return low + (high - low) * shares
 
 
 def _random(serials: NDArray[np.float64], seed: int, count: int) -> NDArray[np.float64]:
-    """`count` rows of numbers in 0..1, which depend only on the seed and on each particle's serial number."""
+    """`count` numbers in 0..1 for each particle, which depend only on the seed and on its serial number."""
     # Philox jumps to any place in its stream, and gives four numbers a step.
     first = int(serials[0]) if len(serials) else 0
     stream = np.random.Philox(key=seed % 2**64, counter=(2**128 + first * count // 4))
-    return np.random.Generator(stream).random((len(serials), count)).T
+    return np.random.Generator(stream).random((len(serials), count))

@@ -25,6 +25,7 @@ from glyphfx.style.color import Color
 from glyphfx.style.value import checked, one_of
 
 Blend = Literal["normal", "add"]
+_BLEND = one_of(Blend)
 ORIGIN = Anchors((0, 0), (0, 0))
 """Particles have no layout box, so every anchor is the point that their positions count from."""
 
@@ -50,7 +51,7 @@ class Particles(Drawable):
         blend: Blend = "normal",
     ) -> None:
         self.picture = as_picture(image)
-        self._blend = ADDITIVE if checked("Particles.blend", one_of(Blend), blend) == "add" else SOURCE_OVER
+        self._blend = ADDITIVE if checked("Particles.blend", _BLEND, blend) == "add" else SOURCE_OVER
         try:
             at = points(positions)
             PARTICLES.check(len(at))

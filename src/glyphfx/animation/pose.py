@@ -1,11 +1,12 @@
 """Evaluating animations: a text and a time give posed characters."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, groupby, repeat
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
 from glyphfx.animation.batch import AnimationBatch
@@ -24,7 +25,7 @@ _BEFORE, _LAST = -1.0, LAST_TIME
 _ONE_START = np.zeros(1, np.intp)
 
 
-class TimeSample(NamedTuple):
+class TimeSample(msgspec.Struct, gc=False):  # or a thousand in each frame would set off full collections
     """The characters from `first` up to `stop` of a text at a time. A time of None is the text's still."""
 
     animation: TextAnimation
@@ -32,9 +33,6 @@ class TimeSample(NamedTuple):
     schedule: Schedule | None = None
     first: int = 0
     stop: int | None = None
-
-
-_FIELDS = len(TimeSample._fields)
 
 
 class TimeSamples(msgspec.Struct, gc=False):
@@ -48,13 +46,14 @@ class TimeSamples(msgspec.Struct, gc=False):
 
     @classmethod
     def of(cls, samples: Iterable[TimeSample]) -> "TimeSamples":
-        flat: tuple[Any, ...] = tuple(chain.from_iterable(samples))  # `zip` would hold an iterator for each
-        animations, times, schedules, firsts, stops = (flat[at::_FIELDS] for at in range(_FIELDS))
-        if None in times:
-            rows = zip(animations, times, schedules, strict=True)
-            schedules = tuple([each.still_schedule if t is None else own for each, t, own in rows])
-            times = tuple([t or 0.0 for t in times])
-        return cls(animations, np.array(times, float), schedules, firsts, stops)
+        rows = list(samples)
+        return cls(
+            tuple([each.animation for each in rows]),
+            np.array([each.time or 0.0 for each in rows], float),
+            tuple([each.animation.still_schedule if each.time is None else each.schedule for each in rows]),
+            tuple([each.first for each in rows]),
+            tuple([each.stop for each in rows]),
+        )
 
     @classmethod
     def whole(cls, animations: tuple[TextAnimation, ...], times: NDArray[Any] | None) -> "TimeSamples":
@@ -69,8 +68,7 @@ class TimeSamples(msgspec.Struct, gc=False):
         return len(self.animations)
 
     def __iter__(self) -> Iterator[TimeSample]:
-        rows = zip(self.animations, self.times.tolist(), self.schedules, self.firsts, self.stops, strict=True)
-        return map(tuple.__new__, repeat(TimeSample), rows)  # in a third of the time that `TimeSample` takes
+        return map(TimeSample, self.animations, self.times.tolist(), self.schedules, self.firsts, self.stops)
 
 
 class Poses(NamedTuple):
@@ -89,7 +87,7 @@ class Poses(NamedTuple):
 
 
 def pose(sample: TimeSample) -> Chars:
-    batch, time = _batch_and_time(*sample)
+    batch, time = _batch_and_time(sample)
     posed = batch.pose(time)
     if path := sample.animation.path:
         path.bend(posed[0], sample.time)
@@ -99,7 +97,7 @@ def pose(sample: TimeSample) -> Chars:
 def pose_all(samples: Sequence[TimeSample | TimeSamples]) -> Poses:
     """Of one sample at least."""
     if len(samples) == 1 and isinstance(samples[0], TimeSample):
-        batch, time = _batch_and_time(*samples[0])
+        batch, time = _batch_and_time(samples[0])
         return Poses(*batch.pose(time), _ONE_START)
     joined = _joined(samples)
     clocks = np.fmin(np.fmax(joined.times, _BEFORE), _LAST)
@@ -125,14 +123,13 @@ def _joined(samples: Sequence[Any]) -> TimeSamples:
     parts = [each for run in runs for each in (run if type(run[0]) is TimeSamples else [TimeSamples.of(run)])]
     if len(parts) == 1:
         return parts[0]
-    animations, times, *rest = zip(*map(msgspec.structs.astuple, parts), strict=True)
+    animations, times, *rest = zip(*map(astuple, parts), strict=True)
     animations, schedules, firsts, stops = (tuple(chain(*column)) for column in (animations, *rest))
     return TimeSamples(animations, np.concatenate(times), schedules, firsts, stops)
 
 
-def _batch_and_time(
-    animation: TextAnimation, time: float | None, schedule: Schedule | None, first: int, stop: int | None
-) -> tuple[AnimationBatch, float]:
+def _batch_and_time(sample: TimeSample) -> tuple[AnimationBatch, float]:
+    animation, time, schedule, first, stop = astuple(sample)
     if time is None:
         time, schedule = 0.0, animation.still_schedule
     elif not _BEFORE <= time <= _LAST:

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from glyphfx.animation.pose import TimeSample, TimeSamples, pose_all
 from glyphfx.batching.paints import fill_row
@@ -141,6 +142,6 @@ def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None
         options.paths.append(path)
     if sample is not None:
         options.pose_count += 1
-        options.samples.append(sample if stop - first == count else sample._replace(first=first, stop=stop))
+        options.samples.append(sample if stop - first == count else replace(sample, first=first, stop=stop))
     for chars, fill in item.fills:
         options.fills.append(fill_row(fill, chars, batch.font_size, batch.plan.follows_current))

@@ -132,7 +132,7 @@ class Residents:
         return fitted
 
     def _add_motion(self, key: int, batch: GlyphBatch, sample: TimeSample) -> None:
-        store, (animation, time, schedule, _, _) = self.store, sample
+        store, animation, time, schedule = self.store, sample.animation, sample.time, sample.schedule
         owners, data = [batch, animation, *([schedule] if schedule else [])], b""
         if code := _code_for(batch, sample):
             schedule = animation.still_schedule if time is None else schedule or animation.schedule
@@ -203,7 +203,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
             samples += item.samples
     keys = array(
         "q",
-        [hash((text.serial, schedule, first, stop, t is None)) for text, t, schedule, first, stop in samples],
+        [hash((s.animation.serial, s.schedule, s.first, s.stop, s.time is None)) for s in samples],
     )
     frame = _new_frame(
         draws=memoryview(recording.draws),
