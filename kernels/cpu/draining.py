@@ -22,6 +22,7 @@ from kernels.cpu.sampler import (
     samples_per_pixel,
     to_sample,
 )
+from kernels.cpu.sides import SEAM, on_side, side_of
 from kernels.cpu.windows import fits_window, place_windows, read_windows
 from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
@@ -44,9 +45,6 @@ from kernels.language.lanes import (
 )
 from kernels.language.memory import Address
 from kernels.language.records import as_u32
-
-_SIDE_STEP = 1 << 24  # the most that a quad's `side` changes from pixel to pixel, in fixed point
-_SEAM = _SIDE_STEP >> 10  # triangles that unite overlap by this, so that rounding leaves no hole between them
 
 
 @outlined
@@ -147,15 +145,13 @@ def _join(sampler: Sampler, end: Address) -> None:
         at = sampler.out + place_of(entry).out
         for line in range(BLOCK):
             as_u32(entry + TEXELS)[line] = as_u32(at + line * box.width)[0]
-    unit = _SIDE_STEP / max(abs(quad.side_x), abs(quad.side_y), 1e-6)
-    start, per_x, per_y = int(quad.side * unit) + _SEAM, int(quad.side_x * unit), int(quad.side_y * unit)
-    beyond, columns = (lanes & (BLOCK - 1)) * -per_x + (lanes >> 2) * -per_y, u8(lanes & (BLOCK - 1))
+    side, columns, rows = side_of(quad, SEAM), lanes & (BLOCK - 1), lanes >> 2
     for entry in range(sampler.queue, end, ENTRY):
         place = place_of(entry)
         x, y = box.x + place.out - place.row * box.width, box.y + place.row
-        side = min(max(start + x * per_x + y * per_y, -8 * _SIDE_STEP), 8 * _SIDE_STEP)
-        within = minus(u8(min(quad.right - quad.left - x, BLOCK)), columns)
-        coverage = where_positive(within, load_u8(entry + COVERAGE), u8(0)) & u8((beyond - side) >> 31)
+        within = minus(u8(min(quad.right - quad.left - x, BLOCK)), u8(columns))
+        coverage = where_positive(within, load_u8(entry + COVERAGE), u8(0))
+        coverage = coverage & on_side(side, x, y, columns, rows)
         store(entry + COVERAGE, max(coverage, load_u8(entry + TEXELS)))
 
 

@@ -8,10 +8,11 @@ from glyphfx.native.records.draw_list import Bounds, DrawList, Quad
 from kernels.cpu.area import Area, tile_memory
 from kernels.cpu.occupancy import kept_occupancy
 from kernels.cpu.sample import sample
+from kernels.cpu.sides import on_side, side_of
 from kernels.cpu.smooth import is_smooth, sample_smooth
 from kernels.geometry import Rect
 from kernels.language.functions import inline, leading_zeros, outlined
-from kernels.language.lanes import any_set, linear, load_u8, store, u8, where_positive, whole_lanes
+from kernels.language.lanes import any_set, count_from, load_u8, store, whole_lanes
 from kernels.language.memory import Address, prefetch
 from kernels.language.records import struct
 
@@ -104,10 +105,8 @@ def _sample_tile(draw_list: DrawList, cache: MaskCache, quad: Quad, box: Rect, s
 
 @inline
 def _keep_side(quad: Quad, box: Rect, out: Address) -> None:
+    side, columns = side_of(quad, 0), count_from(0)
     for y in range(box.height):
         for x in range(0, box.width, LANES):
-            side, at = (
-                linear(quad.side, quad.side_x, quad.side_y, box.x + x, box.y + y),
-                out + y * box.width + x,
-            )
-            store(at, where_positive(side, load_u8(at), u8(0)))
+            at = out + y * box.width + x
+            store(at, load_u8(at) & on_side(side, box.x + x, box.y + y, columns, columns * 0))
