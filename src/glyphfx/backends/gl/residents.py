@@ -3,11 +3,14 @@
 from array import array
 from collections import defaultdict
 from functools import cache
+from itertools import repeat
 
 import numpy as np
+from msgspec.structs import astuple
 
 from glyphfx.animation.bound_effect import BoundEffect
-from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.pose import TimeSample, TimeSamples
+from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, settled, vertex_code
 from glyphfx.backends.gl.camera import affine_part
 from glyphfx.backends.gl.parts import with_only, without_draws
@@ -35,6 +38,7 @@ from glyphfx.native.records.resident import (
     Need,
     PlacedText,
 )
+from glyphfx.style.image_cache import image_cache
 
 _PLAIN = bytes(DrawOptions())
 _new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
@@ -82,13 +86,14 @@ class Residents:
             self._watched.clear()
         if recording.batches != self._batches:
             self._batches, self._blocks = recording.batches, BlockList(recording.batches)
-        frame, samples = _unposed_frame(recording, self._blocks)
+        frame, posed = _unposed_frame(recording, self._blocks)
         while True:
             kernels.find_texts(frame, store.tables, lookup)
             FRAME_SHAPES.check(lookup.quad_count)
             if not lookup.need_count:
                 store.upload()
                 return True
+            samples = [each for part in posed for each in (part if isinstance(part, TimeSamples) else [part])]
             levels: dict[int, dict[int, GlyphBatch]] = defaultdict(dict)
             for key, need in {each.key: each for each in self._needs.rows(lookup.need_count)}.items():
                 if need.level == MOTION:
@@ -184,27 +189,26 @@ def _pose_of(frame: Frame, need: Need) -> int:
     return int(np.frombuffer(frame.options, DrawOptions.dtype)["pose"][row])  # type: ignore[call-overload]
 
 
-def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, list[TimeSample]]:
+def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, list[TimeSample | TimeSamples]]:
     """As `find_texts` takes it."""
-    samples: list[TimeSample] = []
-    options = bytearray(_PLAIN)
+    samples: list[TimeSample | TimeSamples] = []
+    options, keys = bytearray(_PLAIN), array("q")
     for item in recording.items:
         if isinstance(item, DrawItem):
             sample = item.sample
-            options += option_row(item, _seconds(sample.time) if sample else 0, len(samples))
+            options += option_row(item, _seconds(sample.time) if sample else 0, len(keys))
             if sample:
                 samples.append(sample)
+                text, time, schedule, first, stop = astuple(sample)
+                keys.append(hash((text.serial, schedule, first, stop, time is None)))
         else:
-            rows = item.rows.copy()
+            rows, many = item.rows.view(np.uint8).copy().view(DrawOptions.dtype), item.samples
             posed = rows["pose"] >= 0
-            rows["time"][posed] = item.samples.times
-            rows["pose"][posed] += len(samples)
-            options += rows.data
-            samples += item.samples
-    keys = array(
-        "q",
-        [hash((s.animation.serial, s.schedule, s.first, s.stop, s.time is None)) for s in samples],
-    )
+            rows["time"][posed] = many.times
+            rows["pose"][posed] += len(keys)
+            options += rows.tobytes()
+            samples.append(many)
+            keys += _keys_of(many.animations, many.schedules, many.firsts, many.stops)
     frame = _new_frame(
         draws=memoryview(recording.draws),
         draw_count=len(recording.batches),
@@ -214,3 +218,9 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
         pose_starts=memoryview(keys),
     )
     return frame, samples
+
+
+@image_cache(4)  # most frames draw the same texts as the last
+def _keys_of(animations: tuple[TextAnimation, ...], *columns: tuple[object, ...]) -> "array[int]":
+    """As for single samples with times."""
+    return array("q", map(hash, zip([each.serial for each in animations], *columns, repeat(False))))
