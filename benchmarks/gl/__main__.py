@@ -1,6 +1,6 @@
 """Times each scene at its own outline and at 8 px, and saves each side's picture in benchmarks/out.
 
-python -m benchmarks.gl [dialogue] [title] [swarm] [score] [crowd] [million] [--cpu]
+python -m benchmarks.gl [dialogue] [title] [swarm] [score] [cameras] [crowd] [million] [--cpu]
 
 Every side animates inside its time. "frame" runs until the picture is finished. On a software renderer it is
 the CPU time of all threads, and otherwise the time on the clock. "CPU" is the calling thread's time to
@@ -39,8 +39,8 @@ BASELINES = SHADERS | {"pyglet labels": labels.batched}
 ROW = "{:10}{:>8}  {:36}{:>10}{:>9}{:>12}{:>10}{:>7}{:>8}"
 
 
-def ours(look, draw):
-    canvas = GLCanvas(look.frame)
+def ours(look, draw, matrix=None):
+    canvas = GLCanvas(look.frame, matrix=matrix)
 
     def draw_frame(t):
         with canvas:
@@ -112,7 +112,7 @@ def report(stage, scene, look, rigs, frames, finish=True):
         cells = ["", f"{submitted[name].median:.3f}", "", "", "", ""]
         if finish:
             frame, draw = whole[name].median, partial(rig.draw, rig.prepare(0))
-            cells[0], cells[2] = f"{frame:.2f}", f"{frame / whole['glyphfx'].median:.2f}"
+            cells[0], cells[2] = f"{frame:.2f}", f"{frame / next(iter(whole.values())).median:.2f}"
             cells[3:5] = stage.vertices(draw), draw_calls(draw)
             cells[5] = f"{outline_error(stage, look, name):.1%}" if name in ("glyphfx", *BASELINES) else ""
             save_picture(rig, f"gl {scene} {look.outline} - {name}")
@@ -135,14 +135,29 @@ def race_scene(stage, scene, finish):
         report(stage, scene, look, rigs, 6 if scene == "swarm" and stage.software else 30, finish)
 
 
+def race_cameras(stage, finish):
+    """The dialogue under a matrix, where a software renderer too draws with shaders."""
+    look = replace(scenes.DIALOGUE, outline=8, sigma=0)
+    (width, height), draw = look.frame, scenes.dialogue(layers=look.style().layers)
+    rows = [2 / width, 0, 0, -1], [0, -2 / height, 0, 1], [0, 0, 1, 0]
+    rigs = {
+        "glyphfx without a camera": ours(look, draw),
+        "glyphfx zoomed": ours(look, draw, [*rows, [0, 0, 0, 1.01]]),
+        "glyphfx in perspective": ours(look, draw, [*rows, [0, -2e-5, 0, 1.01]]),
+    }
+    report(stage, "cameras", look, rigs, 30, finish)
+
+
 def main(arguments):
     stage, finish = Stage(), "--cpu" not in arguments
     print("Renderer:", stage.renderer)
     columns = "frame ms", "CPU ms", "times ours", "vertices", "calls", "error"
     print(ROW.format("scene", "outline", "drawn by", *columns))
-    for scene in [each for each in arguments if each != "--cpu"] or [*SCENES, "score", *CROWDS]:
+    for scene in [each for each in arguments if each != "--cpu"] or [*SCENES, "score", "cameras", *CROWDS]:
         if scene in SCENES:
             race_scene(stage, scene, finish)
+        elif scene == "cameras":
+            race_cameras(stage, finish)
         elif scene == "score":
             report(stage, scene, scenes.SCORE, our_rigs(stage, scenes.SCORE, {"glyphfx": score}), 60, finish)
         else:

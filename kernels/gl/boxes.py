@@ -7,6 +7,9 @@ from glyphfx.native.records.resident import MOST_PLANES, Lookup, PlacedText
 from kernels.geometry import Extent, Transform
 from kernels.language.functions import inline
 
+_LEAST_RIM = 1.25  # pixels; an edge's coverage reaches half of this either side of it
+_SEVEN_BYTES = (1 << 56) - 1
+
 
 @inline
 def to_pixels(view: Lookup) -> Transform:
@@ -51,9 +54,10 @@ def set_plane_box(placed: PlacedText, view: Lookup) -> bool:
 
 
 @inline
-def set_planes(placed: PlacedText, alphas: int, view: Lookup) -> bool:
-    """False where they are too large for the scratch target."""
-    planes = 1
+def set_planes(placed: PlacedText, alphas: int, rim: float, view: Lookup) -> bool:
+    """`rim` is its batch's, in pixels. False where they are too large for the scratch target."""
+    merged, planes = rim >= _LEAST_RIM and alphas & 0xFFFF == 0xFFFF, 1
+    placed.draw.merged, alphas = merged, alphas >> 8 & _SEVEN_BYTES if merged else alphas
     while planes < MOST_PLANES and alphas >> 8 * planes:
         planes += 1
     placed.planes, placed.draw.alphas = planes, alphas

@@ -8,7 +8,6 @@ from glyphfx.native.records.resident import (
     LEVEL_BIAS,
     MOST_LEVELS,
     MOTION,
-    RIM_STEPS,
     STREAMED,
     TEXT_TEXELS,
     Extents,
@@ -36,7 +35,6 @@ _SQUASHED = 16  # and so are those whose one side is scaled this many times more
 _OVERHANG = 4  # and those with this many times the area that they can show in, which batching culls
 _SMALL_AREA = 100_000.0  # unless they are as small as this
 _FAR = 1e7
-_LEAST_RIM = 1.25  # pixels; an edge's coverage reaches half of this either side of it
 _AHEAD, _HEADER_SIZE = 4, PackedBatch.dtype.itemsize  # draws; bytes
 _FIRST_LEVEL = GLDraw.dtype.fields["level_0"][1]  # type: ignore[index]
 
@@ -51,6 +49,9 @@ def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
         streamed = options.fill_count | options.particle_count | options.blend != 0 or options.mask_of >= 0
         if not streamed and can_show(frame.draws[number]):
             streamed = not _find_text(frame, place_draw(frame, number), store, out)
+        if streamed:
+            batch = frame.batches[number][0]
+            out.texts[number].rim, out.texts[number].pass_count = batch.rim, batch.pass_count
         out.streamed[number], out.streamed_count = streamed, out.streamed_count + streamed
 
 
@@ -101,10 +102,12 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
     if not (text.quad_count and _set_bounds(draw, motion.ink if at else text.ink, fringe, out, placed)):
         return True
     _set_transform(draw, place, placed)
-    least = area / scale * (motion.least_scale if draw.posed else 1.0)
     placed.draw.motion, placed.draw.first_level = at, level + LEVEL_BIAS
-    placed.draw.merged = text.rim * least >= _LEAST_RIM * RIM_STEPS
-    return worth and _add(frame, draw, store, text, out)
+    rim = draw.batch.rim * area / scale * (motion.least_scale if draw.posed else 1.0)
+    if not (worth and set_planes(placed, text.alphas, rim, out)):
+        return False
+    _add(frame, draw, store, text, out)
+    return True
 
 
 @inline
@@ -198,16 +201,8 @@ def _set_transform(draw: PlacedDraw, place: Transform, placed: PlacedText) -> No
 
 
 @inline
-def _without_face(alphas: int) -> int:
-    return alphas >> 8 & (1 << 56) - 1  # the shift brings in the sign
-
-
-@inline
-def _add(frame: Frame, draw: PlacedDraw, store: Store, text: ResidentText, out: Lookup) -> bool:
-    """False where its planes are too large for the scratch target."""
+def _add(frame: Frame, draw: PlacedDraw, store: Store, text: ResidentText, out: Lookup) -> None:
     placed, opacity = out.texts[draw.number], float(text.opacity)
-    if not set_planes(placed, _without_face(text.alphas) if placed.draw.merged else text.alphas, out):
-        return False
     if draw.posed:
         code = as_bytecode(stored(store, as_motions(stored(store, placed.draw.motion))[0].clocks))[0]
         clocks = as_f32(address_of(placed.draw.clocks_0))
@@ -217,4 +212,3 @@ def _add(frame: Frame, draw: PlacedDraw, store: Store, text: ResidentText, out: 
     placed.opacity = int(min(frame.draws[draw.number].opacity, 1.0) * opacity + 0.5)
     placed.quad_count, placed.draw.tint = text.quad_count, draw.options.tint
     out.text_count, out.quad_count = out.text_count + 1, out.quad_count + text.quad_count
-    return True

@@ -15,7 +15,6 @@ from glyphfx.native.records.resident import (
     EXACT,
     ON_FACE,
     QUAD_TEXELS,
-    RIM_STEPS,
     STREAMED,
     TAKES_FILL,
     TEXT_TEXELS,
@@ -32,9 +31,8 @@ from kernels.language.functions import inline, kernel, routine
 
 @kernel
 def add_texts(
-    frame: Frame, draw_list: DrawList, places: FieldPlaces, store: Store,
-    rims: Pointer[float], added: Pointer[int],
-) -> bool:  # fmt: skip
+    frame: Frame, draw_list: DrawList, places: FieldPlaces, store: Store, added: Pointer[int]
+) -> bool:
     """Appends the text of each draw, which lies at the origin. False where the textures lack a field.
 
     `added` gets where each was put, or 0 where there was no room.
@@ -53,7 +51,6 @@ def add_texts(
                 added[number], used = 0, used - TEXT_TEXELS
             elif text.alphas and _add_quads(draw_list, places, group, frame.batches[number][0], text):
                 text.quad_count, text.opacity = stop - first, group.opacity
-                text.rim = min(int(rims[number] * RIM_STEPS), 0xFFFF) * (text.alphas & 0xFFFF == 0xFFFF)
                 used += QUAD_TEXELS * text.quad_count
     if not places.lacks:
         store.used = used

@@ -2,7 +2,7 @@
 
 import math
 
-from glyphfx.native.records.draw_list import SUPERSAMPLED, WHITE, DrawList, Group, Quad
+from glyphfx.native.records.draw_list import SUPERSAMPLED, WHITE, DrawList, Group, Pass, Quad
 from glyphfx.native.records.gl import FieldPlaces, GLTable
 from glyphfx.native.records.resident import STREAMED, STREAMED_TEXELS, Lookup, PlacedText, StreamedQuad
 from kernels.batching.groups import quads_of
@@ -20,11 +20,35 @@ def place_group(draw_list: DrawList, group: Group, view: Lookup) -> bool:
     placed, (first, stop) = view.texts[group.draw], quads_of(draw_list, group)
     placed.left, placed.top, placed.right, placed.bottom = group.left, group.top, group.right, group.bottom
     alphas = plane_alphas(draw_list, group) if stop - first > 1 else 0
-    if not (alphas and set_plane_box(placed, view) and set_planes(placed, alphas, view)):
+    if not (alphas and set_plane_box(placed, view)):
+        return False
+    whole = placed.rim > 0 and group.stop - group.first == placed.pass_count
+    rim = placed.rim * _least_scale(draw_list, draw_list.passes[group.first + 1], view) if whole else 0.0
+    if not set_planes(placed, alphas, rim, view):
         return False
     placed.clip, placed.opacity, placed.flash = group.clip, group.opacity, group.flash
     placed.quad_count, placed.draw.motion, placed.draw.tint = stop - first, STREAMED, WHITE
     return True
+
+
+@inline
+def _least_scale(draw_list: DrawList, each: Pass, view: Lookup) -> float:
+    """At most that by which any length of the pass's shapes is scaled; or 0 if some are blurred."""
+    most = 0.0
+    for index in range(each.first, each.stop):
+        quad = draw_list.quads[index]
+        field = draw_list.atlas.fields[quad.field]
+        if field.spread == 0:
+            return 0.0
+        slope = Transform(quad.u_x, quad.u_y, quad.v_x, quad.v_y, 0, 0)
+        most = max(most, _squared_stretch(slope) / (field.density_x * field.density_y))
+    return 1 / math.sqrt(most * _squared_stretch(_inverse(to_pixels(view))))
+
+
+@inline
+def _squared_stretch(of: Transform) -> float:
+    """At least the square of the most by which it scales a length."""
+    return of.xx * of.xx + of.xy * of.xy + of.yx * of.yx + of.yy * of.yy - abs(determinant(of))
 
 
 @routine
@@ -38,7 +62,7 @@ def add_streamed(
     if table.used > table.room:
         return False
     back = _inverse(to_pixels(view))
-    for plane in range(placed.planes):
+    for plane in range(group.stop - group.first):
         each = draw_list.passes[group.first + plane]
         for index in range(each.first, each.stop):
             _fill_quad(draw_list, places, draw_list.quads[index], view, back, placed, out[index - first])

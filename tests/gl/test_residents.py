@@ -137,11 +137,23 @@ def test_a_quotient_that_is_whole_stays_whole():
         ("Wavy jig", [Shadow((2, 2), 0, "black"), Outline(4, "transparent")], 1, 2),
     ],
 )
+@pytest.mark.parametrize("streams", [False, True])
 def test_a_face_shares_a_plane_only_with_an_outline_that_is_solid_under_it(
-    gpu, markup, layers, scale, planes
+    gpu, markup, layers, scale, planes, streams
 ):
-    assert_drawn(gpu, drawing(Text("<cspace=-4>" + markup, LOOK, layers=layers), scale=scale, t=0.7))
+    text = Text("<cspace=-4>" + markup, LOOK, layers=layers)
+    assert_drawn(
+        gpu, drawing(text, scale=scale, t=0.7, fill="gold" if streams else None), not streams, streams
+    )
     assert residents(gpu)._texts.rows(1)[0].planes == planes
+
+
+@pytest.mark.parametrize(("markup", "pos"), [("<gl-haze>Wavy jig", (20, 20)), ("mmm", (20, -52))])
+def test_a_face_that_is_blurred_or_out_of_view_shares_no_plane(gpu, markup, pos):
+    effect("gl-haze", kind="running")(lambda chars: chars.blur(8))
+    text = Text(markup, LOOK, layers=[Shadow((0, 9), 0, "red"), Outline(16, "navy")])
+    assert_drawn(gpu, drawing(text, pos, t=0, fill="gold"), 0, 1)
+    assert not residents(gpu)._texts.rows(1)[0].draw.merged
 
 
 HEIGHT = 3

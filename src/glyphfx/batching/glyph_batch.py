@@ -109,7 +109,7 @@ class GlyphBatch(Block):
         head, self._shapes_at, self._text_ink_at = _head(
             len(chars), lines, tuple(map(len, sets)), len(stand_ins), plan.pass_count, len(plan.layer_table),
             len(solids), len(plan.sweeps), len(stretches), len(run_styles), len(keys), plan.fringe,
-            self.pixel, layout.vertical,
+            plan.rim, self.pixel, layout.vertical,
         )  # fmt: skip
         return _join((
             head, chars, *sets, stand_ins, plan.pass_table, plan.layer_table, solids, stretches,
@@ -214,7 +214,7 @@ def _solids(layout: Layout, sweeps: Sequence[Sweep]) -> bytes:
 def _head(
     count: int, lines: int, set_sizes: tuple[int, ...], stand_in_bytes: int, pass_count: int,
     layer_bytes: int, solid_bytes: int, orders: int, stretch_bytes: int, run_count: int, source_count: int,
-    fringe: float, pixel: bool, vertical: bool,
+    fringe: float, rim: float, pixel: bool, vertical: bool,
 ) -> tuple[bytes, int, int]:  # fmt: skip
     """The header and the starts of the sets, for tables of these sizes; and where the shapes and inks lie."""
     set_starts = array("q", accumulate(set_sizes, initial=0))
@@ -231,6 +231,6 @@ def _head(
         char_count=count, shapes=shapes, set_starts=starts, first_stand_in=stand_in_bytes and set_starts[-1],
         stretches=stretches, solids=solids, solid_count=orders and solid_bytes // orders // _SOLID_SIZE,
         source_keys=keys, text_ink=text_ink, char_inks=inks[0], line_inks=inks[1], word_inks=inks[2],
-        fringe=fringe, pixel=pixel, vertical=vertical,
+        fringe=fringe, rim=rim, pixel=pixel, vertical=vertical,
     )  # fmt: skip
     return header + set_starts.tobytes(), shapes, text_ink

@@ -123,7 +123,7 @@ class LayerPlan:
         self.fringe = max([0, *edges, *map(max, pads)])
         """How far any sharp layer does, before it is moved."""
         self.rim = _rim(*passes[:2]) if len(passes) > 1 else 0.0
-        """How far the second pass surely lies beyond the first all round, if it is one colour; or 0."""
+        """As in `PackedBatch`."""
 
     @lazy
     def influence(self) -> float:

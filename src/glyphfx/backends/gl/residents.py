@@ -116,7 +116,7 @@ class Residents:
         recording, added, store = Recording(), np.zeros(len(batches), np.int64), self.store
         recording.batches, recording.draws = list(batches.values()), bytearray(_AT_ORIGIN * len(batches))
         recording.view_transform = _zoomed(zoom)
-        rims, fitted = memoryview(array("d", [batch.plan.rim for batch in recording.batches])), False
+        fitted = False
 
         def add(draw_list: DrawList) -> None:
             nonlocal fitted
@@ -124,7 +124,7 @@ class Residents:
             frame, textures = pack_frame(recording), self._textures
             while not fitted:
                 places = textures.places_for(builder.atlas)
-                fitted = kernels.add_texts(frame, draw_list, places, store.tables, rims, added)
+                fitted = kernels.add_texts(frame, draw_list, places, store.tables, added)
                 if not (fitted or textures.add_lacking(builder.atlas)):
                     return
 

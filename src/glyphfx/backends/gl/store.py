@@ -36,9 +36,7 @@ class ResidentStore:
         self._uploaded = self._gpu_room = self._waste = self._flushes = 0
         self._full = False
         self._publish(used=1)
-        self.no_text = self.add(
-            bytes(ResidentText(ink=NO_INK, quad_count=STREAMED, opacity=0, rim=0, alphas=0))
-        )
+        self.no_text = self.add(bytes(ResidentText(ink=NO_INK, quad_count=STREAMED, opacity=0, alphas=0)))
         """What stands for a text that has to be streamed; as does the next, for a motion."""
         self.no_motion = self.add(bytes(motion_between(math.inf, math.inf)))
 

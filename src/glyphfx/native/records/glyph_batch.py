@@ -257,5 +257,7 @@ class PackedBatch(Record):
     height: float = 0
     fringe: float
     """How far its sharp layers lie beyond the ink, which a matte has to cross too."""
+    rim: float
+    """How far its second pass surely lies beyond its first all round, if that is one colour; or 0."""
     pixel: bool
     vertical: bool

@@ -17,7 +17,6 @@ LEVEL_BIAS = 32
 MOST_CLOCKS = 8
 """The values that a draw's time can give its vertex code. The first multiplies its opacity."""
 MOST_REGISTERS = 32
-RIM_STEPS = 64
 
 # A resident quad's flags.
 EXACT, ON_FACE, TAKES_FILL = 1, 2, 4
@@ -44,9 +43,7 @@ class ResidentText(Record):
     ink: Extents
 
     quad_count: I32
-    opacity: U16
-    rim: U16
-    """As in its `LayerPlan`, times `RIM_STEPS`."""
+    opacity: I32
     alphas: int
     """A byte for each pass, from the front one up: the alpha of its paints. 0 ends them."""
 
@@ -206,6 +203,9 @@ class PlacedText(Bounds):
     at: I32
     """Where its draw lies in the frame's table, or 0 if it is left out."""
     round: I32
+    rim: F32
+    """This and the next are its batch's, if it is streamed."""
+    pass_count: I32
     draw: GLDraw
 
 

@@ -13,12 +13,23 @@ Quad streamed_quad(int draw, int number) {
     int at = texelFetch(table, draw + DRAW_LEVEL_0).x + STREAMED_TEXELS * number;
     vec4 slope = floats(table, at + STREAMED_U_X);
     ivec4 about = texelFetch(table, at + STREAMED_U), field = texelFetch(table, at + STREAMED_FIELD_AT);
-    ivec4 bounds = texelFetch(table, at + STREAMED_BOUNDS), ramp = texelFetch(table, at + STREAMED_S_X);
+    ivec4 ramp = texelFetch(table, at + STREAMED_S_X);
     return Quad(
-        vec2(bounds.xy), mat2(vec2(bounds.z - bounds.x, 0), vec2(0, bounds.w - bounds.y)), mat2(slope.xy, slope.zw),
-        intBitsToFloat(about.xy), intBitsToFloat(about.z), halves(about.w).x, halves(about.w).y != 0, field.xy,
+        texelFetch(table, at + STREAMED_BOUNDS), mat2(slope.xy, slope.zw), intBitsToFloat(about.xy),
+        intBitsToFloat(about.z), halves(about.w).x, halves(about.w).y != 0, field.xy,
         bytes(field.z).rgb, intBitsToFloat(ramp.xyz), ramp.w
     );
+}
+
+// In a plane of this size: a corner of its bounds, or of its turned field where that is smaller and needs no cutting.
+vec2 corner_at(Quad quad, vec2 side, vec2 extent) {
+    vec2 start = vec2(quad.bounds.xy), size = vec2(quad.bounds.zw - quad.bounds.xy);
+    vec2 middle = 0.5 * vec2(halves(quad.field.y) - 1), texels = middle + 0.25 * (abs(quad.slope[0]) + abs(quad.slope[1]));
+    mat2 back = inverse(quad.slope), axes = mat2(back[0] * texels.x, back[1] * texels.y);
+    vec2 centre = start + back * (middle - quad.texel), reach = abs(axes[0]) + abs(axes[1]);
+    bool fits = all(lessThan(vec4(reach, centre + reach), vec4(centre, extent)));
+    if (fits && 4.0 * abs(determinant(axes)) < size.x * size.y) return centre + axes * (2.0 * side - 1.0);
+    return clamp(start + size * side, vec2(0.0), extent);
 }
 
 void main() {
@@ -33,8 +44,9 @@ void main() {
     else if (!resident_quad(draw, plane, number, quad)) return;
 
     vec2 extent = vec2(halves(plane.y)), side = vec2(ivec2(gl_VertexID, gl_VertexID >> 1) & 1);
-    vec2 corner = clamp(quad.corner + quad.sides * side, vec2(0.0), extent), inside = corner - quad.corner;
-    gl_Position.xy = (corner + vec2(halves(plane.x)) + vec2(0.0, extent.y * float(quad.plane))) / vec2(viewport) * 2.0 - 1.0;
+    vec2 corner = corner_at(quad, side, extent), inside = corner - vec2(quad.bounds.xy);
+    vec2 origin = vec2(halves(plane.x)) + vec2(0.0, extent.y * float(max(quad.plane - halves(plane.w).y, 0)));
+    gl_Position.xy = (origin + corner) / vec2(viewport) * 2.0 - 1.0;
 
     ivec3 first = corner_of(quad.field.x);
     limits = (vec4(first.xy, first.xy + halves(quad.field.y) - 1) + 0.5) / float(PAGE);

@@ -2,10 +2,9 @@
 
 uniform bool snaps;
 
-// What `StreamedQuad` holds, but it can be any parallelogram that lies within its plane.
+// What `StreamedQuad` holds.
 struct Quad {
-    vec2 corner;
-    mat2 sides;
+    ivec4 bounds;
     mat2 slope;
     vec2 texel;
     float gain;
@@ -28,23 +27,6 @@ bool snap(inout mat2 matrix, inout vec2 pen, float size, bool deforms, vec2 slac
         pen = floor((pen + slack) * float(PHASES) + 0.5) / float(PHASES);
     if (upright) matrix = mat2(taken / steps);
     return upright;
-}
-
-// Lays the quad over a box of ink: upright over its pixels, or turned with it where that is smaller and fits the plane.
-void cover(vec2 centre, mat2 matrix, vec2 extent, float fringe, vec4 plane, inout Quad quad) {
-    vec2 reach = mat2(abs(matrix[0]), abs(matrix[1])) * extent - 0.501 + fringe;
-    quad.corner = floor(centre - reach);
-    vec2 size = ceil(centre + reach) - quad.corner;
-    quad.sides = mat2(size.x, 0.0, 0.0, size.y);
-
-    extent += (fringe + 0.25) * vec2(length(matrix[1]), length(matrix[0])) / abs(determinant(matrix));
-    mat2 turned = mat2(matrix[0] * extent.x, matrix[1] * extent.y);
-    reach = abs(turned[0]) + abs(turned[1]);
-    bool fits = all(lessThan(vec4(plane.xy, centre + reach), vec4(centre - reach, plane.zw)));
-    if (fits && 4.0 * abs(determinant(turned)) < 0.95 * size.x * size.y) {
-        quad.corner = centre - turned[0] - turned[1];
-        quad.sides = 2.0 * turned;
-    }
 }
 
 // False for one that is too thin to show.
@@ -75,18 +57,18 @@ bool resident_quad(int draw, ivec4 plane, int number, out Quad quad) {
     }
     float spread = intBitsToFloat(about.y), gain = max(1.0, spread * sqrt(area));
     vec4 ink = floats(store, at + QUAD_INK), texels = floats(store, at + QUAD_PEN_U);
-    vec2 centre = pen + matrix * (0.5 * (ink.xy + ink.zw)), extent = 0.5 * (ink.zw - ink.xy);
-    float fringe = spread > 0.0 ? 0.5 * max(1.0, spread * scale / gain) : 0.0;
-    cover(centre, matrix, extent, fringe, vec4(ivec4(0, 0, halves(plane.y)) - origin.zwzw), quad);
+    vec2 centre = pen + matrix * (0.5 * (ink.xy + ink.zw));
+    vec2 reach = mat2(abs(matrix[0]), abs(matrix[1])) * (0.5 * (ink.zw - ink.xy)) - 0.501;
+    reach += spread > 0.0 ? 0.5 * max(1.0, spread * scale / gain) : 0.0;
+    quad.bounds = ivec4(floor(centre - reach), ceil(centre + reach)) + origin.zwzw;
 
     mat2 back = inverse(matrix);
-    vec2 corner = back * (quad.corner - pen);
-    quad.corner += vec2(origin.zw);
+    vec2 corner = back * (floor(centre - reach) - pen);
     quad.slope = mat2(back[0] * texels.zw, back[1] * texels.zw);
     quad.texel = texels.xy + corner * texels.zw;
     quad.fine = spread > 0.0 && size * scale <= float(upright ? FINE_SIZE : FINE_TURNING_SIZE) + 4.0 * EXACTLY;
     quad.gain = quad.fine ? 2.0 * gain : gain;
-    quad.plane = max(about.z - halves(plane.w).y, 0);
+    quad.plane = about.z;
     quad.field = field.xy;
 
     ivec4 ramp = texelFetch(store, at + QUAD_S_X);
