@@ -88,7 +88,10 @@ def place_plate(
         x, y = moved(pose, shape.x, shape.y)
         fit = Fit(Transform(pose.xx, pose.xy, pose.yx, pose.yy, x, y), False, False, Linear(1, 0, 0))
     in_layout = with_offset(item.layer, fit.in_layout, scale * scale)
-    return placed(draw, Fit(in_layout, False, fit.split, fit.side), item.layer.alpha * motion.shown)
+    at = placed(draw, Fit(in_layout, False, fit.split, fit.side), item.layer.alpha * motion.shown)
+    if draw.pixel and plate.bends == AS_DRAWN:  # each on its own whole pixel, its pieces would part
+        return PlacedShape(_then(in_layout, draw.transform), at.opacity, at.tint, False, at.split, at.side)
+    return at
 
 
 @inline

@@ -302,6 +302,14 @@ def test_a_ring_of_one_colour_is_true_to_its_circles(border):
     assert abs(frame[..., 2] - 255 * (depth - border + 0.5).clip(0, 1)).max() <= 16
 
 
+@pytest.mark.parametrize("border", [0, 1])
+def test_a_pixel_plate_that_slides_along_a_path_has_no_cracks(border):
+    plate = Plate("blue", 4, border=border)
+    text = Text("Since 1901", STYLE, path=RING, path_offset=MARQUEE, layers=[plate], pixel=True)
+    for t in np.arange(0, 4, 0.37):
+        assert ndimage.label(alpha(text.replace(fill="transparent"), t) == 0, np.ones((3, 3)))[1] == 1
+
+
 @pytest.mark.parametrize("rule", ["u", "s", "mark=red"])
 def test_a_rule_keeps_its_distance_from_the_path(rule):
     markup = f"<{rule}>{'<nbsp>' * 70}"
