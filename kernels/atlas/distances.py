@@ -5,26 +5,15 @@ from typing import NamedTuple
 
 from glyphfx.native.memory import LANES
 from glyphfx.native.record import U16, Pointer
-from kernels.atlas.grids import Grid, address_in, any_positive, columns, dense
+from kernels.atlas.grids import Grid, address_in, columns, dense
 from kernels.atlas.outlines import Segment, twice_area
 from kernels.language.functions import inline, kernel, routine
-from kernels.language.lanes import (
-    Lanes,
-    absolute,
-    count_from,
-    f32,
-    load_f32,
-    load_u16,
-    sqrt,
-    store,
-    where_positive,
-)
+from kernels.language.lanes import absolute, count_from, f32, load_f32, load_u16, sqrt, store, where_positive
 from kernels.language.memory import Address, fill
 from kernels.language.records import pointer_to, struct
 
 _SHORTEST = 0.05  # texels; a shorter segment's direction is too rough to bound its neighbours' regions
 _OVERLAP = 0.5  # texels by which neighbours' regions overlap, so that rounding never picks between them
-_LARGE = 160  # texels across, from which most vectors lie far from any edge
 
 _as_u16 = pointer_to(U16)
 
@@ -72,16 +61,15 @@ def measure(
 
     A true value is the same in any grid, and with any such limits. Any other is at least its limit.
     """
-    untouched = f32(max(outside, inside) ** 2)
     for at in range(out.address, address_in(out, 0, out.height), 4 * LANES):
-        store(at, untouched)
+        store(at, f32(max(outside, inside) ** 2))
     if edge_count:
         left, right = (outside, inside) if twice_area(area, area_count) > 0 else (inside, outside)
         _approach_all(edge, edge_count, scale, left, right, out)
     fill(spare, 2 * out.width * (out.height + 1), 0)
     for index in range(area_count):
         _mark_crossings(_as_u16(spare), out, area[index], scale)
-    _apply_signs(out, spare, untouched)
+    _apply_signs(out, spare)
 
 
 @inline
@@ -143,7 +131,7 @@ def _approach(out: Grid, line: _Line, region: _Region, widest: float) -> None:
     per_across, per_down, side = 1 / across, 1 / down, (LANES - 1) / 2
     end_reach, side_reach = (long + side * across) * per_down, (band + side * down) * per_across
     end_slope, side_slope = -ux * uy * per_down * per_down, ux * uy * per_across * per_across
-    for column in range(_aligned(out, left), right, LANES):
+    for column in range(left, right, LANES):
         first = min(column, out.x + out.width - LANES)
         away = first + side - mid_x
         start, stop = _within(
@@ -164,7 +152,7 @@ def _approach_upright(out: Grid, line: _Line, region: _Region) -> None:
     wide, tall = (long, band) if ux else (band, long)
     left, right = _within(mid_x, wide, mid_x, wide, out.x, out.width)
     top, bottom = _within(mid_y, tall, mid_y, tall, out.y, out.height)
-    for column in range(_aligned(out, left), right, LANES):
+    for column in range(left, right, LANES):
         first = min(column, out.x + out.width - LANES)
         dx = max(absolute(f32(count_from(first)) - x) - half * abs(ux), 0)
         at = address_in(out, first - out.x, top - out.y)
@@ -172,12 +160,6 @@ def _approach_upright(out: Grid, line: _Line, region: _Region) -> None:
             dy = max(abs(row - y) - half * abs(uy), 0.0)
             store(at, min(dx * dx + dy * dy, load_f32(at)))
             at += out.pitch
-
-
-@inline
-def _aligned(out: Grid, column: int) -> int:
-    """A load that straddles two recent stores has to wait for them."""
-    return column - ((column - out.x) & 3)
 
 
 @inline
@@ -198,13 +180,11 @@ def _mark_crossings(crossings: Pointer[U16], out: Grid, s: Segment, scale: float
 
 
 @inline
-def _apply_signs(out: Grid, crossings: Address, untouched: Lanes) -> None:
+def _apply_signs(out: Grid, crossings: Address) -> None:
     """Squared distances become signed ones, by the non-zero rule."""
-    furthest, is_large = sqrt(untouched), out.width > _LARGE
     for row in range(out.height):
         for column in columns(out):
             at, counts = address_in(out, column, row), crossings + 2 * (row * out.width + column)
-            winding, squared = load_u16(counts), load_f32(at)
-            distance = furthest if is_large and not any_positive(untouched - squared) else sqrt(squared)
+            winding, distance = load_u16(counts), sqrt(load_f32(at))
             store(counts + 2 * out.width, winding + load_u16(counts + 2 * out.width))
             store(at, where_positive(winding, distance, 0 - distance))
