@@ -48,6 +48,14 @@ def _add_verb(pen: Pen, verb: int) -> None:
 
 @inline
 def _add_point(pen: Pen, x: float, y: float) -> None:
+    if not pen.coordinate_count:
+        pen.left, pen.top, pen.right, pen.bottom = x, y, x, y
+    pen.left, pen.top, pen.right, pen.bottom = (
+        min(pen.left, x),
+        max(pen.top, y),
+        max(pen.right, x),
+        min(pen.bottom, y),
+    )
     if pen.coordinate_count + 2 <= pen.room:
         pen.coordinates[pen.coordinate_count] = x * pen.scale_x
         pen.coordinates[pen.coordinate_count + 1] = y * pen.scale_y

@@ -1,8 +1,8 @@
 """One glyph, picture or box, and what a program needs of it: its segments, its pixels and its boxes."""
 
 from copy import copy
-from typing import NamedTuple
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +24,7 @@ BEFORE, THROUGH, WHOLE, OWN = range(4)
 """A shape's pieces: the forms of its `Joint`, and then its own."""
 
 
-class Traits(NamedTuple):
+class Traits(msgspec.Struct, frozen=True, gc=False):
     """All that a program depends on. Shapes with equal traits share their programs."""
 
     size: float
@@ -65,11 +65,10 @@ class Shape:
 
     def box(self, piece: int = OWN, parts: tuple[Part, ...] = ()) -> Edges:
         """The edges of a piece, or of some parts made from it."""
-        if piece != OWN:
-            return self._pieces[piece].box(OWN, parts)
+        shape = self._piece(piece)
         if not parts:
-            return self.ink
-        lefts, tops, rights, bottoms = zip(*map(self._part_box, parts), strict=True)
+            return shape.ink
+        lefts, tops, rights, bottoms = zip(*map(shape._part_box, parts), strict=True)
         return min(lefts), min(tops), max(rights), max(bottoms)
 
     def edge(self, piece: int) -> bytes:

@@ -26,6 +26,13 @@ def is_painted(face: Any, glyph: int) -> bool:
     return bool(face.glyph_has_color_paint(glyph) or face.get_glyph_color_layers(glyph))
 
 
+def extent(font: Any, glyph: int) -> Edges | None:
+    """In em, with y down."""
+    (x, y, width, height), unit = font.get_glyph_extents(glyph) or (0, 0, 0, 0), 1 / font.scale[1]
+    (left, right), (top, bottom) = sorted((x, x + width)), sorted((-y, -y - height))
+    return (left * unit, top * unit, right * unit, bottom * unit) if width and height else None
+
+
 def png(font: Any, glyph: int) -> bytes:
     """The glyph's largest picture, or nothing."""
     return bytes(font.get_glyph_color_png(glyph).data)

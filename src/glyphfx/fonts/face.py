@@ -13,7 +13,9 @@ from glyphfx.digest import digest
 from glyphfx.errors import FontError, GlyphfxWarning
 from glyphfx.fonts import color, emboldening, outline
 from glyphfx.fonts.file import FontFile, damaged
+from glyphfx.fonts.flattening import bounds
 from glyphfx.fonts.metrics import capital_size, central_baseline, read_metrics
+from glyphfx.fonts.pen import read_curves
 from glyphfx.fonts.source import Bitmap, Contours
 from glyphfx.lazy import lazy
 from glyphfx.limits import GLYPH_REACH
@@ -29,6 +31,7 @@ UNDRAWABLE |= dict.fromkeys(["EBDT", "bdat"], "monochrome bitmaps")
 _BLANK_BY_DESIGN = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
 _WHITE, _BLACK = (255, 255, 255, 255), (0, 0, 0, 255)
 _NO_CHARACTER = 0xFFFF
+_MOST_UNBAKED = 1024
 _VENDOR = slice(58, 62)  # in the OS/2 table
 
 
@@ -51,6 +54,8 @@ class Face:
         self._tables = frozenset(member.table_tags)
         self._axes, self._emboldened, self._slant, self._stretch = axes, embolden, slant, stretch
         self._inks: dict[int, Ink | None] = {}
+        self._unbaked: dict[int, Contours] = {}
+        """The curves that were read for a glyph's ink, which its first shape takes."""
         self.blanks: dict[int, int] = {}
         """For `str.translate`: what `is_blank` has found becomes a character that no font has."""
 
@@ -148,9 +153,10 @@ class Face:
     def _contours(self, glyph: int) -> Contours:
         if not glyph:
             return outline.contours(self._missing_box, self.unit)
-        read = outline.read if self._free_of_overlaps else outline.merged
         if not self._emboldened:
-            return read(self.hb, glyph)
+            shape = self._unbaked.pop(glyph, None) or outline.read(self.hb, glyph)
+            return shape if self._free_of_overlaps else outline.merged(self.hb, glyph, shape)
+        read = outline.read if self._free_of_overlaps else outline.merged
         if self._stretch != 1:  # what keeps gaps open works on the font as it was designed
             return outline.merged(self.hb, glyph)
         if not self.grid_step:
@@ -171,31 +177,23 @@ class Face:
             raise damaged(self.path, f"glyph {glyph} cannot be drawn, since {error}") from None
 
     def _find_ink(self, glyph: int) -> Ink | None:
-        if glyph and self.has_color and self._is_colored(glyph):
-            return self._stated_ink(glyph, 0, colored=True)
-        if glyph and "CFF " in self._tables and not (self._emboldened or self._slant):
-            ink = self._stated_ink(glyph, 1, colored=False)  # taken from the curves, but rounded
-        else:  # the box that a TrueType glyph states can be wrong
-            ink = self._drawn_ink(glyph)
+        if not glyph:
+            box = bounds(self._contours(glyph).points)
+            return box and (*box, False)
+        if self.has_color and self._is_colored(glyph):
+            box = color.extent(self.hb, glyph)
+            return box and (*box, True)
+        shape, box = read_curves(
+            self.hb, glyph, self.unit, -self.unit
+        )  # the box that a font states can be wrong
         if "SVG " in self._tables:
-            self._report_svg(glyph, has_outline=bool(ink))
-        return ink
-
-    def _stated_ink(self, glyph: int, margin: int, colored: bool) -> Ink | None:
-        left, top, width, height = self.hb.get_glyph_extents(glyph) or (0, 0, 0, 0)
-        if not (width and height):
+            self._report_svg(glyph, has_outline=bool(len(shape.points)))
+        if not len(shape.points):
             return None
-        return self._ink_around(
-            (left - margin, left + width + margin), (top + margin, top + height - margin), colored
-        )
-
-    def _drawn_ink(self, glyph: int) -> Ink | None:
-        points = (outline.drawn(self.hb, glyph) if glyph else self._missing_box)[1]
-        return self._ink_around(points[::2], points[1::2], False) if points else None
-
-    def _ink_around(self, xs: Sequence[float], ys: Sequence[float], colored: bool) -> Ink:
-        unit = self.unit
-        return min(xs) * unit, -max(ys) * unit, max(xs) * unit, -min(ys) * unit, colored
+        if len(self._unbaked) >= _MOST_UNBAKED:
+            self._unbaked.clear()
+        self._unbaked[glyph] = shape
+        return *box, False
 
     def _is_colored(self, glyph: int) -> bool:
         return color.is_painted(self.hb.face, glyph) or bool(color.png(self.hb, glyph))

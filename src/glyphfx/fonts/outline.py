@@ -25,19 +25,19 @@ _FINE = 1000  # units per em, at which pathops' tolerances suit a glyph
 
 def drawn(font: Any, glyph: int) -> Outline:
     """The curves as the font has them, which may overlap."""
-    verbs, points, _ = read_curves(font, glyph, 1, 1)
+    verbs, points, _ = read_curves(font, glyph, 1, 1)[0]
     return bytearray(verbs), points.ravel().tolist()
 
 
 def read(font: Any, glyph: int) -> Contours:
     """The same in em."""
     unit = 1 / font.scale[1]
-    return read_curves(font, glyph, unit, -unit)
+    return read_curves(font, glyph, unit, -unit)[0]
 
 
-def merged(font: Any, glyph: int) -> Contours:
-    """The edge of the area that the glyph fills. If merging fails, overlaps remain."""
-    shape = read(font, glyph)
+def merged(font: Any, glyph: int, shape: Contours | None = None) -> Contours:
+    """The edge of the area that the glyph fills. If merging fails, overlaps remain. `shape` saves reading it."""
+    shape = shape or read(font, glyph)
     edge = None if is_simple(shape) else simplified(path_of(font, glyph))
     return contours(edge, 1 / font.scale[1]) if edge else shape
 

@@ -7,6 +7,7 @@ import numpy as np
 import uharfbuzz as hb
 
 from glyphfx.fonts.source import Contours
+from glyphfx.geometry import Edges
 from glyphfx.native.library import callback_address
 from glyphfx.native.memory import Buffer
 from glyphfx.native.records.atlas import Pen
@@ -33,8 +34,8 @@ _idle: list[_Reader] = []
 """A call takes one out, so that no two threads share it."""
 
 
-def read_curves(font: Any, glyph: int, scale_x: float, scale_y: float) -> Contours:
-    """As the font has them, so they may overlap."""
+def read_curves(font: Any, glyph: int, scale_x: float, scale_y: float) -> tuple[Contours, Edges]:
+    """As the font has them, so they may overlap; and the box of their points, if they have any."""
     try:
         reader = _idle.pop()
     except IndexError:
@@ -50,5 +51,6 @@ def read_curves(font: Any, glyph: int, scale_x: float, scale_y: float) -> Contou
         reader.verbs.array[: pen.verb_count].copy(),
         reader.points[: pen.coordinate_count // 2].copy(),
     )
+    box = pen.left * scale_x, pen.top * scale_y, pen.right * scale_x, pen.bottom * scale_y
     _idle.append(reader)
-    return Contours(verbs, points)
+    return Contours(verbs, points), box

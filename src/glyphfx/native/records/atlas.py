@@ -26,6 +26,11 @@ class Pen(Record):
     scale_y: F32 = 1
     verb_count: int = 0
     coordinate_count: int = 0
+    left: F32 = 0
+    """The box of its points before they are scaled, with y up."""
+    top: F32 = 0
+    right: F32 = 0
+    bottom: F32 = 0
 
 
 @record
