@@ -336,7 +336,7 @@ def test_a_grid_finds_its_ink_and_its_baseline(image):
 def test_a_grids_rows_gaps_and_margin():
     cells = [np.pad(cell, ((0, 1), (0, 2))) for cell in np.hsplit(SHEET, 5)]
     sheet = np.pad(np.block([cells[:3], [cells[0], *cells[3:]]])[:-1, :-2], ((4, 0), (3, 0)))
-    for characters in "Hai lp", "Hai\n lp", ["Hai", " lp"]:
+    for characters in "Hai lp", "Hai\n lp", "\ufeffHai\r\n lp\r\n", ["Hai", " lp"]:
         font = BitmapFont(white(sheet), characters, CELL, gap=(2, 1), margin=(3, 4), baseline=8)
         assert_shows(font, np.hstack([SHEET, SHEET[:, :5] * 0, SHEET[:, :5]]), markup="Hailp H")
         assert Text("p", font=font, size=9).lines[0].baseline == 8

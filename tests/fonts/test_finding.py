@@ -122,6 +122,20 @@ def test_the_key_follows_the_content_and_a_face_outlives_its_file(tmp_path):
     assert ink_area(before) == ink_area(face(REGULAR))
 
 
+def test_a_font_in_the_home_folder_is_read_again_when_it_changes(tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    for source in REGULAR, BOLD:
+        (tmp_path / "font.ttf").write_bytes(source.read_bytes())
+        assert face("~/font.ttf").key == face(source).key
+
+
+def test_large_fonts_that_start_alike_have_their_own_keys(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.ttf").write_bytes(REGULAR.read_bytes() + bytes(2 << 20) + name.encode())
+    assert face(tmp_path / "a.ttf").key != face(tmp_path / "b.ttf").key
+
+
 def test_a_relative_path_follows_the_working_folder(tmp_path, monkeypatch):
     for source in REGULAR, BOLD:
         (folder := tmp_path / source.stem).mkdir()

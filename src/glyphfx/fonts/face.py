@@ -192,7 +192,8 @@ class Face:
             return None
         if len(self._unbaked) >= _MOST_UNBAKED:
             self._unbaked.clear()
-        self._unbaked[glyph] = shape
+        if not self._emboldened:
+            self._unbaked[glyph] = shape
         return *box, False
 
     def _is_colored(self, glyph: int) -> bool:

@@ -55,9 +55,8 @@ def font_files(fonts: Iterable[str]) -> tuple[Path, ...]:
 
 def files_named(font: str) -> tuple[str, ...]:
     """The file that a path means, and a BMFont's pages."""
-    if font.lower().endswith(BMFONT_SUFFIXES):
-        return bmfont_files(os.path.expanduser(font))  # noqa: PTH111 (home may not exist)
-    return (split_member(font)[0],)
+    font = os.path.expanduser(font)  # noqa: PTH111 (home may not exist)
+    return bmfont_files(font) if font.lower().endswith(BMFONT_SUFFIXES) else (split_member(font)[0],)
 
 
 def split_member(font: str) -> tuple[str, str]:

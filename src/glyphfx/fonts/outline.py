@@ -36,7 +36,7 @@ def read(font: Any, glyph: int) -> Contours:
 
 
 def merged(font: Any, glyph: int, shape: Contours | None = None) -> Contours:
-    """The edge of the area that the glyph fills. If merging fails, overlaps remain. `shape` saves reading it."""
+    """The edge of the area that the glyph, read as `shape`, fills. If merging fails, overlaps remain."""
     shape = shape or read(font, glyph)
     edge = None if is_simple(shape) else simplified(path_of(font, glyph))
     return contours(edge, 1 / font.scale[1]) if edge else shape

@@ -77,4 +77,4 @@ def _characters(value: Any) -> str:
     BITMAP_CHARACTERS.check(len(text))
     if not text.strip():
         raise StyleError("expected the character of each cell, but there is none")
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip("\n")
+    return unicodedata.normalize("NFC", text.removeprefix("\ufeff")).replace("\r\n", "\n").strip("\n")
