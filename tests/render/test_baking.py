@@ -5,7 +5,8 @@ import pytest
 from pictures import BOLD, drawn, freetype_fine, plain, reduced
 from scipy import ndimage
 
-from glyphfx import Bevel, Copies, Extrude, Face, Glow, InnerGlow, Outline, Shadow, Shape, Text
+from glyphfx import Bevel, Copies, Extrude, Face, Glow, InnerGlow, Outline, Shadow, Shape, Text, warm_up
+from glyphfx.atlas import baker
 from glyphfx.atlas.grid import distances
 from glyphfx.batching.builder import builder
 from glyphfx.settings import settings
@@ -58,6 +59,35 @@ def test_threads_bake_the_same_fields(monkeypatch):
     alone = fields_of(text)
     monkeypatch.setattr(settings, "threads", 3)
     assert fields_of(text) == alone
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_shapes_and_pictures_bake_the_same_in_any_batches(threads, monkeypatch):
+    text = Text("Ab\U0001f642c\U0001f389de", "block", size=60)
+    monkeypatch.setattr(settings, "threads", 1)
+    at_once = fields_of(text)
+    monkeypatch.setattr(settings, "threads", threads)
+    monkeypatch.setattr(baker, "_MOST_INPUT", 1)
+    assert fields_of(text) == at_once
+
+
+@pytest.mark.parametrize("distance", [5, 37])
+def test_copies_of_a_large_letter_are_their_union(distance):
+    """Most of its tiles are flat."""
+    face = drawn(Text("R", plain(size=260)), (320, 440), (50, 40))[..., 3]
+    copies = drawn(Text("R", plain(size=260, layers=[Copies("plus", distance)])), (320, 440), (50, 40))[
+        ..., 3
+    ]
+    shifted = [np.roll(face, shift, axis) for shift in (-distance, 0, distance) for axis in (0, 1)]
+    assert (copies[np.max(shifted, axis=0) == 255] >= 250).all()
+    assert (copies[np.max(shifted, axis=0) == 0] <= 5).all()
+
+
+def test_warming_up_again_changes_no_field_and_no_mask():
+    text = Text("Warm", "gold", size=70)
+    before = text.render()
+    warm_up("")
+    assert (text.render() == before).all()
 
 
 def bytes_baked(text, scales):

@@ -24,7 +24,7 @@ from glyphfx.threads import run_together
 _TEXELS_PER_THREAD = 200_000  # with fewer to work out, waking a thread costs more than it saves
 _MOST_INPUT = 8 << 20  # bytes that wait to be baked
 _LEAST_MEMORY, _KEPT_MEMORY = 3 << 20, 32 << 20  # bytes for each thread's grids, between frames
-_FIRST_TEXELS, _FIRST_MEMORY = 3 << 20, 1 << 19  # bytes that a title takes
+_FIRST_TEXELS, _FIRST_MEMORY = 10 << 20, 1 << 19  # bytes: the fields of a page, and the grids of a title
 _MOST_MEMORY = 256 << 20  # fewer threads are used where they would take more than this together
 
 

@@ -118,7 +118,8 @@ class ProgramWriter:
         return Grid(made.step, window, *grid[2:])
 
     def swept(self, face: Grid, way: int, task: bytes, window: Window, *solid: Grid) -> Grid:
-        return self._add(_Step(ops.SWEEP, window, (self.maximum(face, face), *solid), way, task))
+        whole_grid = self.maximum(face, face)  # rays sample it as it is stored, so it is scaled and cut now
+        return self._add(_Step(ops.SWEEP, window, (whole_grid, *solid), way, task))
 
     def mean(self, grid: Grid, factor: int) -> Grid:
         return (
