@@ -14,7 +14,7 @@ ORDER = """
     style markup fonts layout animation atlas batching backends
     motion columns drawable multi_draw canvas
     export renderable animated graphic shape picture particles emitter
-    gl text text_log typewriter numerals counter
+    gl text warming text_log typewriter numerals counter
     clips cue captions scene contact_sheet
     transcript video batch bmfont __init__ studio cli __main__
 """.split()  # noqa: SIM905

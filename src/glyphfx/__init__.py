@@ -45,10 +45,11 @@ from glyphfx.style.style import Style
 from glyphfx.style.tab_stops import TabStop
 from glyphfx.style.tags import Tag
 from glyphfx.style.typing import Typing
-from glyphfx.text import Text, warm_up
+from glyphfx.text import Text
 from glyphfx.text_log import TextLog
 from glyphfx.transcript import Transcript
 from glyphfx.typewriter import Typewriter
+from glyphfx.warming import warm_up
 
 __version__ = "0.2.0"
 

@@ -1,6 +1,5 @@
 """A markup string in a style, laid out once."""
 
-import gc
 from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -16,7 +15,6 @@ from glyphfx.animation.pose import TimeSample, pose
 from glyphfx.animation.registry import known_effects
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.backends.cpu.renderer import preload
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.keyed import make_batch
 from glyphfx.batching.layer_plan import RunStyle
@@ -28,8 +26,6 @@ from glyphfx.errors import StyleError
 from glyphfx.files import PathLike
 from glyphfx.fonts.bitmap.pixel_style import for_bitmap_font
 from glyphfx.fonts.face import Face
-from glyphfx.fonts.installed import installed
-from glyphfx.fonts.stack import font_stack
 from glyphfx.geometry import Anchors, Box, PixelBox, Size, enclosing
 from glyphfx.layout.engine import Overflow, lay_out
 from glyphfx.layout.hits import Hits, Part, checked_page
@@ -43,7 +39,6 @@ from glyphfx.style.keys import Keys
 from glyphfx.style.style import Style, as_style, with_changes, with_still_fonts
 from glyphfx.style.tracks import State, Variants, ending_at
 from glyphfx.style.units import Length
-from glyphfx.style.value import checked, instance
 
 _WHOLE = int, np.integer
 _ALIGNED = {"left": 0, "center": 0.5, "right": 1}
@@ -310,18 +305,3 @@ def _unpickle(kind: type[Text], markup: str, style: Style, options: dict[str, An
             "in this process first, and give it values that do not change"
         )
     return text
-
-
-def warm_up(characters: str = "\N{GRINNING FACE}\N{CJK UNIFIED IDEOGRAPH-4E00}") -> None:
-    """Load what a first frame would wait for, with the fonts for `characters`. Safe on a loading thread."""
-    from PIL import Image
-
-    Image.preinit()  # its readers, for pictures and colour emoji
-    installed()
-    for weight in 400, 700:
-        stack = font_stack(("Inter",), weight, False, {}, system_fonts=True, language=None)
-        stack.preload(checked("characters", instance(str), characters))
-    # The default font, and what finds scripts, directions and line breaks beyond English.
-    Text("{fade}<wave>A \N{CYRILLIC CAPITAL LETTER ZHE}", width=1, direction="rtl").render(1)
-    preload()
-    gc.collect()  # imports leave a full collection due, which would take most of some early frame

@@ -2,7 +2,6 @@
 
 from array import array
 from functools import partial
-from itertools import accumulate
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from glyphfx.threads import run_together
 _TEXELS_PER_THREAD = 200_000  # with fewer to work out, waking a thread costs more than it saves
 _MOST_INPUT = 8 << 20  # bytes that wait to be baked
 _LEAST_MEMORY, _KEPT_MEMORY = 3 << 20, 32 << 20  # bytes for each thread's grids, between frames
-_FIRST_TEXELS, _FIRST_MEMORY = 10 << 20, 1 << 19  # bytes: the fields of a page, and the grids of a title
+_FIRST_TEXELS, _FIRST_MEMORY = 10 << 20, 1 << 20  # bytes: for a page's fields, and for its inputs or grids
 _MOST_MEMORY = 256 << 20  # fewer threads are used where they would take more than this together
 
 
@@ -34,12 +33,14 @@ class Baker:
     def __init__(self, atlas: Atlas) -> None:
         self.atlas = atlas
         self._memories: list[Buffer[int]] = []
+        self._inputs = Buffer[int](np.uint8, _FIRST_MEMORY)
         self._clear()
 
     def _clear(self) -> None:
         self._programs: list[Program] = []
-        self._inputs: list[bytes] = []
-        self._boxes, self._keys, self._waiting = array("d"), array("q"), 0
+        self._boxes, self._keys, self._input_starts = array("d"), array("q"), array("q", [0])
+        if self._inputs.capacity > _KEPT_MEMORY:
+            self._inputs = Buffer(np.uint8, _FIRST_MEMORY)
 
     def add(self, shape: Shape, keys: KeySet, numbers: list[int]) -> None:
         """`numbers` are the fields' keys in the atlas."""
@@ -52,9 +53,11 @@ class Baker:
         for function, arguments in program.boxes:
             self._boxes.extend(function(shape, *arguments))
         for function, arguments in program.inputs:
-            self._inputs.append(data := function(shape, *arguments))
-            self._waiting += len(data)
-        if self._waiting > _MOST_INPUT:
+            data, start = function(shape, *arguments), self._input_starts[-1]
+            self._input_starts.append(stop := start + len(data))
+            self._inputs = self._inputs.grown(stop)
+            self._inputs.bytes[start:stop] = data
+        if self._input_starts[-1] > _MOST_INPUT:
             self.finish()
 
     def finish(self) -> None:
@@ -66,8 +69,8 @@ class Baker:
             programs=BlockList(self._programs),
             jobs=Table(BakeJob, len(self._programs)),
             boxes=memoryview(self._boxes),
-            inputs=memoryview(bytearray().join(self._inputs)),
-            input_starts=memoryview(array("q", accumulate(map(len, self._inputs), initial=0))),
+            inputs=self._inputs,
+            input_starts=memoryview(self._input_starts),
             keys=memoryview(self._keys),
             fields=atlas.new_rows(count),
             frame=atlas.frame,
@@ -86,7 +89,7 @@ class Baker:
 
     def preload(self) -> None:
         self.atlas.texels.commit(_FIRST_TEXELS)
-        for memory in self._memory_for(min(settings.threads, 2), 0):
+        for memory in self._inputs, *self._memory_for(min(settings.threads, 2), 0):
             memory.commit(_FIRST_MEMORY)
 
     def _without_pictures(

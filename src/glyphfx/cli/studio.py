@@ -57,7 +57,7 @@ def studio(
     from glyphfx.studio.scripts import Scripts
     from glyphfx.studio.server import serving
     from glyphfx.studio.style_file import StyleFile
-    from glyphfx.text import warm_up
+    from glyphfx.warming import warm_up
 
     scripts = Scripts(effects)
     file = file or ("scene.toml" if scene else "style.toml")

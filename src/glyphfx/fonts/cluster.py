@@ -45,8 +45,8 @@ def visible(cluster: str) -> str:
 
 def is_covered(text: str, has: Callable[[int], object]) -> bool:
     """Whether a font that `has` some code points can show the text, composed or taken apart."""
-    if len(text) == 1 and _taken_apart(text) == text:
-        return bool(has(ord(text)))
+    if len(text) == 1 and ((found := has(ord(text))) or _taken_apart(text) == text):
+        return bool(found)
 
     def shows(char: str) -> bool:
         return bool(has(ord(char))) or all(map(has, map(ord, _taken_apart(char))))

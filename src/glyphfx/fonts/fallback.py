@@ -52,17 +52,17 @@ class Fallbacks:
         script = "" if category in _SYMBOLS else _script(first)
         wide = unicodedata.east_asian_width(first) in "WFH" or script == "hangul"
         han = self._han or _HAN_LANGUAGE_OF_SCRIPT.get(script, "zh-hans")
-        starts = first_characters(text)
+        starts: set[int] = set()
         for family in _ranked(self._catalog, script, han if wide and not color else None, color, self._serif):
-            for entry in self._nearest.get(family[0]) or self._sorted_if_likely(family, starts):
+            if family[0] not in self._nearest:
+                starts = starts or first_characters(text)
+                if not any(start in entry.characters for entry in family for start in starts):
+                    continue
+                self._nearest[family[0]] = nearest_first(family, self._query)
+            for entry in self._nearest[family[0]]:
                 if is_covered(text, entry.characters.__contains__):
                     yield entry
                     break
-
-    def _sorted_if_likely(self, family: list[Entry], starts: set[int]) -> list[Entry]:
-        if not any(start in entry.characters for entry in family for start in starts):
-            return []
-        return self._nearest.setdefault(family[0], nearest_first(family, self._query))
 
     @lazy
     def _catalog(self) -> Catalog:

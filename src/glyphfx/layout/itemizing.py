@@ -156,6 +156,8 @@ def script_runs(heads: str, first: int, stop: int) -> list[tuple[int, int, str]]
 
 def _script(char: str) -> str:
     """The four-letter ISO 15924 code, or four underscores for a character that scripts have in common."""
+    if "\u4e00" <= char <= "\u9fff":  # most characters that are met for the first time
+        return "Hani"
     from fontTools.unicodedata import script
 
     found: str = script(char)

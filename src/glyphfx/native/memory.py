@@ -35,7 +35,10 @@ class Buffer(Generic[T]):
         return larger
 
     def commit(self, size: int) -> None:
-        """Writes the pages of its first bytes, unchanged. A page's first write takes microseconds."""
+        """Writes the pages of its first bytes, unchanged, since a page's first write takes microseconds.
+
+        No other thread may be writing to it.
+        """
         self.array.view(np.uint8)[:size:PAGESIZE] |= 0
 
     def _empty(self, capacity: int) -> Any:
