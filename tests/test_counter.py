@@ -2,7 +2,9 @@
 
 import pickle
 import random
+import shutil
 from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -210,3 +212,18 @@ def test_the_ink_box_holds_a_count_that_is_longer_than_both_its_ends(old, new, a
 def test_a_counter_that_counts_refuses_what_is_no_number(value):
     with pytest.raises(StyleError, match=r"Counter\.value"):
         Counter(value=1, count=1).value = value
+
+
+@pytest.mark.parametrize(("old", "new"), [(0, 1), (1, 0), (1_000_000, 2_000_000)])
+def test_the_ink_box_holds_a_count_in_a_format_that_drops_zeros(old, new):
+    counter = Counter(PLAIN, old, "{:g}", count=1)
+    counter.value = new
+    for t in 0.1, 0.5, 0.99:
+        assert ink_columns(picture(counter, t=t))[1] < 10 + counter.ink_box[0] + counter.ink_box[2]
+
+
+def test_a_new_counter_has_a_font_file_as_it_is_now(tmp_path):
+    fonts, path = Path(__file__).parent / "assets" / "fonts", tmp_path / "font.ttf"
+    for name in "NotoSans-Regular.ttf", "TestPixel.ttf":
+        shutil.copy(fonts / name, path)
+        assert Counter(font=str(path), value=10).size == Counter(font=str(fonts / name), value=10).size

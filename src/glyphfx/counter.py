@@ -207,7 +207,9 @@ class Counter(Renderable):
         old, new, _ = change
         if self.roll or self._rounds:
             return []
-        return [_rounded(math.copysign(abs(int(end)) + 1 / 9, end), old, new) for end in (old, new)]
+        near = [math.copysign(abs(int(end)) + 1 / 9, end) for end in (old, new)]
+        inside = float(old) + (float(new) - float(old)) / math.pi  # "g" writes round numbers short
+        return [_rounded(each, old, new) for each in (*near, inside)]
 
     def _roll_of(self, change: _Change) -> Roll:
         old, new = map(self._format, change[:2])
@@ -241,7 +243,7 @@ def _decimals(value: Amount) -> int:
 
 
 def _checked_format(format: str) -> tuple[Callable[[Amount], str], bool]:
-    """What writes a value, and whether that rounds it."""
+    """What writes a value, and whether that gives it a fixed number of decimals."""
     try:
         parts = list(Formatter().parse(format))
         fields = [part[1:] for part in parts if part[1] is not None]
@@ -261,7 +263,7 @@ def _checked_format(format: str) -> tuple[Callable[[Amount], str], bool]:
     return "".join(
         text.replace("{", "{{").replace("}", "}}") + ("" if name is None else field)
         for text, name, _, _ in parts
-    ).format, True
+    ).format, spec[-1] not in "gG"
 
 
 def _unpickle(

@@ -82,7 +82,14 @@ class Numerals:
         return Roll(text, timeline.schedule())
 
 
-shared_numerals = image_cache(32)(Numerals)
+def shared_numerals(style: Style, roll: float) -> Numerals:
+    return _numerals(style, roll, Text("0", style, dialect="glyphfx").animation.layout.sources)
+
+
+@image_cache(32)
+def _numerals(style: Style, roll: float, _faces: object) -> Numerals:
+    """A font's file may have changed since the last counter, and then has other faces."""
+    return Numerals(style, roll)
 
 
 class Pattern:
