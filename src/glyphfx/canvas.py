@@ -63,7 +63,8 @@ class BaseCanvas:
         A dict as `fill` gives paints to links and to ranges of characters.
         """
         try:  # keys fail here as any other value that is no number does, so plain draws pay nothing for them
-            pivot = thing.anchors[anchor]
+            # Only a drawable has `record`. A new text need not work out its anchors for the usual one.
+            pivot = (0, 0) if anchor == "topleft" and thing.record else thing.anchors[anchor]  # type: ignore[truthy-function]
             if not (t is None or t >= 0):
                 return
             x, y = pos

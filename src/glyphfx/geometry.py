@@ -58,7 +58,7 @@ class Anchors(dict[Anchor, Point]):
     """Where each anchor lies in a box whose first line starts at `baseline`. A name is worked out once."""
 
     def __init__(self, size: Size, baseline: Point) -> None:
-        self.size, self["topleft"], self["baseline"] = size, (0.0, 0.0), baseline
+        self.size, self["baseline"] = size, baseline
 
     def __missing__(self, anchor: Anchor) -> Point:
         if isinstance(anchor := checked_anchor(anchor), tuple):  # not kept, since there is no end to them

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.layer_plan import RunStyle
 from glyphfx.fonts.sprite import SpriteSource
@@ -91,7 +93,7 @@ class KeyedBatch(GlyphBatch):
         still = {}
         for (run, tracks), state in zip(self._tracks.items(), states, strict=True):
             layers, fill = tracks.resolve(state)
-            still[run] = run._replace(layers=layers, fill=fill, moving=tracks.between_keys(state))
+            still[run] = replace(run, layers=layers, fill=fill, moving=tracks.between_keys(state))
         return [still.get(run, run) for run in self._runs]
 
 

@@ -4,6 +4,8 @@ import math
 from functools import lru_cache
 from typing import NamedTuple
 
+import msgspec
+
 from glyphfx.atlas.bake_key import BakeKey, Part, Sweep
 from glyphfx.batching.layers import FACE_DEPTH, MARK_DEPTH, OUTLINE_DEPTH, ResolvedLayer, resolve_layers
 from glyphfx.batching.paints import resolve_paint
@@ -40,7 +42,7 @@ _NO_LAYER = bytes(PackedLayer.dtype.itemsize)
 _digest = lru_cache(maxsize=256)(digest)
 
 
-class RunStyle(NamedTuple):
+class RunStyle(msgspec.Struct, frozen=True, cache_hash=True):
     """All that decides how a run is drawn."""
 
     layers: tuple[Layer, ...]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from glyphfx.animation.stillness import Changes
 from glyphfx.batching.glyph_batch import GlyphBatch
@@ -179,7 +180,7 @@ class PageLayout:
         if self._style.has_keys or any(form.look.has_keys for form in self._formats):
             end = self._page.end - self._page.start
             runs = [
-                run._replace(layers=ending_at(run.layers, end), fill=ending_at(run.fill, end)) for run in runs
+                replace(run, layers=ending_at(run.layers, end), fill=ending_at(run.fill, end)) for run in runs
             ]
         return make_batch(layout, runs, self._style.pixel, None if phase.own.still else phase.own)
 

@@ -62,6 +62,7 @@ def _kind(char: str) -> str:
 
 
 _KINDS = LazyTranslation(_kind)
+_ASCII_KINDS = "".join(map(_kind, map(chr, range(256)))).encode()  # bytes translate several times as fast
 
 
 class Graphemes(msgspec.Struct, gc=False):
@@ -99,7 +100,8 @@ def split_graphemes(text: str) -> Graphemes:
         if len(clusters) < len(text):
             offsets = list(accumulate(map(len, clusters), initial=0))
             heads = "".join([cluster if len(cluster) == 1 else _head(cluster) for cluster in clusters])
-    return Graphemes(text, offsets, heads, heads.translate(_KINDS), heads is text)
+    kinds = heads.encode().translate(_ASCII_KINDS).decode() if heads.isascii() else heads.translate(_KINDS)
+    return Graphemes(text, offsets, heads, kinds, heads is text)
 
 
 def _head(cluster: str) -> str:

@@ -54,7 +54,7 @@ def shape(items: Sequence[Item], graphemes: Graphemes) -> Shaped:
         stream, count, base = shaper.shape(graphemes, item.first, item.stop)
         table += _pack_item(
             first=item.first, stop=item.stop, glyph_count=count, base=base,
-            source=sources.setdefault(item.source, len(sources)), font=shaper.font,
+            source=sources.setdefault(item.source, len(sources)), font=shaper.font_row,
         )  # fmt: skip
         streams.append(stream)
         total += count
@@ -92,6 +92,7 @@ class _Shaper:
         )
         self._tag = "-".join(subtags(attrs.language))
         self.font = _item_font(attrs, source, rtl, SMALL_CAPITAL if synthetic_caps else 1)
+        self.font_row: Any = bytes(self.font)
         if isinstance(source, Face):
             smallcaps = attrs.smallcaps and not synthetic_caps
             self._features = _features(attrs.features, source, script, smallcaps, attrs.pitch > 0)

@@ -12,15 +12,17 @@ from numpy.typing import NDArray
 from glyphfx.errors import MediaError
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.memory import Borrowed
+from glyphfx.native.record import constructor
 from glyphfx.native.records.cpu import OPAQUE, PREMULTIPLIED, STRAIGHT, PixelBuffer
 from glyphfx.native.records.draw_list import DrawList
 
 Rasterize = Callable[[DrawList, PixelBuffer], None]
+_BYTE, _pixel_buffer = np.dtype(np.uint8), constructor(PixelBuffer, *PixelBuffer.kinds)
 
 
 class ArrayTarget:
     def __init__(self, array: NDArray[np.uint8], alpha: int) -> None:
-        if array.dtype != np.uint8 or array.ndim != 3 or array.shape[2] not in (3, 4):
+        if array.dtype != _BYTE or array.ndim != 3 or array.shape[2] not in (3, 4):
             raise MediaError(f"an array to draw on is uint8 (H, W, 3 or 4), not {array.dtype} {array.shape}")
         if not array.flags.writeable:
             raise MediaError("the array is read-only; draw on a copy of it")
@@ -143,4 +145,4 @@ def target_for(thing: Any, premultiplied: bool) -> Target:
 def _pixels(array: NDArray[np.uint8], left: int, top: int, alpha: int) -> PixelBuffer:
     pitch, depth = array.strides[0], array.shape[2]
     alpha = alpha if depth == 4 else OPAQUE
-    return PixelBuffer(pixels=array, left=left, top=top, pitch=pitch, depth=depth, alpha=alpha)
+    return _pixel_buffer(pixels=array, left=left, top=top, pitch=pitch, depth=depth, alpha=alpha)
