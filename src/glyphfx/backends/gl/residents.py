@@ -6,7 +6,6 @@ from functools import cache
 from itertools import repeat
 
 import numpy as np
-from msgspec.structs import astuple
 
 from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.pose import TimeSample, TimeSamples
@@ -195,12 +194,13 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
     options, keys = bytearray(_PLAIN), array("q")
     for item in recording.items:
         if isinstance(item, DrawItem):
-            sample = item.sample
-            options += option_row(item, _seconds(sample.time) if sample else 0, len(keys))
-            if sample:
+            pose, seconds = len(keys), item.time
+            if (sample := item.sample) is not None:
                 samples.append(sample)
-                text, time, schedule, first, stop = astuple(sample)
-                keys.append(hash((text.serial, schedule, first, stop, time is None)))
+                time, serial = sample.time, sample.animation.serial
+                keys.append(hash((serial, sample.schedule, sample.first, sample.stop, time is None)))
+                seconds = seconds if time == seconds else _seconds(time)
+            options += option_row(item, seconds, pose)
         else:
             rows, many = item.rows.view(np.uint8).copy().view(DrawOptions.dtype), item.samples
             posed = rows["pose"] >= 0
