@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from glyphfx.native.records.cpu import PREMULTIPLIED, STRAIGHT
 from kernels.colors import Channels
-from kernels.language.functions import inline
+from kernels.language.functions import inline, keep_apart
 from kernels.language.lanes import (
     Lanes,
     any_set,
@@ -72,29 +72,27 @@ def load_pixels(pixels: Address, depth: int) -> Channels:
 @inline
 def lay_over(pixels: Address, ground: Channels, ink: Ink, depth: int, alpha: int, added: bool) -> None:
     """`ground` is what the pixels hold."""
+    r, g, b, a = ground
     if depth == 3:
-        store_channels(pixels, _over(ink, ground[0], ground[1], ground[2], added))
-    else:  # LLVM would merge a store in each branch into shuffles that are slow on Arm
-        store_channels(pixels, _over_with_alpha(ink, ground, alpha, added))
+        store_channels(pixels, _over(ink, r, g, b, added))
+    elif alpha == STRAIGHT and any_short(a):
+        store_channels(pixels, _over_straight(ink, r, g, b, a, added))
+        keep_apart()  # one store for both branches would take many more shuffles
+    else:
+        r, g, b = _over(ink, r, g, b, added)
+        store_channels(pixels, (r, g, b, 255 - ink[3] + times(a, ink[3]) if alpha == PREMULTIPLIED else a))
 
 
 @inline
 def lay_over_blank(pixels: Address, ink: Ink, inverse: Lanes) -> None:
     """As `lay_over`, for straight pixels that are likely to be all zeros. `inverse` is of the ink's alpha."""
     (a, b, c, d), (red, green, blue, free) = load_4_vectors(pixels), ink
-    result = _divided(red, inverse), _divided(green, inverse), _divided(blue, inverse), 255 - free
     if any_set(a | b | c | d):
-        result = _over_with_alpha(ink, load_pixels(pixels, 4), STRAIGHT, False)
-    store_channels(pixels, result)
-
-
-@inline
-def _over_with_alpha(ink: Ink, ground: Channels, alpha: int, added: bool) -> Channels:
-    r, g, b, a = ground
-    if alpha == STRAIGHT and any_short(a):
-        return _over_straight(ink, r, g, b, a, added)
-    r, g, b = _over(ink, r, g, b, added)
-    return r, g, b, 255 - ink[3] + times(a, ink[3]) if alpha == PREMULTIPLIED else a
+        lay_over(pixels, load_pixels(pixels, 4), ink, 4, STRAIGHT, False)
+        keep_apart()
+    else:
+        r, g, b = _divided(red, inverse), _divided(green, inverse), _divided(blue, inverse)
+        store_channels(pixels, (r, g, b, 255 - free))
 
 
 @inline

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from glyphfx.native.records.draw_list import SUPERSAMPLED, DrawList, Quad
 from kernels.geometry import Extent
 from kernels.language.functions import inline
-from kernels.language.lanes import Lanes, minus, product, u8, u16
+from kernels.language.lanes import Lanes, minus, narrowed, product, u8, u16
 from kernels.language.records import struct
 
 BLOCK = 4
@@ -44,7 +44,7 @@ def coverage_of(
 
 @inline
 def _between(a: Lanes, b: Lanes, share: Lanes) -> Lanes:
-    return u8((product(a, 128 - share) + product(b, share) + 64) >> 7)
+    return narrowed((product(a, 128 - share) + product(b, share) + 64) >> 7)
 
 
 @inline

@@ -12,16 +12,15 @@ from kernels.cpu.area import Area
 from kernels.cpu.blend import Columns, Surface, add_bytes, pixel_at
 from kernels.language.functions import inline, outlined
 from kernels.language.lanes import (
+    CHUNK,
+    add_chunk,
     any_set,
     load_3_channels,
     load_u8,
-    plus,
-    store,
     store_channels,
 )
 from kernels.language.memory import Address, fill, prefetch
 
-_CHUNK = 4 * LANES
 _LINES = 4  # of the processor's cache, to prefetch for each sprite
 
 
@@ -38,7 +37,7 @@ def is_untinted(quad: Quad) -> bool:
 
 @inline
 def sprite_pitch(width: int) -> int:
-    return (3 * width + _CHUNK - 1) & -_CHUNK
+    return (3 * width + CHUNK - 1) & -CHUNK
 
 
 @inline
@@ -56,7 +55,7 @@ def store_sprite(mask: Address, planes: int, width: int, height: int, out: Addre
 @inline
 def _light(area: Area) -> tuple[Address, int]:
     """The start and pitch of the sums, which lie over the planes. A chunk can reach past either side."""
-    return area.planes + _CHUNK, 3 * area.pitch + _CHUNK
+    return area.planes + CHUNK, 3 * area.pitch + CHUNK
 
 
 @outlined
@@ -75,14 +74,10 @@ def sum_sprites(entries: Pointer[BandEntry], first: int, stop: int, area: Area, 
 def _add_sprite(entry: BandEntry, area: Area, light: Address, pitch: int) -> None:
     top, bottom = max(entry.top, area.top), min(entry.bottom, area.top + area.height)
     left, row = 3 * (entry.left - area.left), sprite_pitch(entry.right - entry.left)
-    for x in range(max(-left, 0) & -_CHUNK, min(row, 3 * area.width - left), _CHUNK):
+    for x in range(max(-left, 0) & -CHUNK, min(row, 3 * area.width - left), CHUNK):
         source, at = entry.mask + (top - entry.top) * row + x, light + (top - area.top) * pitch + left + x
         for _ in range(bottom - top):
-            a, b = plus(load_u8(at), load_u8(source)), plus(load_u8(at + LANES), load_u8(source + LANES))
-            c = plus(load_u8(at + 2 * LANES), load_u8(source + 2 * LANES))
-            d = plus(load_u8(at + 3 * LANES), load_u8(source + 3 * LANES))
-            for number, sums in enumerate((a, b, c, d)):
-                store(at + number * LANES, sums)
+            add_chunk(at, source)
             source, at = source + row, at + pitch
 
 

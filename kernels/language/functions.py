@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.registry import CPUDispatcher
@@ -82,3 +83,14 @@ def generic(parameters: int | list[str], resolve: Callable[..., tuple[Any, Calla
 leading_zeros: Callable[[int], int] = instruction(
     lambda builder, number: builder.ctlz(number, cgutils.false_bit), types.int64, types.int64
 )
+
+
+def _keep_apart(builder: Any) -> None:
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, ir.FunctionType(ir.VoidType(), []), "llvm.sideeffect"),
+        [],
+    )
+
+
+keep_apart: Callable[[], None] = instruction(_keep_apart, types.void)
+"""It does nothing, but LLVM cannot merge the code before it with another branch's."""

@@ -177,28 +177,24 @@ def _channels(builder: Any, pixels: Any, count: int) -> list[Any]:
     return [_shuffle(builder, pixels, pixels, range(first, LANES * count, count)) for first in range(count)]
 
 
-def _transposed(builder: Any, pixels: Any) -> list[Any]:
-    """Four channels in twelve shuffles, which is half of what LLVM's own way takes on x86."""
-
-    def shuffled(first: Any, second: Any, order: Any) -> Any:
-        return _opaque(builder, _shuffle(builder, first, second, order))
-
-    def zipped(first: Any, second: Any, size: int) -> list[Any]:
-        order = [
-            side + at + byte for at in range(0, LANES, size) for side in (0, LANES) for byte in range(size)
-        ]
-        return [shuffled(first, second, order[:LANES]), shuffled(first, second, order[LANES:])]
-
-    by_channel = [4 * pixel + channel for channel in range(4) for pixel in range(4)]
-    quarters = [shuffled(pixels, pixels, range(first, first + LANES)) for first in range(0, 4 * LANES, LANES)]
-    a, b, c, d = (shuffled(quarter, quarter, by_channel) for quarter in quarters)
-    halves = zip(zipped(a, b, 4), zipped(c, d, 4), strict=True)
-    return [channel for left, right in halves for channel in zipped(left, right, 8)]
+def _narrowed(builder: Any, value: Any) -> Any:
+    """x86 multiplies only wide numbers, so there LLVM may keep them wide."""
+    narrow = builder.trunc(value, _U8.lowered)
+    return _by_processor(builder, _opaque(builder, narrow), narrow)
 
 
-def _or_transposed(builder: Any, channels: list[Any], pixels: Any) -> list[Any]:
-    both = zip(channels, _transposed(builder, pixels), strict=True)
-    return [_by_processor(builder, arm, x86) for arm, x86 in both]
+def _or_unpacked(builder: Any, channels: list[Any], pixels: Any) -> list[Any]:
+    """On x86, four channels come from masks and shifts, with a sixth of the shuffles of LLVM's own way."""
+    words = builder.bitcast(pixels, _I32.lowered)
+    pairs = [
+        _resize(builder, each, _I32, _U16)
+        for each in (words, builder.lshr(words, _I32.lowered([16] * LANES)))
+    ]
+    wide = [each for pair in pairs for each in (pair, builder.lshr(pair, _U16.lowered([8] * LANES)))]
+    return [
+        _by_processor(builder, arm, builder.trunc(x86, _U8.lowered))
+        for arm, x86 in zip(channels, wide, strict=True)
+    ]
 
 
 def _pixel_loader(count: int) -> Any:
@@ -206,7 +202,7 @@ def _pixel_loader(count: int) -> Any:
         pixels = _load(builder, address, ir.VectorType(ir.IntType(8), LANES * count))
         channels = _channels(builder, pixels, count)
         if count == 4:
-            return _or_transposed(builder, channels, pixels)
+            return _or_unpacked(builder, channels, pixels)
         return [_opaque(builder, channel) for channel in channels]  # or x86 can end up moving single bytes
 
     return instruction(emit, types.UniTuple(_U8, count), _ADDRESS)
@@ -217,7 +213,20 @@ def _store_pixels(builder: Any, address: Any, channels: Any) -> None:
     count = len(planes)
     halves = [_shuffle(builder, planes[k % count], planes[(k + 1) % count], range(2 * LANES)) for k in (0, 2)]
     order = [channel * LANES + lane for lane in range(LANES) for channel in range(count)]
-    _store(builder, address, _shuffle(builder, halves[0], halves[1], order))
+    pixels = _shuffle(builder, halves[0], halves[1], order)
+    _store(
+        builder, address, _by_processor(builder, pixels, _packed(builder, planes)) if count == 4 else pixels
+    )
+
+
+def _packed(builder: Any, channels: list[Any]) -> Any:
+    """Four channels are interleaved by shifts, since on x86 they are likely to be wide."""
+    r, g, b, a = (builder.zext(channel, _U16.lowered) for channel in channels)
+    low, high = (
+        builder.or_(one, builder.shl(other, _U16.lowered([8] * LANES))) for one, other in ((r, g), (b, a))
+    )
+    words = _shuffle(builder, low, high, [half * LANES + lane for lane in range(LANES) for half in (0, 1)])
+    return builder.bitcast(words, ir.VectorType(ir.IntType(8), 4 * LANES))
 
 
 def _gather(builder: Any, base: Any, offsets: Any) -> list[Any]:
@@ -226,12 +235,16 @@ def _gather(builder: Any, base: Any, offsets: Any) -> list[Any]:
         address = builder.add(base, builder.zext(builder.extract_element(offsets, lane), base.type))
         words = builder.insert_element(words, _load(builder, address, _INDEX), lane)
     channels = [channel for pair in _halves_of(builder, words) for channel in _bytes_of(builder, pair)]
-    return _or_transposed(builder, channels, builder.bitcast(words, ir.VectorType(ir.IntType(8), 4 * LANES)))
+    return _or_unpacked(builder, channels, builder.bitcast(words, ir.VectorType(ir.IntType(8), 4 * LANES)))
 
 
 def _bytes_of(builder: Any, pairs: Any) -> list[Any]:
     both = builder.bitcast(pairs, ir.VectorType(ir.IntType(8), 2 * LANES))
-    return [_opaque(builder, channel) for channel in _channels(builder, both, 2)]
+    x86 = [
+        builder.trunc(each, _U8.lowered) for each in (pairs, builder.lshr(pairs, _U16.lowered([8] * LANES)))
+    ]
+    sides = zip(_channels(builder, both, 2), x86, strict=True)
+    return [_opaque(builder, _by_processor(builder, *each)) for each in sides]
 
 
 def _halves_of(builder: Any, words: Any) -> list[Any]:
@@ -272,8 +285,7 @@ def _product(builder: Any, a: Any, b: Any) -> Any:
 
 def _over_255(builder: Any, value: Any) -> Any:
     rounded = builder.add(value, _U16.lowered([255] * LANES))
-    narrow = builder.trunc(builder.lshr(rounded, _U16.lowered([8] * LANES)), _U8.lowered)
-    return _by_processor(builder, _opaque(builder, narrow), narrow)  # x86 multiplies only wide numbers
+    return _narrowed(builder, builder.lshr(rounded, _U16.lowered([8] * LANES)))
 
 
 def _scaler(rounding: int) -> Any:
@@ -290,6 +302,8 @@ def _scaler(rounding: int) -> Any:
     return instruction(emit, _U16, _U16, _U16)
 
 
+narrowed = instruction(_narrowed, _U8, _U16)
+"""As `u8`, for bytes that are to be multiplied."""
 product = instruction(_product, _U16, _U8, _U8)
 over_255 = instruction(_over_255, _U8, _U16)
 """A product of bytes, at most 255 * 255, divided by 255: exactly for multiples of it, else within 1."""
@@ -302,6 +316,16 @@ plus = generic(2, lambda a, _: (a(a, a), _llvm("uadd.sat")))
 """A sum that stops at the largest value."""
 minus = generic(2, lambda a, _: (a(a, a), _llvm("usub.sat")))
 """A difference that stops at 0."""
+CHUNK = 4 * LANES
+
+
+def _add_chunk(builder: Any, target: Any, source: Any) -> None:
+    both = (_load(builder, at, ir.VectorType(ir.IntType(8), CHUNK)) for at in (target, source))
+    _store(builder, target, _llvm("uadd.sat")(builder, *both))
+
+
+add_chunk: Callable[[int, int], None] = instruction(_add_chunk, types.void, _ADDRESS, _ADDRESS)
+"""`add_chunk(target, source)`: `plus` on CHUNK bytes of memory, in the widest vectors that there are."""
 sqrt, floor, absolute = (instruction(_llvm(name), _F32, _F32) for name in ("sqrt", "floor", "fabs"))
 
 
