@@ -160,8 +160,12 @@ def _corner_color(frame: Frame, row: int, corner: int) -> int:
 
 @inline
 def is_solid(coloring: Coloring) -> bool:
-    corners = coloring.topleft & coloring.topright & coloring.bottomright & coloring.bottomleft
-    return coloring.kind == SOLID and corners == WHITE
+    return coloring.kind == SOLID and not _has_corners(coloring)
+
+
+@inline
+def _has_corners(coloring: Coloring) -> bool:
+    return coloring.topleft & coloring.topright & coloring.bottomright & coloring.bottomleft != WHITE
 
 
 @inline
@@ -181,9 +185,7 @@ def paint_quad(
 
     instance, paint = out.paints[out.paint_count], coloring.paint
     box = _paint_box(draw.batch, item, paint.span)
-    _map_corners(
-        space, coloring, box if coloring.kind == CORNERS else _char_box(draw.batch, item.shape), instance
-    )
+    _map_corners(draw.batch, item, space, coloring, box, instance)
     instance.kind = SOLID if coloring.kind == CORNERS else coloring.kind
     if instance.kind != SOLID:
         zoom = _map_paint(draw, space, paint, box, instance)
@@ -232,9 +234,19 @@ def _paint_box(batch: PackedBatch, item: LayeredShape, span: int) -> _PaintBox:
 
 
 @inline
-def _map_corners(space: QuadSpace, coloring: Coloring, box: _PaintBox, instance: PaintInstance) -> None:
-    instance.p, instance.p_x, instance.p_y = pull_back(space, Linear(-box.x / box.width, 1 / box.width, 0))
-    instance.q, instance.q_x, instance.q_y = pull_back(space, Linear(-box.y / box.height, 0, 1 / box.height))
+def _map_corners(
+    batch: PackedBatch, item: LayeredShape, space: QuadSpace, coloring: Coloring, box: _PaintBox,
+    instance: PaintInstance,
+) -> None:  # fmt: skip
+    """Those of a paint lie over its box, and those of an effect over the character's."""
+    p = q = (0.0, 0.0, 0.0)
+    if _has_corners(coloring):
+        x, y, width, height = box if coloring.kind == CORNERS else _char_box(batch, item.shape)
+        p, q = (
+            pull_back(space, Linear(-x / width, 1 / width, 0)),
+            pull_back(space, Linear(-y / height, 0, 1 / height)),
+        )
+    (instance.p, instance.p_x, instance.p_y), (instance.q, instance.q_x, instance.q_y) = p, q
     instance.topleft, instance.topright = coloring.topleft, coloring.topright
     instance.bottomright, instance.bottomleft = coloring.bottomright, coloring.bottomleft
 

@@ -13,7 +13,6 @@ def bin_quads(draw_list: DrawList, cache: MaskCache, scratch: Scratch, bands: Ba
     """Returns the room that the entries need, and fills them in if they have it."""
     count = _count_entries(draw_list, bands)
     if count + 2 * PREFETCH <= bands.room:
-        cache.used_before = cache.used
         _fill_entries(draw_list, cache, scratch, bands)
         for index in range(count, count + 2 * PREFETCH):
             bands.entries[index] = bands.entries[0]

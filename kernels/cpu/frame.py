@@ -1,7 +1,6 @@
 """A draw list is made ready for the threads. Most frames need only one, and so only this call."""
 
 from glyphfx.native.memory import LANES
-from glyphfx.native.records.atlas import Slot
 from glyphfx.native.records.cpu import (
     BAND,
     DRAWN,
@@ -15,11 +14,10 @@ from glyphfx.native.records.cpu import (
 from glyphfx.native.records.draw_list import DrawList
 from kernels.cpu.bands import take_bands
 from kernels.cpu.binning import bin_quads
+from kernels.cpu.cache import prepare_cache
 from kernels.language.functions import inline, kernel
-from kernels.language.memory import fill
 
 _PIXELS_PER_THREAD = 250_000  # with fewer to draw, waking a thread costs more than it saves
-_SLOT_SIZE = Slot.dtype.itemsize
 
 
 @kernel
@@ -32,9 +30,7 @@ def begin_frame(
     bands.ends_needed = band_count + 2
     if scratch.needed > scratch.room or bands.ends_needed > bands.end_room:
         return SHORT
-    if cache.full:  # the rest of that frame was sampled directly, and this one starts afresh
-        fill(cache.index.address, cache.index_size * _SLOT_SIZE, 0)
-        cache.count, cache.used, cache.full = 0, 0, False
+    prepare_cache(cache, 2 * draw_list.quad_count + draw_list.matte_count)  # a mask and a sprite for each
     bands.needed = bin_quads(draw_list, cache, scratch, bands)
     if bands.needed > bands.room:
         return SHORT

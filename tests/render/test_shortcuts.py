@@ -107,3 +107,17 @@ def test_a_blank_target_gets_what_one_with_hidden_colours_does(style):
     assert (hidden[inked] == blank[inked]).all()
     assert (hidden[~inked] == before[~inked]).all()
     assert not blank[~inked].any()
+
+
+def test_the_mask_cache_finds_all_its_masks_as_its_index_grows(monkeypatch):
+    monkeypatch.setattr(renderer, "_renderer", renderer._Renderer())
+    cache, texts = (
+        renderer._renderer._masks,
+        [Text(letter, plain(size=12)) for letter in "abcdefghijklmnopqrst"],
+    )
+    draws = [(text, (5 + x / 4, 5 + y / 4)) for text in texts for x in range(4) for y in range(4)]
+    for _ in range(2):
+        for text, place in draws:
+            drawn(text, (30, 30), place)
+        assert cache.count == len(draws)
+    assert 2 * cache.count <= cache.index_size <= 8 * cache.count

@@ -71,7 +71,7 @@ def _bands(ends: int, entries: int) -> Bands:
 def _mask_cache(budget: int) -> MaskCache:
     index = Table(Slot, 1 << max(1, (budget // _MASK_BYTES_PER_SLOT).bit_length() - 1))
     masks = Buffer[int](np.uint8, max(1, budget - len(index.bytes)))
-    return MaskCache(index=index, index_size=index.capacity, masks=masks, room=masks.capacity)
+    return MaskCache(index=index, index_room=index.capacity, masks=masks, room=masks.capacity)
 
 
 _renderer = _Renderer()

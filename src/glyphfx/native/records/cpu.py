@@ -70,7 +70,9 @@ class MaskCache(Record):
 
     index: Pointer[Slot]
     """From a quad's key to its mask's address."""
-    index_size: int
+    index_room: int
+    index_size: int = 1
+    """The slots in use. They grow with the count, since a frame waits on each page that it touches."""
     masks: Pointer[U8]
     room: int
     count: int = 0
