@@ -156,7 +156,7 @@ def make_quad(
 
     `moved` is a constant, by which a caller promises that the shape has only moved, and units are pixels.
     """
-    size, reach, place, exact = item.shape.size, _reach_of(item), placed.transform, item.flags & BOXES != 0
+    size, reach, place = item.shape.size, _reach_of(item), placed.transform
     if moved:
         place = Transform(1, 0, 0, 1, place.x, place.y)
     extent = (abs(place.xx) + abs(place.xy) + abs(place.yx) + abs(place.yy)) * (size + reach)
@@ -167,12 +167,8 @@ def make_quad(
         place, step = _at_step(place, 1.0, math.ceil(size * PHASES))
     elif view:
         density, margin = _magnification(view[0], draw.origin_x + place.x, draw.origin_y + place.y)
-    elif not placed.split and not (exact and abs(abs(place.xx) - 1) > 1e-6):
-        place, step = snap(place, size)
-        if draw.posed and not (step or exact):
-            place, deformation = _snap_deformed(place)
-        elif draw.posed and not (step or item.flags & PLATE):
-            place, deformation = _snap_sheared(place, item.shape)
+    elif not placed.split:
+        place, step, deformation = _snapped(draw, item, place)
     (xx, xy, yx, yy, _, _), upright = place, moved or step != 0
     if upright and item.shape.colored & PIXELATED:
         place = Transform(xx, xy, yx, yy, nearest(place.x), nearest(place.y))
@@ -183,16 +179,11 @@ def make_quad(
     as_is = draw.pixel or scale * density == 1
     shown = 1.0 if as_is else zoom_for(scale * density, size + reach, item.shape.colored != 0)
     zoom = _enlarged_zoom(item, scale * density, shown) if shown > 1 else shown
-    key = mix(mix(item.key, int(size * SIZE_STEPS)), int(zoom * 65536))
-    baked_grow = 0.0
-    if item.layer.adjustment:
-        level = nearest(item.layer.dilate * zoom / (2 * EDGE_SLACK))
-        key, baked_grow = mix(key, int(level)) if level else key, level * 2 * EDGE_SLACK / zoom
+    key, baked_grow = _field_key(item, zoom)
     row = look_up(atlas, key)
     if row < 0:
-        if _set_bounds(
-            draw, place, upright, _expected_ink(item), 2 + margin + _LOOSENESS * scale / zoom, quad
-        ):
+        fringe = 2 + margin + _LOOSENESS * scale / zoom
+        if _set_bounds(draw, place, upright, _expected_ink(item), fringe, quad):
             add_miss(atlas, key, draw.number, item.row, item.layer.bake_key, zoom, baked_grow, 0, item.blur)
         return hidden()
 
@@ -201,10 +192,7 @@ def make_quad(
     fringe = 0.5 * (field.spread > 0)
     if not upright:  # a squashed shape's edges are softer along its length
         fringe *= max(1.0, field.spread * scale / quad.gain)
-    quad.threshold = 0.5
-    out = _adjust(item.layer, field, baked_grow, quad) if item.layer.adjustment else 0.0
-    ink = Extent(field.left - out, field.top - out, field.right + out, field.bottom + out)
-    ink = _distorted(ink, item)
+    ink = _set_edge(item, field, baked_grow, quad)
     if not _set_bounds(draw, place, upright, ink, fringe + margin, quad):
         return hidden()
 
@@ -219,6 +207,35 @@ def make_quad(
         pull_back(space, placed.side) if placed.split and not moved else (1.0, 0.0, 0.0)
     )
     return space
+
+
+@inline
+def _snapped(draw: PlacedDraw, item: LayeredShape, place: Transform) -> tuple[Transform, int, int]:
+    """With the number of its step if it is upright, or of its deformation if that comes round again."""
+    exact, step, deformation = item.flags & BOXES != 0, 0, 0
+    if not (exact and abs(abs(place.xx) - 1) > 1e-6):
+        place, step = snap(place, item.shape.size)
+        if draw.posed and not (step or exact):
+            place, deformation = _snap_deformed(place)
+        elif draw.posed and not (step or item.flags & PLATE):
+            place, deformation = _snap_sheared(place, item.shape)
+    return place, step, deformation
+
+
+@inline
+def _field_key(item: LayeredShape, zoom: float) -> tuple[int, float]:
+    """And the pixels by which that field's edge is baked further out."""
+    key = mix(mix(item.key, int(item.shape.size * SIZE_STEPS)), int(zoom * 65536))
+    level = nearest(item.layer.dilate * zoom / (2 * EDGE_SLACK)) if item.layer.adjustment else 0.0
+    return (mix(key, int(level)), level * 2 * EDGE_SLACK / zoom) if level else (key, 0.0)
+
+
+@inline
+def _set_edge(item: LayeredShape, field: Field, baked_grow: float, quad: Quad) -> Extent:
+    """Sets the quad's threshold, and gives how far its ink then reaches."""
+    quad.threshold = 0.5
+    out = _adjust(item.layer, field, baked_grow, quad) if item.layer.adjustment else 0.0
+    return _distorted(Extent(field.left - out, field.top - out, field.right + out, field.bottom + out), item)
 
 
 @routine

@@ -49,6 +49,7 @@ def matte_memory(scratch: Scratch) -> Address:
 @inline
 def area_of(scratch: Scratch, left: int, top: int, right: int, bottom: int) -> Area:
     pitch, planes = whole_lanes(right - left) + LANES, scratch.planes.address + _AREA * scratch.plane_size
+    pitch += LANES * (pitch % 512 == 0)  # or its rows and planes would share a few sets of the cache
     size = pitch * (bottom - top) + 2 * LANES
     return Area(left, top, right - left, bottom - top, pitch, size, planes + 2 * LANES)
 

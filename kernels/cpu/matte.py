@@ -1,4 +1,4 @@
-"""A quad's mattes cut its tile and colour its paint, by the formula in `MatteInstance`."""
+"""A quad's mattes cut its tile or fade it, by the formula in `MatteInstance`."""
 
 import math
 
@@ -7,10 +7,8 @@ from glyphfx.native.records.atlas import PATTERN_BORDER, AtlasTables
 from glyphfx.native.records.cpu import Scratch
 from glyphfx.native.records.draw_list import CUTS, FADES, DrawList, MatteInstance, Quad
 from kernels.batching.mattes import mattes_of, ramp_over_quad
-from kernels.colors import Channels, channels
-from kernels.cpu.area import Area, matte_memory, paint_memory, tile_memory
-from kernels.cpu.paint import TilePaint, paint_at, put_paint, varied_paint
-from kernels.cpu.tiles import Tile, last_of
+from kernels.cpu.area import Area, matte_memory, tile_memory
+from kernels.cpu.tiles import Tile
 from kernels.language.functions import inline, leading_zeros, outlined
 from kernels.language.lanes import (
     Lanes,
@@ -20,13 +18,9 @@ from kernels.language.lanes import (
     gather_4_channels,
     i32,
     linear,
-    load_4_vectors,
     load_u8,
     load_u16,
     minus,
-    over_255,
-    plus,
-    product,
     scaled_down,
     store,
     times,
@@ -34,14 +28,11 @@ from kernels.language.lanes import (
     u16,
     whole_lanes,
 )
-from kernels.language.memory import Address, copy, fill, prefetch
+from kernels.language.memory import Address, fill, prefetch
 
 _WHOLE = 32767  # a value of 1, so that any depth fits in 16 bits
-_BAND_END = 3 * 255
-_Slope = tuple[Lanes, Lanes, Lanes]
+Slope = tuple[Lanes, Lanes, Lanes]
 """From depth to a number of steps: the depth of the last, a shift, and a factor over 65536."""
-_Band = tuple[tuple[Channels, Channels, Channels], _Slope, _Slope, bool, bool]
-"""Its colours, its slope, that of its start; whether that start is feathered, and whether it is opaque."""
 
 
 @outlined
@@ -76,7 +67,7 @@ def cut_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> T
             for plane in range(planes):
                 source, out = tile.start + plane * tile.plane_size, tile_memory(scratch) + plane * size
                 _multiply(draw_list.atlas, draw_list.mattes[index], quad, tile, source, tile.pitch, out)
-            tile = _in_scratch(tile, scratch)
+            tile = in_scratch(tile, scratch)
     return tile
 
 
@@ -91,77 +82,6 @@ def tile_opacities(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch
                 fill(out, tile.width * tile.height, 255)
             _multiply(draw_list.atlas, draw_list.mattes[index], quad, tile, out, tile.width, out)
     return out
-
-
-@outlined
-def band_paint(draw_list: DrawList, quad: Quad, tile: Tile, paint: TilePaint, scratch: Scratch) -> TilePaint:
-    """The paint, under each matte's band."""
-    out = varied_paint(tile, paint_memory(scratch))
-    for index in range(*mattes_of(quad)):
-        if draw_list.mattes[index].edge:
-            matte = draw_list.mattes[index]
-            # The usual band gets a loop of its own, with its colours' alphas left out.
-            if matte.values and _is_opaque(matte):
-                _paint_band(draw_list.atlas, matte, quad, tile, paint, out, True)
-            else:
-                _paint_band(draw_list.atlas, matte, quad, tile, paint, out, False)
-            paint = out
-    return paint
-
-
-@inline
-def _paint_band(
-    atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, paint: TilePaint, out: TilePaint,
-    usual: bool,
-) -> None:  # fmt: skip
-    band, front, left, top = _band_of(matte, usual), _front(matte), tile.x - quad.left, tile.y - quad.top
-    pitch, end = 2 * whole_lanes(quad.right - quad.left), _band_end(band)
-    # Backwards, since a paint that was stored once lies at the start of the same memory.
-    for x in range(tile.width - LANES, -1, -LANES):
-        values, rows = matte.values + top * pitch + 2 * (left + x), 0
-        for y in range(tile.height - 1, -1, -1):
-            put_paint(paint_at(out, x, y), load_4_vectors(paint_at(paint, x, y)))
-            coverage = load_u8(tile.start + y * tile.pitch + x)
-            if usual:
-                short = minus(end, minus(front, load_u16(values + y * pitch)))
-                coverage = min(u8(min(short, 255)), coverage)
-            rows = rows << 1 | int(any_set(coverage))
-        while rows:
-            y, rows = last_of(rows)
-            if usual:
-                depth = minus(front, load_u16(values + y * pitch))
-            else:
-                depth = _depth(atlas, matte, quad, tile, x, y)
-            along = _along(band, depth)
-            if usual or any_set(u8(min(_BAND_END - along, 255))):
-                _mix_paint(paint_at(out, x, y), _band_color(band, along, depth))
-
-
-@inline
-def _mix_paint(at: Address, band: Channels) -> None:
-    (r, g, b, a), (red, green, blue, share) = load_4_vectors(at), band
-    r, g = over_255(product(r, 255 - share) + red), over_255(product(g, 255 - share) + green)
-    put_paint(at, (r, g, over_255(product(b, 255 - share) + blue), a))
-
-
-@outlined
-def band_tile(draw_list: DrawList, quad: Quad, tile: Tile, scratch: Scratch) -> Tile:
-    """A field with colours, under each matte's band."""
-    out, size = tile_memory(scratch), tile.width * tile.height
-    for row in range(4 * tile.height if tile.start != out else 0):
-        source = tile.start + row // tile.height * tile.plane_size + row % tile.height * tile.pitch
-        copy(out + row * tile.width, source, tile.width)
-    for index in range(*mattes_of(quad)):
-        matte = draw_list.mattes[index]
-        for y in range(tile.height if matte.edge else 0):
-            for x in range(0, tile.width, LANES):
-                at = out + y * tile.width + x
-                band, depth = _band_of(matte, False), _depth(draw_list.atlas, matte, quad, tile, x, y)
-                r, g, b, share = _band_color(band, _along(band, depth), depth)
-                for plane, level in (at + size, r), (at + 2 * size, g), (at + 3 * size, b):
-                    mixed = plus(times(load_u8(plane), 255 - share), times(over_255(level), load_u8(at)))
-                    store(plane, min(mixed, load_u8(at)))
-    return _in_scratch(tile, scratch)
 
 
 @inline
@@ -180,7 +100,7 @@ def _reached_rows(matte: MatteInstance, quad: Quad, tile: Tile) -> Tile:
 
 
 @inline
-def _in_scratch(tile: Tile, scratch: Scratch) -> Tile:
+def in_scratch(tile: Tile, scratch: Scratch) -> Tile:
     _, _, _, x, y, width, height, inked = tile
     return Tile(tile_memory(scratch), width, width * height, x, y, width, height, inked)
 
@@ -191,8 +111,8 @@ def _multiply(
     source: Address, pitch: int, out: Address,
 ) -> None:  # fmt: skip
     slope, front, left, top = (
-        _slope(matte.softness, 255),
-        _front(matte),
+        slope_of(matte.softness, 255),
+        front_of(matte),
         tile.x - quad.left,
         tile.y - quad.top,
     )
@@ -201,7 +121,7 @@ def _multiply(
         values = matte.values + top * row + 2 * left
         for x in range(0, tile.width, LANES):
             for y in range(tile.height):
-                shown = u8(_steps(slope, minus(front, load_u16(values + y * row + 2 * x))))
+                shown = u8(steps_at(slope, minus(front, load_u16(values + y * row + 2 * x))))
                 store(out + y * tile.width + x, times(load_u8(source + y * pitch + x), shown))
     elif matte.field < 0 and not matte.snaps:
         gain = 255 / matte.softness
@@ -220,88 +140,38 @@ def _multiply(
             for x in range(0, tile.width, LANES):
                 coverage = load_u8(source + y * pitch + x)
                 if any_set(coverage):
-                    shown = u8(_steps(slope, minus(front, _sampled(atlas, matte, left + x, top + y))))
+                    shown = u8(steps_at(slope, minus(front, _sampled(atlas, matte, left + x, top + y))))
                     coverage = times(coverage, shown)
                 store(out + y * tile.width + x, coverage)
 
 
 @inline
-def _front(matte: MatteInstance) -> Lanes:
+def front_of(matte: MatteInstance) -> Lanes:
     return u16(int(min(matte.front * _WHOLE + 0.5, 65535.0)))
 
 
 @inline
-def _slope(length: float, steps: int) -> _Slope:
+def slope_of(length: float, steps: int) -> Slope:
     last = int(min(max(length * _WHOLE + 0.5, 1.0), 65535.0))
     shift = leading_zeros(last) - 48  # until its top bit is set
     return u16(last), u16(shift), u16(math.ceil(steps * 65536 / (last << shift)))
 
 
 @inline
-def _steps(slope: _Slope, depth: Lanes) -> Lanes:
+def steps_at(slope: Slope, depth: Lanes) -> Lanes:
     last, shift, factor = slope
     return scaled_down(min(depth, last) << shift, factor)
 
 
 @inline
-def _is_opaque(matte: MatteInstance) -> bool:
-    return (matte.color_0 & matte.color_1 & matte.color_2) >> 24 == 255 and matte.mode != 0
-
-
-@inline
-def _band_of(matte: MatteInstance, opaque: bool) -> _Band:
-    colors = channels(matte.color_0), channels(matte.color_1), channels(matte.color_2)
-    feathered = not opaque and matte.mode == 0
-    return (
-        colors,
-        _slope(matte.edge, _BAND_END),
-        _slope(matte.softness, 255),
-        feathered,
-        opaque or _is_opaque(matte),
-    )
-
-
-@inline
-def _along(band: _Band, depth: Lanes) -> Lanes:
-    """255 for each colour that it has passed."""
-    _, slope, start, feathered, _ = band
-    return _steps(slope, depth if feathered else minus(depth, start[0]))
-
-
-@inline
-def _band_end(band: _Band) -> Lanes:
-    """The depth from which one that is not feathered is clear."""
-    return plus(band[1][0], band[2][0])
-
-
-@inline
-def _band_color(band: _Band, along: Lanes, depth: Lanes) -> Channels:
-    """Its colour times its alpha, in 16 bits; and that alpha."""
-    (first, second, third), _, start, feathered, opaque = band
-    one, two = u8(min(along, 255)), u8(min(minus(along, u16(255)), 255))
-    a, b, c = 255 - one, one - two, two - u8(minus(along, u16(510)))
-    if not opaque:
-        shown = u8(_steps(start, depth)) if feathered else u8(255)
-        a, b = times(a, times(first[3], shown)), times(b, times(second[3], shown))
-        c = min(times(c, times(third[3], shown)), minus(255 - a, b))
-        b = min(b, 255 - a)
-    return (
-        product(first[0], a) + product(second[0], b) + product(third[0], c),
-        product(first[1], a) + product(second[1], b) + product(third[1], c),
-        product(first[2], a) + product(second[2], b) + product(third[2], c),
-        a + b + c,
-    )
-
-
-@inline
-def _depth(atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, x: int, y: int) -> Lanes:
+def depth_of(atlas: AtlasTables, matte: MatteInstance, quad: Quad, tile: Tile, x: int, y: int) -> Lanes:
     """For the vector that starts (x, y) from the tile's top left."""
     x, y = x + tile.x - quad.left, y + tile.y - quad.top
     if matte.values:
         return minus(
-            _front(matte), load_u16(matte.values + 2 * (y * whole_lanes(quad.right - quad.left) + x))
+            front_of(matte), load_u16(matte.values + 2 * (y * whole_lanes(quad.right - quad.left) + x))
         )
-    return minus(_front(matte), _sampled(atlas, matte, x, y))
+    return minus(front_of(matte), _sampled(atlas, matte, x, y))
 
 
 @inline

@@ -6,7 +6,8 @@ from glyphfx.native.record import Pointer
 from glyphfx.native.records.cpu import PREFETCH, BandEntry, MaskCache, Scratch
 from glyphfx.native.records.draw_list import ADDITIVE, FLAT, FRONT, SOURCE_OVER, DrawList, Quad
 from kernels.cpu.area import Area
-from kernels.cpu.matte import band_paint, band_tile, cut_tile, prefetch_values, tile_opacities
+from kernels.cpu.matte import cut_tile, prefetch_values, tile_opacities
+from kernels.cpu.matte_band import band_paint, band_tile
 from kernels.cpu.merge import (
     merge_added,
     merge_added_flash,

@@ -229,11 +229,16 @@ def _packed(builder: Any, channels: list[Any]) -> Any:
     return builder.bitcast(words, ir.VectorType(ir.IntType(8), 4 * LANES))
 
 
-def _gather(builder: Any, base: Any, offsets: Any) -> list[Any]:
-    words = _I32.lowered(None)
+def _gathered(builder: Any, base: Any, offsets: Any, element: Any) -> Any:
+    vector = ir.VectorType(element, LANES)(None)
     for lane in map(_INDEX, range(LANES)):
         address = builder.add(base, builder.zext(builder.extract_element(offsets, lane), base.type))
-        words = builder.insert_element(words, _load(builder, address, _INDEX), lane)
+        vector = builder.insert_element(vector, _load(builder, address, element), lane)
+    return vector
+
+
+def _gather(builder: Any, base: Any, offsets: Any) -> list[Any]:
+    words = _gathered(builder, base, offsets, _INDEX)
     channels = [channel for pair in _halves_of(builder, words) for channel in _bytes_of(builder, pair)]
     return _or_unpacked(builder, channels, builder.bitcast(words, ir.VectorType(ir.IntType(8), 4 * LANES)))
 
@@ -266,10 +271,7 @@ gather_4_channels: Callable[[int, Lanes], tuple[Lanes, Lanes, Lanes, Lanes]] = i
 
 
 def _gather_pairs(builder: Any, base: Any, offsets: Any) -> list[Any]:
-    pairs = ir.VectorType(ir.IntType(64), LANES)(None)
-    for lane in map(_INDEX, range(LANES)):
-        address = builder.add(base, builder.zext(builder.extract_element(offsets, lane), base.type))
-        pairs = builder.insert_element(pairs, _load(builder, address, ir.IntType(64)), lane)
+    pairs = _gathered(builder, base, offsets, ir.IntType(64))
     return _channels(builder, builder.bitcast(pairs, ir.VectorType(ir.FloatType(), 2 * LANES)), 2)
 
 

@@ -237,6 +237,14 @@ def test_triangles_that_unite_follow_the_formulas(tags, fill, layers):
     assert np.count_nonzero(quads["unites"] * quads["side_x"]) > 20
 
 
+@pytest.mark.parametrize(
+    ("angle", "scale"), [(45, 0.71), (45, 0.70), (135, 1), (-90, 0.51), (200, (1, -0.8)), (7, 2.7)]
+)
+def test_turned_text_follows_the_formulas_on_both_sides_of_the_largest_window(angle, scale):
+    text = Text("g.W", Style(size=80, layers=[Glow(2, "white"), Outline(3, "red")]))
+    assert_follows(lambda canvas: canvas.draw(text, (75, 70), anchor="center", angle=angle, scale=scale))
+
+
 def assert_follows(draw):
     frame = np.tile(np.array([40, 90, 20, 160], np.uint8), (HEIGHT, WIDTH, 1))
     references = [Reference(frame / 255, half) for half in (0.499, 0.501)]  # a tie can fall either way
