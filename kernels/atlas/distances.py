@@ -78,9 +78,10 @@ def _approach_all(
 ) -> None:
     """Each segment measures a rectangle, which holds all the texels that can be nearest to it."""
     line, back, widest = _line(edge[0], scale), math.inf, max(left, right)
+    ahead = _line(edge[min(1, count - 1)], scale)  # a turn early, so that nothing waits for its square root
     for index in range(count):
         this, following = edge[index], edge[min(index + 1, count - 1)]
-        onward, fore = _line(following, scale), math.inf
+        onward, fore, ahead = ahead, math.inf, _line(edge[min(index + 2, count - 1)], scale)
         if this.x1 == following.x0 and this.y1 == following.y0:
             fore = _flare(line, onward, left, right)
         if max(back, fore) < math.inf:

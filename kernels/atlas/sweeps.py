@@ -42,10 +42,13 @@ def sweep(task: SweepTask, way: Way, face: Grid, out: Grid, spare: Address) -> N
     for row in range(0, out.height, _BLOCK):
         for column in range(0, out.width, _BLOCK):
             first, last = _probe(task, way, face, out.x + column - face.x, out.y + row - face.y, spare)
+            depth = f32(first * task.band)
             if first <= last:
-                depth = _depth(task, way, face, _rays(way, face, out, column, row), first, last)
-            else:
-                depth = f32(first * task.band)
+                rays = _rays(way, face, out, column, row)
+                if way.shrink:  # with these as constants, each way gets loops of its own
+                    depth = _depth(task, face, rays, first, last, True)
+                else:
+                    depth = _depth(task, face, rays, first, last, False)
             _store_block(depth, out, column, row, spare)
     if task.thin:
         _deepen(as_f32(out.address), out.width, out.height, task.band)
@@ -130,29 +133,32 @@ def _least(values: Lanes, spare: Address) -> float:
 
 
 @inline
-def _depth(task: SweepTask, way: Way, face: Grid, rays: _Rays, first: float, last: float) -> Lanes:
+def _depth(task: SweepTask, face: Grid, rays: _Rays, first: float, last: float, converges: bool) -> Lanes:
     """Long strides find most of the greatest depth, so that the careful ones can skip all that is less."""
     x, y, ux, uy, whole, phase, taper = rays
     start = max(min(whole / 2, task.inset), floor((whole * first + phase) / _STEP) * _STEP - phase)
-    best, caution, length = f32(-task.band), 1 / (1 + task.band * taper), max(whole * last, start)
-    for careful in range(2):
-        along, possible, rising = start, f32(-math.inf), f32(-math.inf)
-        while True:
-            value, scale = _sample(face, x + along * ux, y + along * uy), 1 + along * taper
-            best = max(best, value / scale if way.shrink else value)
-            possible = max(possible, (rising + value) / 2)  # the most that a stride can have passed over
-            if not any_positive(min(length - along, task.band - best)):
-                break
-            if careful:
-                far_from_edge = (absolute(value) - 1) / 2  # where a rougher distance will do
-                stride = max((best * scale - value) * caution, far_from_edge)
-            else:
-                stride = max(task.band - value, 1) * 1.2
-            onward = min(_next(phase, along, stride), length)
-            along, rising = onward, value + (onward - along)
-        if not any_positive(min(task.band - best, possible - min(best, best * scale))):
+    band, stop = task.band, max(whole * last, start)
+    along, best, possible, rising = start, f32(-band), f32(-math.inf), f32(-math.inf)
+    while True:
+        value, scale = _sample(face, x + along * ux, y + along * uy), 1 + along * taper
+        best = max(best, value / scale if converges else value)
+        possible = max(possible, (rising + value) / 2)  # the most that a stride can have passed over
+        if not any_positive(min(stop - along, band - best)):
             break
-    return best
+        onward = min(_next(phase, along, max(band - value, 1) * 1.2), stop)
+        along, rising = onward, value + (onward - along)
+    if not any_positive(min(band - best, possible - min(best, best * scale))):
+        return best
+
+    along, caution = start, 1 / (1 + band * taper)
+    while True:
+        value, scale = _sample(face, x + along * ux, y + along * uy), 1 + along * taper
+        best = max(best, value / scale if converges else value)
+        if not any_positive(min(stop - along, band - best)):
+            return best
+        clear = (best * scale - value) * caution if converges else best - value
+        far_from_edge = absolute(value) * 0.5 - 0.5  # where a rougher distance will do
+        along = min(_next(phase, along, max(clear, far_from_edge)), stop)
 
 
 @inline

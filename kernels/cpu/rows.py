@@ -30,7 +30,9 @@ from kernels.language.lanes import (
     u8,
     where_positive,
 )
-from kernels.language.memory import Address
+from kernels.language.memory import Address, prefetch
+
+_MOST_PREFETCHED, _CACHE_LINE = 1 << 15, 64  # bytes
 
 
 @inline
@@ -45,6 +47,9 @@ def reads_rows(sampler: Sampler) -> bool:
 
 @outlined
 def sample_rows(sampler: Sampler, box: Rect) -> None:
+    if sampler.field.size <= _MOST_PREFETCHED:  # columns of vectors would wait for each row in turn
+        for at in range(sampler.texels, sampler.texels + sampler.field.size, _CACHE_LINE):
+            prefetch(at)
     y = box.y
     while y < box.y + box.height:
         strip = Rect(box.x, y, box.width, min(box.y + box.height - y, STRIP - (y & (STRIP - 1))))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -38,16 +39,17 @@ def bake_missing(baker: Baker, recording: Recording, misses: NDArray[np.void], s
             )
             _add_paint(baker.atlas, miss, paint)
     jobs = _jobs(recording, misses[misses["shape"] >= 0])
-    spent += sum([keys.cost(shape.ink) for shape, keys, _ in jobs])
+    jobs.sort(key=itemgetter(0))  # threads end together if they start with the largest
+    spent += sum(map(itemgetter(0), jobs))
     FRAME_BAKING.check(round(spent))
     while jobs:  # each shape, with its picture, is let go before the next
-        baker.add(*jobs.pop())
+        baker.add(*jobs.pop()[1:])
     baker.finish()
     return spent
 
 
-def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[Shape, KeySet, list[int]]]:
-    """One for each shape and zoom, so that all of a glyph's layers share the work of measuring it."""
+def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[float, Shape, KeySet, list[int]]]:
+    """One for each shape and zoom, with its cost, so that a glyph's layers share the work of measuring it."""
     groups: dict[tuple[int, int, float], dict[int, _Wanted]] = defaultdict(dict)
     places, wanted = _columns(misses, "draw", "shape", "zoom"), _columns(misses, "wanted", "grow", "blur")
     for place, key, field in zip(places, misses["key"].tolist(), wanted, strict=True):
@@ -61,7 +63,8 @@ def _jobs(recording: Recording, misses: NDArray[np.void]) -> list[tuple[Shape, K
         if not (keys := known.get(name)):
             each = (batch.plan.bake_keys[key].grown(grow).blurred(blur) for key, grow, blur in group.values())
             keys = known[name] = key_set(tuple(each), zoom)
-        jobs.append((shape, keys.bounded(*shape.place) if keys.converging else keys, list(group)))
+        keys = keys.bounded(*shape.place) if keys.converging else keys
+        jobs.append((keys.cost(shape.ink), shape, keys, list(group)))
     return jobs
 
 
