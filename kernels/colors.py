@@ -2,7 +2,7 @@
 
 from glyphfx.native.records.draw_list import WHITE
 from kernels.language.functions import inline
-from kernels.language.lanes import Lanes, u8
+from kernels.language.lanes import Lanes, repeated
 
 Channels = tuple[Lanes, Lanes, Lanes, Lanes]
 
@@ -21,4 +21,4 @@ def tinted(color: int, tint: int) -> int:
 @inline
 def channels(color: int) -> Channels:
     """The colour in every lane."""
-    return u8(color), u8(color >> 8), u8(color >> 16), u8(color >> 24)
+    return repeated(color), repeated(color >> 8), repeated(color >> 16), repeated(color >> 24)

@@ -19,6 +19,7 @@ from kernels.language.lanes import (
     minus,
     plus,
     product,
+    repeated,
     store,
     times,
     u8,
@@ -196,8 +197,8 @@ def _merge_painted(
             colors = paint.start + column * paint.step + row * paint.pitch
             if opacities:
                 shown = load_u8(opacities + row * tile.width + column * LANES)
-                opacity = times(u8(quad.opacity), shown)
-                knockout = times(u8(quad.knockout), u8(min(product(shown, u8(8)), 255)))
+                opacity = times(repeated(quad.opacity), shown)
+                knockout = times(repeated(quad.knockout), u8(min(product(shown, u8(8)), 255)))
             coverage, before, taken = load_u8(source) & keep, load_u8(merged + at), load_u8(above + at)
             if flags & OUTSIDE:
                 taken = plus(taken, minus(times(opacity, load_u8(cut + at)), load_u8(filled + at)))

@@ -30,6 +30,7 @@ from kernels.language.lanes import (
     load_u8,
     over_255,
     product,
+    repeated,
     sqrt,
     store,
     times,
@@ -118,7 +119,7 @@ def _color_of(rows: RowColors, row: int) -> Address:
 @inline
 def row_color(rows: RowColors, row: int) -> Channels:
     color = as_u8(_color_of(rows, row))
-    return u8(color[0]), u8(color[1]), u8(color[2]), u8(color[3])
+    return repeated(color[0]), repeated(color[1]), repeated(color[2]), repeated(color[3])
 
 
 @inline

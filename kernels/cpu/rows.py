@@ -25,6 +25,7 @@ from kernels.language.lanes import (
     load_u16,
     minus,
     plus,
+    repeated,
     split_u16,
     store,
     u8,
@@ -83,7 +84,7 @@ def _add_samples(sampler: Sampler, strip: Rect, plane: int, number: int) -> None
             at_v, to = v + y * per_row, out + y * pitch + x
             if 0 <= at_v >> 16 < rows - 1:
                 corners = _texels(texels + 2 * ((at_v >> 16) * columns + first + x * stride), stride)
-                coverage = coverage_of(corners, across, u8((at_v >> 9) & kept), contrast, contrast.bits)
+                coverage = coverage_of(corners, across, repeated((at_v >> 9) & kept), contrast, contrast.bits)
                 store(to, plus(load_u8(to), where_positive(within, coverage, u8(0))))
 
 

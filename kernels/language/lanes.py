@@ -147,6 +147,8 @@ def _converter(target: _Vector) -> Callable[[Any], Lanes]:
 
 # A vector converted, dropping the fraction or the high bits; or a number in every lane.
 u8, u16, i32, f32 = map(_converter, (_U8, _U16, _I32, _F32))
+repeated = instruction(lambda builder, byte: _opaque(builder, _splat(builder, byte)), _U8, types.uint8)
+"""As `u8` of a number, for a factor that changes in a loop. SSE would widen that one lane at a time."""
 nearest_u16 = instruction(_nearest, _U16, _F32)
 """Floats from 0 to 65535, rounded."""
 
