@@ -19,12 +19,12 @@ from kernels.batching.mattes import add_mattes
 from kernels.batching.overlaps import Unit, unit_before
 from kernels.batching.paints import coloring_of, paint_quad
 from kernels.batching.particles import add_particles
-from kernels.batching.placing import PlacedDraw, PlacedShape, place_shape
+from kernels.batching.placing import PlacedDraw, PlacedShape, place_shape, stretch_of
 from kernels.batching.plates import place_plate, plate_bends, plate_motion, unknown_motion
 from kernels.batching.quad_cache import QuadKey, copy_quad, keep_quad, quad_key, slot_for
 from kernels.batching.quads import LayeredShape, QuadSpace, hidden, make_quad, next_quad
-from kernels.batching.ribbons import bends, joints_of, place_rule, unknown_joints
-from kernels.language.functions import inline, routine
+from kernels.batching.ribbons import band_of, bends, is_straight, joints_of, place_band, unknown_joints
+from kernels.language.functions import inline, outlined, routine
 
 
 @inline
@@ -74,7 +74,38 @@ def _add_rare_quads(frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars:
     if draw.options.particle_count:
         row = _shapes_of(draw.batch, planned, chars)[0]
         return add_particles(frame, draw, _layered_shape(draw.batch, planned, row), out)
+    if planned.flags & (BOXES | PLATE) == BOXES:
+        return _add_ribbons(frame, draw, planned, chars, out)
     return _add_quads(frame, draw, planned, chars, out, True)
+
+
+@outlined
+def _add_ribbons(frame: Frame, draw: PlacedDraw, planned: PlannedPass, chars: Unit, out: DrawList) -> bool:
+    """From the first character on, since each piece reaches under the one before."""
+    if out.dropped + out.atlas.miss_count > out.most_shapes:
+        return False
+    (row, stop), translucent = _shapes_of(draw.batch, planned, chars), False
+    alters, joints = draw.posed and bool(frame.channels), unknown_joints()
+    while row < stop:
+        item = _shape_at(frame, draw, planned, row, alters)
+        row += 1 + stretch_of(draw, row).parts
+        if not item.layer.bake_key:
+            continue
+        if not (draw.posed and bends(frame, draw, item.shape, item.row)):
+            placed = place_shape(frame, draw, item.layer, item.shape, 0, False)
+            translucent |= _add_quad(frame, draw, planned, item, placed, chars.lift, out, True)
+            continue
+        joints = joints_of(frame, draw, item, joints)
+        band = band_of(frame, draw, item, joints)
+        if row > item.row + 1 and not is_straight(frame, draw, item, joints, band):
+            row = item.row + 1
+            continue
+        for triangle in range(2):
+            placed = place_band(frame, draw, item, band, triangle)
+            translucent |= _add_quad(frame, draw, planned, item, placed, chars.lift, out, True)
+            if not placed.split:
+                break
+    return translucent and planned.flags & FACE != 0
 
 
 @inline
@@ -85,26 +116,18 @@ def _add_quads(
     if out.dropped + out.atlas.miss_count > out.most_shapes:
         return False
     (first, stop), translucent = _shapes_of(draw.batch, planned, chars), False
-    rules = rare and planned.flags & (BOXES | PLATE) == BOXES  # each piece reaches under the one before
     plates, on_path = rare and draw.posed and planned.flags & PLATE != 0, rare and draw.options.path >= 0
-    alters, motion, joints = rare and draw.posed and bool(frame.channels), unknown_motion(), unknown_joints()
-    for row in range(first, stop, 1) if rules else range(stop - 1, first - 1, -1):
-        item = (
-            _altered_shape(frame, draw, planned, row) if alters else _layered_shape(draw.batch, planned, row)
-        )
+    alters, motion = rare and draw.posed and bool(frame.channels), unknown_motion()
+    for row in range(stop - 1, first - 1, -1):
+        item = _shape_at(frame, draw, planned, row, alters)
         if plates and item.shape.char != motion.char:  # a plate's pieces share it
             motion = plate_motion(frame, draw, item.shape, row)
         if not item.layer.bake_key or (alters and item.shape.id < 0):
             continue
-        bent = rules and draw.posed and bends(frame, draw, item.shape, row)
-        if bent:
-            joints = joints_of(frame, draw, item, joints)
         triangle, triangles = 0, 1
         while triangle < triangles:
             if plates:
                 placed = place_plate(frame, draw, item, motion, triangle)
-            elif bent:
-                placed = place_rule(frame, draw, item, joints, triangle)
             else:
                 placed = place_shape(frame, draw, item.layer, item.shape, triangle, on_path)
             translucent |= _add_quad(frame, draw, planned, item, placed, chars.lift, out, rare)
@@ -180,7 +203,10 @@ def _layered_shape(batch: PackedBatch, planned: PlannedPass, row: int) -> Layere
 
 
 @inline
-def _altered_shape(frame: Frame, draw: PlacedDraw, planned: PlannedPass, row: int) -> LayeredShape:
+def _shape_at(frame: Frame, draw: PlacedDraw, planned: PlannedPass, row: int, alters: bool) -> LayeredShape:
+    """If effects have set channels, it is altered by them."""
+    if not alters:
+        return _layered_shape(draw.batch, planned, row)
     swapped = _layered_shape(draw.batch, planned, swapped_row(frame, draw, planned.flags, row))
     return altered(frame, draw, swapped)
 

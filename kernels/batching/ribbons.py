@@ -1,7 +1,8 @@
 """The pieces of an underline, a strike or a highlight bend into one ribbon.
 
 A point of the ribbon follows a blend of its own character's pose and its neighbours'. The weights are those
-of a quadratic spline with a knot between each two characters, so the ribbon has no kink.
+of a quadratic spline with a knot between each two characters, so the ribbon has no kink. Each character has
+a piece of its whole width, and after that the same in shorter parts, for frames in which it curves too much.
 
 Here x is along the line and y across it, so in a column the two change places.
 """
@@ -31,6 +32,8 @@ from kernels.language.records import struct
 _TAUT, _TORN = 0.45, 0.75  # em between two characters' ends, at which their ribbon starts to part, and has
 _FAN = 0.3  # em; further from a tight curve, its pieces would cross
 _SQUEEZED, _FOLDED = 0.45, 0.75  # shares of its length lost at a joint; rather than fold, its parts overlap
+_STRAY = 0.1  # pixels on the target between a piece and the spline
+_SLIDE = 0.25  # how much an error along a ribbon shows, beside one across it
 
 
 @struct
@@ -58,6 +61,16 @@ class Joints(NamedTuple):
     right: _Joint
     twisted: bool
     """The corners of one of these characters make no parallelogram."""
+
+
+@struct
+class Band(NamedTuple):
+    """A piece's box, and where the spline takes its corners."""
+
+    box: Box
+    corners: Corners
+    slack: float
+    """The square of the distance by which it may stray from the spline."""
 
 
 @inline
@@ -91,7 +104,10 @@ def joints_of(frame: Frame, draw: PlacedDraw, item: LayeredShape, known: Joints)
         return known
     pose, scale = _pose_and_scale(frame, draw, char, known)
     own = _Joint(char, pose, scale, stretch.right - stretch.left, 0.0, 0.0)
-    left = _joint(frame, draw, known, own, stretch.left_char, stretch.left_width, stretch.left, y)
+    if y == known.y and char == known.right.char and stretch.left_char == known.own.char:
+        left = _mirrored(known, own)
+    else:
+        left = _joint(frame, draw, known, own, stretch.left_char, stretch.left_width, stretch.left, y)
     right = _joint(frame, draw, known, own, stretch.right_char, stretch.right_width, stretch.right, y)
     twist = 0.0
     for each in own, left, right:
@@ -112,9 +128,7 @@ def _pose_and_scale(frame: Frame, draw: PlacedDraw, char: int, known: Joints) ->
 
 
 @inline
-def place_rule(
-    frame: Frame, draw: PlacedDraw, item: LayeredShape, joints: Joints, triangle: int
-) -> PlacedShape:
+def band_of(frame: Frame, draw: PlacedDraw, item: LayeredShape, joints: Joints) -> Band:
     shape, layer, stretch = item.shape, item.layer, stretch_of(draw, item.row)
     pen, top, thickness = shape.x, shape.y, shape.bottom * shape.size
     start, end = pen + shape.left * shape.size, pen + shape.right * shape.size
@@ -132,10 +146,80 @@ def place_rule(
     first, last = ((start + end) / 2, (start + end) / 2) if draw.pixel else (start, end)
     x0, y0, x3, y3 = _edge(frame, draw, layer, joints, first - stretch.left, start, box)
     x1, y1, x2, y2 = _edge(frame, draw, layer, joints, last - stretch.left, end, box)
+    return Band(box, Corners(x0, y0, x1, y1, x2, y2, x3, y3), _slack(frame, draw, layer))
+
+
+@inline
+def is_straight(frame: Frame, draw: PlacedDraw, item: LayeredShape, joints: Joints, band: Band) -> bool:
+    """Whether a piece keeps so close to the spline that cutting it would show no gain."""
+    box, at, slack = band
+    left, stray = stretch_of(draw, item.row).left, 0.0
+    for share in (0.0, 1.0) if draw.pixel else (1 / 3, 2 / 3):
+        x = box.x + share * box.width
+        top_x, top_y, bottom_x, bottom_y = _edge(frame, draw, item.layer, joints, x - left, x, box)
+        top = _stray(at, top_x - at.x0 - share * (at.x1 - at.x0), top_y - at.y0 - share * (at.y1 - at.y0))
+        dx, dy = bottom_x - at.x3 - share * (at.x2 - at.x3), bottom_y - at.y3 - share * (at.y2 - at.y3)
+        stray = max(stray, top, _stray(at, dx, dy))
+    # An outline is as wide all along a piece, so on a ribbon that tapers it has steps.
+    step = _along_and_across(at, *_twist(at))[1] * item.layer.grow
+    limit = slack * _squared_length(at)
+    return stray <= limit and step * step <= 4 * limit * box.height * box.height
+
+
+@inline
+def place_band(frame: Frame, draw: PlacedDraw, item: LayeredShape, band: Band, triangle: int) -> PlacedShape:
+    """One quad serves, and not two triangles, where its corners nearly make a parallelogram."""
+    box, at, slack = band
+    (x0, y0, x1, y1, x2, y2, x3, y3), (dx, dy) = at, _twist(at)
+    along, across = _along_and_across(at, dx, dy)
+    along *= _SLIDE if item.flags & UNITES else 1.0
+    if along * along + across * across <= 4 * slack * _squared_length(at):
+        x0, x1, x2, x3 = x0 - dx / 4, x1 + dx / 4, x2 - dx / 4, x3 + dx / 4
+        y0, y1, y2, y3 = y0 - dy / 4, y1 + dy / 4, y2 - dy / 4, y3 + dy / 4
     if draw.batch.vertical:
         box, x1, y1, x3, y3 = Box(box.y, box.x, box.height, box.width), x3, y3, x1, y1
-    fit = fit_corners(Corners(x0, y0, x1, y1, x2, y2, x3, y3), box, shape, triangle)
-    return placed(draw, fit, layer.alpha * min(frame.opacities[draw.pose_row + shape.char], 1.0))
+    fit = fit_corners(Corners(x0, y0, x1, y1, x2, y2, x3, y3), box, item.shape, triangle)
+    return placed(draw, fit, item.layer.alpha * min(frame.opacities[draw.pose_row + item.shape.char], 1.0))
+
+
+@inline
+def _slack(frame: Frame, draw: PlacedDraw, layer: PackedLayer) -> float:
+    """As in `Band`. A blur hides more, and a camera could come as close as it likes."""
+    xx, xy, yx, yy, _, _ = draw.transform
+    zoom = max(xx * xx + yx * yx, xy * xy + yy * yy, 1.0)
+    return 1e-12 if frame.view_transform else _STRAY**2 * max(1 / zoom, layer.blur * layer.blur / 4)
+
+
+@inline
+def _twist(at: Corners) -> tuple[float, float]:
+    return at.x0 + at.x2 - at.x1 - at.x3, at.y0 + at.y2 - at.y1 - at.y3
+
+
+@inline
+def _along_and_across(at: Corners, dx: float, dy: float) -> tuple[float, float]:
+    """The parts of a step along a piece and across it, both times the piece's length."""
+    x, y = at.x1 - at.x0, at.y1 - at.y0
+    return dx * x + dy * y, dy * x - dx * y
+
+
+@inline
+def _squared_length(at: Corners) -> float:
+    return (at.x1 - at.x0) * (at.x1 - at.x0) + (at.y1 - at.y0) * (at.y1 - at.y0)
+
+
+@inline
+def _stray(at: Corners, dx: float, dy: float) -> float:
+    """How much an error shows, times the piece's length, squared."""
+    along, across = _along_and_across(at, dx, dy)
+    return _SLIDE**2 * along * along + across * across
+
+
+@inline
+def _mirrored(known: Joints, own: _Joint) -> _Joint:
+    """The right joint of the character before, as this one sees it."""
+    char, pose, scale, width, _, _ = known.own
+    weight = 1 - known.right.weight
+    return _Joint(char, pose, scale, width, weight, known.right.hold) if weight > 0 else own
 
 
 @inline

@@ -1,8 +1,8 @@
 """Underlines, highlights and plates, as shapes that are drawn like any glyph."""
 
 import math
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
@@ -37,6 +37,8 @@ _WIDEST_SWAY = 8  # em; a plate does not grow to hold a character that strays fu
 _OFFSETS = 33  # at which the lines of a sliding text are lined up with their plate
 _OVERLAP = 0.08  # em
 _Box = RoundedBox | Panel
+_Neighbour = tuple[float, bool]
+"""The width of its part of a rule, or 0; and whether it comes first in the text."""
 _pack_glyph, _pack_stretch = packer(Glyph), packer(Stretch)
 
 
@@ -81,25 +83,16 @@ class Boxes:
         for (x, y, w, h, char), line, size in stretches:
             left_char, left_width = stops.get((x, y, h, line), (-1, 0))
             right_char, right_width = starts.get((x + w, y, h, line), (-1, 0))
-            stretch = _pack_stretch(
-                left=x, right=x + w, left_char=left_char, right_char=right_char,
+            ends = (left_width, left_char < char), (right_width, right_char < char)
+            pieces = _rule_pieces(w, h, size, *ends, bends=bool(self._moving or self._path))
+            stretch = partial(
+                _pack_stretch, left=x, right=x + w, left_char=left_char, right_char=right_char,
                 left_width=left_width, right_width=right_width,
             )  # fmt: skip
-            overlap = max(1, round(_OVERLAP * size))
-            for start, end in _pieces(w, size) if self._moving or self._path else [(0, w)]:
-                box = RoundedBox(
-                    width=end - start,
-                    height=h,
-                    radius=0,
-                    left=size if start or left_width else 0,
-                    right=size if end < w or right_width else 0,
-                    overlap_left=min(overlap, start or left_width * (left_char < char)),
-                    overlap_right=min(overlap, right_width * (end == w and right_char < char)),
-                )
-                rows.append(self._row(x + start, y, box, char, 1))
-                self._stretches += stretch
-        pieces = np.frombuffer(b"".join(rows), GLYPH)
-        return self._stood_up(pieces) if self._layout.vertical and rows else pieces
+            rows += [self._row(x + start, y, box, char, 1) for start, box in pieces]
+            self._stretches += stretch(parts=len(pieces) - 1) + stretch() * (len(pieces) - 1)
+        level = np.frombuffer(b"".join(rows), GLYPH)
+        return self._stood_up(level) if self._layout.vertical and rows else level
 
     def _stood_up(self, level: NDArray[np.void]) -> NDArray[np.void]:
         """Pieces that were made with x and y exchanged."""
@@ -203,10 +196,8 @@ class Boxes:
             radius = min(radius, path.least_radius)
             if path.closed and isinstance(box, RoundedBox) and box.width + 1 >= path.lap(depth):
                 ring = math.ceil(path.lap(depth))
-        border, bend = (
-            pixels(plate.border, size),
-            self._fixed_bend(plate, pen, box, chars, arch, radius, ring),
-        )
+        border = pixels(plate.border, size)
+        bend = self._fixed_bend(plate, pen, box, chars, arch, radius, ring)
         if bend and isinstance(box, RoundedBox):
             parts = bent_parts(box, lambda points: bend(pen + points), radius, border, ring)
             rows = [self._bent_row(*part, chars) for part in parts]
@@ -337,10 +328,28 @@ def _holding(edges: NDArray[np.float64], others: NDArray[np.float64]) -> NDArray
     return np.hstack([np.fmin(edges[:, :2], others[:, :2]), np.fmax(edges[:, 2:], others[:, 2:])])
 
 
-def _pieces(width: float, size: float) -> Iterator[tuple[float, float]]:
-    """The start and end of about equal pieces, on whole pixels."""
-    count = min(math.ceil(width / (_PIECE * math.sqrt(size))), int(width), _MOST_PIECES)
-    return pairwise(round(width * number / count) for number in range(count + 1))
+@lru_cache(maxsize=1024)
+def _rule_pieces(
+    width: float, height: float, size: float, left: _Neighbour, right: _Neighbour, bends: bool
+) -> list[tuple[float, RoundedBox]]:
+    """A character's part of a rule, and where it starts. If it `bends`, the same in shorter parts follows."""
+    count = min(math.ceil(width / (_PIECE * math.sqrt(size))), int(width), _MOST_PIECES) if bends else 1
+    parts = pairwise(round(width * number / count) for number in range(count + 1)) if count > 1 else ()
+    (left_width, left_is_first), (right_width, right_is_first) = left, right
+    overlap = max(1, round(_OVERLAP * size))
+
+    def piece(start: float, end: float) -> RoundedBox:
+        return RoundedBox(
+            width=end - start,
+            height=height,
+            radius=0,
+            left=size if start or left_width else 0,
+            right=size if end < width or right_width else 0,
+            overlap_left=min(overlap, start or left_width * left_is_first),
+            overlap_right=min(overlap, right_width * (end == width and right_is_first)),
+        )
+
+    return [(start, piece(start, end)) for start, end in [(0, width), *parts]]
 
 
 def edges_of(shapes: NDArray[np.void]) -> NDArray[np.float64]:

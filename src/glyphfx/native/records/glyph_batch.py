@@ -125,7 +125,9 @@ class Stretch(Record):
     right_char: I32 = -1
     left_width: F32 = 0
     right_width: F32 = 0
-    bends: int = 0
+    parts: I32 = 0
+    """How many of the next shapes are this piece of a rule again, cut shorter."""
+    bends: I32 = 0
     """`AS_DRAWN` or `AS_BAKED` for a plate that does, and so is in many pieces."""
     middle: float = 0
     """These four are those of the `Arch` that a plate is bent along, where `curvature` is not 0."""
