@@ -51,6 +51,8 @@ def cases():
         "200 characters: overlapping in flight",
         lambda n: shown(paragraph(n, "{size a=-1 d=99s}", "damage")),
     )
+    for tag in "<wave>", "<swing>", "<shake>", "<incr>":
+        yield f"200 characters: underlined, {tag}", lambda n, tag=tag: shown(paragraph(n, tag + "<u>"))
     yield "1 text with a new tag, posed", lambda n: Rig(lambda t: paragraph(n, f"<wave a={t:.4f}px>").pose(t))
     for known in [each for each in catalogue() if each.built_in and each.kind != "hide"]:
         tags = known.tag if known.kind == "running" else known.tag[:-1] + " d=4s}"

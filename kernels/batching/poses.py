@@ -25,13 +25,19 @@ def pose_of(frame: Frame, draw: PlacedDraw, index: int) -> Transform:
 
 
 @inline
-def at_rest(frame: Frame, draw: PlacedDraw, index: int) -> bool:
+def shift_of(frame: Frame, draw: PlacedDraw, index: int) -> tuple[bool, float, float]:
+    """Whether a character has only moved, and how far its first corner has."""
     at, char = frame.corners[draw.pose_row + index], draw.batch.chars[index]
-    right, bottom = char.x + char.w, char.y + char.h
-    across = abs(at.x0 - char.x) + abs(at.x1 - right) + abs(at.x2 - right) + abs(at.x3 - char.x)
-    return (
-        across + abs(at.y0 - char.y) + abs(at.y1 - char.y) + abs(at.y2 - bottom) + abs(at.y3 - bottom) < 1e-9
-    )
+    right, bottom = at.x0 + char.w, at.y0 + char.h
+    across = abs(at.x1 - right) + abs(at.x2 - right) + abs(at.x3 - at.x0)
+    down = abs(at.y1 - at.y0) + abs(at.y2 - bottom) + abs(at.y3 - bottom)
+    return across + down < 1e-9, at.x0 - char.x, at.y0 - char.y
+
+
+@inline
+def at_rest(frame: Frame, draw: PlacedDraw, index: int) -> bool:
+    only_moved, dx, dy = shift_of(frame, draw, index)
+    return abs(dx) + abs(dy) < 1e-9 and only_moved
 
 
 @inline

@@ -19,6 +19,7 @@ from kernels.batching.poses import (
     parting,
     pose_of,
     scale_of,
+    shift_of,
     smoothstep,
     twist_at,
     twist_of,
@@ -33,6 +34,7 @@ _TAUT, _TORN = 0.45, 0.75  # em between two characters' ends, at which their rib
 _FAN = 0.3  # em; further from a tight curve, its pieces would cross
 _SQUEEZED, _FOLDED = 0.45, 0.75  # shares of its length lost at a joint; rather than fold, its parts overlap
 _STRAY = 0.1  # pixels on the target between a piece and the spline
+_PIXEL_STRAY = 0.35  # in a pixel style, where parts that stray less would be rounded to one place
 _SLIDE = 0.25  # how much an error along a ribbon shows, beside one across it
 
 
@@ -123,6 +125,9 @@ def _pose_and_scale(frame: Frame, draw: PlacedDraw, char: int, known: Joints) ->
         return known.own.pose, known.own.scale
     if char == known.right.char:
         return known.right.pose, known.right.scale
+    only_moved, dx, dy = shift_of(frame, draw, char)
+    if only_moved:  # as is usual, and it saves the divisions
+        return Transform(1, 0, 0, 1, dx, dy), 1.0
     pose = pose_of(frame, draw, char)
     return pose, scale_of(pose)
 
@@ -154,7 +159,7 @@ def is_straight(frame: Frame, draw: PlacedDraw, item: LayeredShape, joints: Join
     """Whether a piece keeps so close to the spline that cutting it would show no gain."""
     box, at, slack = band
     left, stray = stretch_of(draw, item.row).left, 0.0
-    for share in (0.0, 1.0) if draw.pixel else (1 / 3, 2 / 3):
+    for share in 0.25, 0.75:
         x = box.x + share * box.width
         top_x, top_y, bottom_x, bottom_y = _edge(frame, draw, item.layer, joints, x - left, x, box)
         top = _stray(at, top_x - at.x0 - share * (at.x1 - at.x0), top_y - at.y0 - share * (at.y1 - at.y0))
@@ -187,6 +192,8 @@ def _slack(frame: Frame, draw: PlacedDraw, layer: PackedLayer) -> float:
     """As in `Band`. A blur hides more, and a camera could come as close as it likes."""
     xx, xy, yx, yy, _, _ = draw.transform
     zoom = max(xx * xx + yx * yx, xy * xy + yy * yy, 1.0)
+    if draw.pixel:
+        return _PIXEL_STRAY**2
     return 1e-12 if frame.view_transform else _STRAY**2 * max(1 / zoom, layer.blur * layer.blur / 4)
 
 
@@ -237,15 +244,18 @@ def _joint(
     dx, dy = parting(own.pose, pose, x, y)
     dx, dy = _swapped(draw, dx, dy)
     em = max(draw.batch.chars[own.char].size, draw.batch.chars[neighbour].size)
-    gap = math.sqrt(dx * dx / 4 + dy * dy)  # a ribbon stretches along itself more readily than across
-    hold = smoothstep(_TORN, _TAUT, gap / (em * max(1.0, (own.scale + scale) / 2)))
+    em, hold = em * max(1.0, (own.scale + scale) / 2), 1.0
+    squared_gap = dx * dx / 4 + dy * dy  # a ribbon stretches along itself more readily than across
+    if not squared_gap <= _TAUT * em * _TAUT * em:  # these two tests spare most joints a root and divisions
+        hold = smoothstep(_TORN, _TAUT, math.sqrt(squared_gap) / em)
     char, other = draw.batch.chars[own.char], draw.batch.chars[neighbour]
     onward = math.copysign(1, _swapped(draw, other.x - char.x, other.y - char.y)[0])
     xx, yx = own.pose.xx + pose.xx, own.pose.yx + pose.yx
     if draw.batch.vertical:
         xx, yx = own.pose.yy + pose.yy, own.pose.xy + pose.xy
-    squeeze = -onward * 4 * (dx * xx + dy * yx) / ((xx * xx + yx * yx) * (own.width + width) + 1e-9)
-    hold *= smoothstep(_FOLDED, _SQUEEZED, squeeze)
+    lost, length = -onward * 4 * (dx * xx + dy * yx), (xx * xx + yx * yx) * (own.width + width) + 1e-9
+    if not lost <= _SQUEEZED * length:
+        hold *= smoothstep(_FOLDED, _SQUEEZED, lost / length)
     if not (hold > 0 and theirs > 0):
         return own
     return _Joint(neighbour, pose, scale, width, theirs / (theirs + ours), hold)
@@ -257,11 +267,11 @@ def _swapped(draw: PlacedDraw, x: float, y: float) -> tuple[float, float]:
 
 
 @inline
-def _pull(joint: _Joint, inside: float, width: float) -> float:
+def _pull(joint: _Joint, inside: float, per_pixel: float) -> float:
     """A neighbour's weight at a distance from the joint, which is negative where a piece overlaps it."""
     if inside < 0:
         return joint.hold * (1 - (1 - joint.weight) * max(0.0, 1 + inside / joint.width) ** 2)
-    return joint.hold * joint.weight * max(0.0, 1 - inside / width) ** 2
+    return joint.hold * joint.weight * max(0.0, 1 - inside * per_pixel) ** 2
 
 
 @inline
@@ -285,11 +295,9 @@ def _edge(
     """Where the top and the bottom of the ribbon at `x` go, by the weights at `along` its stretch."""
     _, own, left, right, twisted = joints
     near, far = _swapped(draw, x, box.y), _swapped(draw, x, box.y + box.height)
-    a, b = _pull(left, along, own.width), _pull(right, own.width - along, own.width)
-    pose, scale = (
-        _blend(own.pose, left.pose, a, right.pose, b),
-        _mix(own.scale, left.scale, a, right.scale, b),
-    )
+    a, b = _pull(left, along, 1 / own.width), _pull(right, own.width - along, 1 / own.width)
+    pose = _blend(own.pose, left.pose, a, right.pose, b)
+    scale = _mix(own.scale, left.scale, a, right.scale, b)
     (top_x, top_y), (bottom_x, bottom_y) = moved(pose, near[0], near[1]), moved(pose, far[0], far[1])
     if twisted:
         for each, weight in (own, 1 - a - b), (left, a), (right, b):

@@ -151,7 +151,9 @@ def merge_added_flash(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flas
 @outlined
 def merge_painted(area: Area, tile: Tile, paint: TilePaint, quad: Quad, flags: int, colored: bool) -> None:
     case = _case_of(quad, flags, colored)
-    if flags != SOURCE_OVER or case.unites or case.reserves:
+    if not (flags or colored or case.reserves):  # as for plates, and layers with gradients
+        _merge_painted(area, tile, paint, quad, _Case(0, False, True, case.unites, False), False, 0)
+    elif flags != SOURCE_OVER or case.unites or case.reserves:
         _merge_painted(area, tile, paint, quad, case, False, 0)
     elif not colored:  # with the case as a constant, particles get loops of their own
         _merge_painted(area, tile, paint, quad, _Case(SOURCE_OVER, False, True, False, False), False, 0)

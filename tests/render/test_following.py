@@ -6,6 +6,7 @@ from pictures import drawn, plain, premultiplied
 from scipy import ndimage
 
 from glyphfx import Bevel, Outline, Plate, Shadow, Text, Typing, effect
+from glyphfx.batching.builder import builder
 
 FRAME, AT = (320, 200), (60, 70)
 PLATED = plain(layers=[Plate("blue", (10, 4), 6)])
@@ -148,6 +149,25 @@ def test_a_waving_ribbon_that_keeps_its_masks_lies_where_it_would_without(writin
     for t in 0.1, 0.37, 0.8:
         kept, sampled = (premultiplied(drawn(text, FRAME, AT, t=t, scale=each)) for each in (1, 1 + 1e-5))
         assert 0 < abs(kept - sampled).max() <= 24  # a 16th of a pixel, and more for an outline's ends
+
+
+@pytest.mark.parametrize("tag", ["<wave>", "<wave a=0.5em>", "<swing>", "<incr>", "<shake>", "<bounce>"])
+def test_a_ribbon_in_long_pieces_keeps_to_its_curve(tag):
+    """Enlarged, it is drawn in short ones."""
+    text = Text(f"{tag}<u><mspace=16>{'<nbsp>' * 12}", plain(size=24, layers=[Outline(2)]))
+    for t in 0.1, 0.37, 0.8:
+        small = drawn(text, (200, 60), (0, 10), t=t)[:, 20:170, 3] / 255
+        large = drawn(text, (1600, 480), (0, 80), t=t, scale=8)[..., 3] / 255
+        large = large.reshape(60, 8, 200, 8).mean(axis=(1, 3))[:, 20:170]
+        middles = [np.arange(60) @ cover / cover.sum(axis=0) for cover in (small, large)]
+        assert np.abs(middles[0] - middles[1]).max() < 0.2
+        assert np.abs(small.sum(axis=0) - large.sum(axis=0)).max() < 0.35
+
+
+@pytest.mark.parametrize("tag", ["<wave a=2px>", "<swing a=10deg>", "{size d=0.1}"])
+def test_a_gently_moving_ribbon_has_about_one_quad_for_each_character(tag):
+    drawn(Text(f"{tag}<u><mspace=16>{'<nbsp>' * 12}", plain(size=24)), FRAME, AT, t=0.37)
+    assert 12 <= builder._last.quad_count <= 16
 
 
 def test_a_ribbon_passes_under_each_character():

@@ -111,6 +111,7 @@ class Boxes:
         firsts = self._span_starts(plate, indices, behind)
         held, swayed = self._edges[indices], self._swayed(indices, firsts, arcs=True)
         held = held if swayed is None else _holding(held, swayed)
+        held = held.round(3)  # or the errors of 32-bit floats would decide which way a half is rounded
         arches = self._bend(plate, indices, firsts, held) if self._arches or self._path else {}
         columns = (
             np.hstack([np.minimum.reduceat(held[:, :2], firsts), np.maximum.reduceat(held[:, 2:], firsts)]),
