@@ -86,6 +86,25 @@ def test_a_keyed_setting_looks_as_the_still_one(name, options):
         assert difference.max() <= 24 and difference[still[..., 3] > 0].mean() < 2.5
 
 
+@pytest.mark.parametrize(
+    ("plate", "first", "middle", "last", "shared"),
+    [
+        (lambda v: Plate(v, border=2), "#ff0000", "#800080", "#0000ff", True),
+        (lambda v: Plate(Gradient([v, "lime"])), "#ff0000", "#800080", "#0000ff", True),
+        (lambda v: Plate("red", padding=v), 2, 6, 10, False),
+        (lambda v: Plate("red", border=v), 0, 8, 16, False),
+    ],
+)
+def test_ribbons_and_plates_are_made_again_only_where_keys_change_their_shapes(
+    plate, first, middle, last, shared
+):
+    keyed, still = (
+        Text("<arc><u>Keyed", BASE, layers=[plate(value)]) for value in (Keys({0: first, 1: last}), middle)
+    )
+    assert abs(seen(keyed, t=0.5) - seen(still, t=0.5)).max() <= (0 if shared else 24)
+    assert (keyed.batch.at(0.5)._boxes is keyed.batch._boxes) == shared
+
+
 def test_colours_and_stops_are_mixed():
     fade, stops = Keys({0: "#ff0000", 1: "#0000ff"}), Keys({0: ["red 0%", "black"], 1: ["red 60%", "white"]})
     keyed = title({"fill": Gradient(stops), "layers": [Outline(4, fade)]})

@@ -8,7 +8,19 @@ import pytest
 from pictures import drawn, premultiplied, reduced
 from PIL import Image, ImageDraw
 
-from glyphfx import Bevel, Glow, Gradient, Keys, LimitError, Outline, Plate, Particles, Shadow, Shape, StyleError
+from glyphfx import (
+    Bevel,
+    Glow,
+    Gradient,
+    Keys,
+    LimitError,
+    Outline,
+    Particles,
+    Plate,
+    Shadow,
+    Shape,
+    StyleError,
+)
 from glyphfx.batching.builder import builder
 
 STAR = [(50, 0), (79, 90), (2, 35), (98, 35), (21, 90)]

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from glyphfx.animation.sweeping import sweep
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.atlas.bake_key import Sweep
-from glyphfx.batching.boxes import Boxes, attach_corners, edges_of
+from glyphfx.batching.box_sets import NO_BOXES, BoxSets, box_sets
+from glyphfx.batching.boxes import attach_corners, edges_of
 from glyphfx.batching.depth_order import front_to_back
 from glyphfx.batching.foregrounds import with_foregrounds
 from glyphfx.batching.joins import join_glyphs
@@ -52,9 +53,7 @@ _NO_INK = bytes(InkBounds(left=math.nan, top=math.nan, right=math.nan, bottom=ma
 class GlyphBatch(Block):
     """Its `data` starts with a `PackedBatch`. `paint_spans` has a number for each run."""
 
-    _plates: Sequence[NDArray[np.void]] = ()
-    _carried: Sequence[NDArray[np.void]] = ()
-    """These two are the `extents` and the `carried` of its `Boxes`."""
+    _boxes = NO_BOXES
 
     def __init__(
         self,
@@ -63,6 +62,8 @@ class GlyphBatch(Block):
         pixel: bool,
         animation: TextAnimation | None = None,
         paint_spans: Sequence[int] = (),
+        *,
+        known_boxes: BoxSets = NO_BOXES,
     ) -> None:
         self.layout, self.pixel, self.animation = layout, pixel, animation
         self.font_size = runs[0].size
@@ -81,20 +82,12 @@ class GlyphBatch(Block):
         layout = with_foregrounds(layout, runs)
         layout = with_sideways(layout) if layout.vertical else layout
         layout = join_glyphs(layout) if plan.has_inner_layers else layout
-        self.sources, self._shape_sets, stretches = layout.sources, [layout.glyphs], b""
+        self.sources, self._shape_sets = layout.sources, [layout.glyphs]
         if has_rules or plan.plates or plan.has_marks:
-            boxes, char_styles = Boxes(layout, animation, pixel), np.array(run_styles)[layout.chars["run"]]
-            self._shape_sets += [boxes.rules(marks=False), boxes.rules(marks=True)]
-            self._shape_sets += [
-                boxes.rules(False, strikes) if plan.colors_rules else layout.glyphs[:0]
-                for strikes in (False, True)
-            ]
-            self._shape_sets += [
-                boxes.plates(plate, np.isin(char_styles, list(on))) for plate, on in plan.plates
-            ]
-            self.sources, stretches = boxes.sources, boxes.stretches
-            self._plates, self._carried = boxes.extents, boxes.carried
-        Block.__init__(self, self._pack(layout, run_styles, stretches, paint_spans))
+            self._boxes = box_sets(layout, animation, pixel, plan, run_styles, known_boxes)
+            self._shape_sets += self._boxes.shapes
+            self.sources += self._boxes.sources
+        Block.__init__(self, self._pack(layout, run_styles, self._boxes.stretches, paint_spans))
         kernels.measure_batch(self.data, *layout.size)
 
     def _pack(
@@ -150,9 +143,9 @@ class GlyphBatch(Block):
         """Whole pixels that hold all ink at all times."""
         if self.animation or len(self._shape_sets) > 1:
             if self.animation and self.animation.path:
-                edges = edges_on_path(self.animation, self._swept_edges, self._plates)
+                edges = edges_on_path(self.animation, self._swept_edges, self._boxes.extents)
             else:
-                edges = np.concatenate([self._swept_edges, *map(edges_of, self._plates)])
+                edges = np.concatenate([self._swept_edges, *map(edges_of, self._boxes.extents)])
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
@@ -188,7 +181,7 @@ class GlyphBatch(Block):
         inks += np.multiply(self.plan.reach if self.animation else self.plan.margins, (-1, -1, 1, 1))
         if not self.animation:
             return inks
-        for plates in self._carried:
+        for plates in self._boxes.carried:
             attach_corners(inks, self.layout.chars, plates)
         return sweep(self.animation, inks)
 
@@ -199,7 +192,7 @@ class GlyphBatch(Block):
         sign, before, after = (-1, 2, 0) if self.layout.vertical else (1, 1, 3)
         tops = np.fmin.reduce(sign * swept[..., before], initial=np.inf)
         bottoms = np.fmax.reduce(sign * swept[..., after], initial=-np.inf)
-        for plates in self._plates if self.animation else ():  # a plate shows as its characters do
+        for plates in self._boxes.extents if self.animation else ():  # a plate shows as its characters do
             edges = edges_of(plates)
             np.minimum.at(tops, plates["char"] + plates["id"] - 1, sign * edges[:, before])
             np.maximum.at(bottoms, plates["char"], sign * edges[:, after])

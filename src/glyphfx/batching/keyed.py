@@ -81,7 +81,8 @@ class KeyedBatch(GlyphBatch):
 
     def _variant(self, key: tuple[tuple[State, ...], tuple[int, ...]]) -> GlyphBatch:
         states, frames = key
-        return GlyphBatch(self._showing(self.layout, frames), self._resolve(states), *self._rest)
+        layout = self._showing(self.layout, frames)
+        return GlyphBatch(layout, self._resolve(states), *self._rest, known_boxes=self._boxes)
 
     def _showing(self, layout: Layout, frames: tuple[int, ...]) -> Layout:
         sources = list(layout.sources)
