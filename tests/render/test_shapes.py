@@ -79,7 +79,7 @@ BARS = {
     "glowing": {"radius": 5, "layers": [Glow(10, "cyan", strength=2), Shadow((5, 6), 4, spread=-3)]},
     "frame": {"radius": 4, "fill": "transparent", "layers": [Outline(3, "red")]},
     "hollow shadow": {"radius": 4, "fill": "transparent", "layers": [Shadow((4, 4), 3), Outline(3, "red")]},
-    "plated": {"layers": [Plate("blue")]},
+    "plated": {"radius": 4, "layers": [Plate("blue")]},
     "bevelled": {"fill": "gray", "layers": [Bevel(4)]},
     "keyed outline": {"radius": 6, "layers": [Outline(Keys({0: 0, 1: 20}), "red")]},
     "dissolving": {"radius": 4, "layers": [Outline(3, "red")], "effects": "<swing>{dissolve d=2}"},
