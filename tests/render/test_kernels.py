@@ -226,8 +226,8 @@ def test_mattes_follow_the_formulas(tags, angle):
         ("", "white", [Plate("navy", 6, 8, border=2)]),
         ("", "white", [Plate("#0000ff60", 6, 8, border=3, border_fill="#ff000090")]),
         ("", "white", [Plate("navy", 6, 8)]),
-        ("<u>", "white", [Outline(2, "red")]),
-        ("{fade d=1s stagger=0.04s}<u>", "#ffffff90", [Outline(2, "red")]),
+        ("<size=40><incr a=90%><u>", "white", [Outline(2, "red")]),
+        ("{fade d=1s stagger=0.04s}<size=40><incr a=90%><u>", "#ffffff90", [Outline(2, "red")]),
     ],
 )
 def test_triangles_that_unite_follow_the_formulas(tags, fill, layers):

@@ -1,6 +1,7 @@
 """Evaluating animations: a text and a time give posed characters."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from glyphfx.animation.program import Program
 from glyphfx.animation.rest_pose import Column, Rows
 from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.animation.timed_text import TimedText
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.records.frame import CHANNELS
 from glyphfx.style.image_cache import image_cache
@@ -142,12 +144,17 @@ def _single_batch(
 ) -> AnimationBatch:
     key = schedule, first, stop
     if (cached := animation.cached_batch) is None or cached[0] != key:
-        cached = animation.cached_batch = (
-            key,
-            AnimationBatch([animation.timed_by(schedule)], (first,), (stop,)),
-        )
+        make = _shared_batch_of if schedule is None and animation.is_generic else _batch_of
+        cached = animation.cached_batch = key, make(animation.timed_by(schedule), first, stop)
     batch: AnimationBatch = cached[1]
     return batch
+
+
+def _batch_of(text: TimedText, first: int, stop: int | None) -> AnimationBatch:
+    return AnimationBatch([text], (first,), (stop,))
+
+
+_shared_batch_of = lru_cache(maxsize=256)(_batch_of)
 
 
 @image_cache(4)  # most frames draw the same texts as the last

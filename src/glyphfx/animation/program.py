@@ -19,7 +19,7 @@ from glyphfx.markup.parser import parse_effects
 from glyphfx.style.style import Style
 
 _ORDER: dict[EffectKind, int] = {"running": 0, "appear": 1, "hide": 2}
-_SHORT = 32  # characters and tags; texts as short, such as damage numbers, mostly have the same steps
+SHORT = 32  # characters and tags; texts as short, such as damage numbers, mostly have the same steps
 
 
 class Step(NamedTuple):
@@ -74,7 +74,7 @@ def find_effects(document: Document, layout: Layout, style: Style) -> TextEffect
     ]
     tags += _defaults(document, style) if any(form.look.effects for form in document.formats) else ()
     offsets, units = layout.chars["offset"].data, layout.chars["unit"].data
-    if len(offsets) + len(tags) > _SHORT:
+    if len(offsets) + len(tags) > SHORT:
         return _effects_of(tags, offsets, units, style.intensity)
     return _shared_effects_of(tuple(tags), tuple(offsets), tuple(units), style.intensity)
 

@@ -10,11 +10,11 @@ from glyphfx.animation.pace import Pace, typing_pace
 from glyphfx.animation.passages import Passages, regrouped
 from glyphfx.animation.path import Path
 from glyphfx.animation.playback import REST, Playback, hold, seamless
-from glyphfx.animation.program import Program, Step, TextEffects, find_effects, shared_program
+from glyphfx.animation.program import SHORT, Program, Step, TextEffects, find_effects, shared_program
 from glyphfx.animation.rest_pose import Column, Rows, at_rest
 from glyphfx.animation.schedule import GONE, REVEAL, Schedule, Timeline, from_the_start, snap
 from glyphfx.animation.text_path import TextPath
-from glyphfx.animation.timed_text import TimedText, timed_text
+from glyphfx.animation.timed_text import TimedText, shared_timed_text, timed_text
 from glyphfx.animation.units import Units, find_units
 from glyphfx.digest import digest
 from glyphfx.layout.hits import lines_of
@@ -100,7 +100,16 @@ class TextAnimation:
 
     @lazy
     def timed(self) -> TimedText:
-        return timed_text(self, self.schedule)
+        return shared_timed_text(self) if self.is_generic else timed_text(self, self.schedule)
+
+    @lazy
+    def is_generic(self) -> bool:
+        """Whether it is short, and its poses follow from just its program, seed and characters' boxes."""
+        for bound, rows, _ in self.steps:
+            if bound.grouped or rows is not None:
+                return False
+        layout = self.layout
+        return len(layout.chars) <= SHORT and not (self._curves or layout.joined) and self._shows_at_once()
 
     @lazy
     def _timed_by(self) -> WeakKeyDictionary[Schedule, TimedText]:

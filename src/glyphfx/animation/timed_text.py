@@ -1,5 +1,6 @@
 """A text's effects under one schedule, as the kernel reads them. A batch only points to these."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -26,7 +27,7 @@ class TimedStep(msgspec.Struct, gc=False):
     transitions: Column | None
 
 
-class TimedText(msgspec.Struct, gc=False):
+class TimedText(msgspec.Struct, gc=False, eq=False):
     record: PoseText
     program: Program
     count: int
@@ -42,6 +43,19 @@ def timed_text(animation: "TextAnimation", schedule: Schedule) -> TimedText:
     record = PoseText(count=len(times), corners=corners, times=times, steps=records, step_count=len(steps))
     kernels.time_text(record)
     return TimedText(record, animation.program, len(times), table, times, steps)
+
+
+def shared_timed_text(animation: "TextAnimation") -> TimedText:
+    """For a text that `is_generic`. Numbers of one length, in tabular figures, then share their tables."""
+    found = _found_for(animation.program, animation.seed, animation.layout.chars.tobytes())
+    if not found:
+        found.append(timed_text(animation, animation.schedule))
+    return found[0]
+
+
+@lru_cache(maxsize=256)
+def _found_for(program: Program, seed: int, chars: bytes) -> list[TimedText]:
+    return []
 
 
 def _timed_step(animation: "TextAnimation", number: int, schedule: Schedule) -> TimedStep:
