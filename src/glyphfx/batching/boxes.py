@@ -74,6 +74,8 @@ class Boxes:
         """Pieces of the underlines and strikes, or of the highlights. Each reaches under the one before."""
         rules = self._layout.rules[self._layout.rules["mark"] == marks]
         rules = rules if strikes is None else rules[rules["strike"] == strikes]
+        if not len(rules):
+            return np.zeros(0, GLYPH)
         lines, sizes = (self._layout.chars[name][rules["char"]].tolist() for name in ("line", "size"))
         fields = [*"yxhw", "char"] if self._layout.vertical else [*"xywh", "char"]
         stretches = list(zip(rules[fields].tolist(), lines, sizes, strict=True))
@@ -92,7 +94,7 @@ class Boxes:
             rows += [self._row(x + start, y, box, char, 1) for start, box in pieces]
             self._stretches += stretch(parts=len(pieces) - 1) + stretch() * (len(pieces) - 1)
         level = np.frombuffer(b"".join(rows), GLYPH)
-        return self._stood_up(level) if self._layout.vertical and rows else level
+        return self._stood_up(level) if self._layout.vertical else level
 
     def _stood_up(self, level: NDArray[np.void]) -> NDArray[np.void]:
         """Pieces that were made with x and y exchanged."""

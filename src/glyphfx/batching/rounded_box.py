@@ -1,5 +1,6 @@
 """The shape of a plate, or of one piece of a rule."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ from glyphfx.batching.panels import BOX_EM
 from glyphfx.digest import digest
 from glyphfx.fonts.paths import rounded_box
 from glyphfx.fonts.source import Contours, Joint
+
+_digest = lru_cache(maxsize=1024)(digest)  # rules are made of a few boxes, again and again
 
 
 class RoundedBox(NamedTuple):
@@ -27,7 +30,7 @@ class RoundedBox(NamedTuple):
 
     @property
     def key(self) -> int:
-        return digest(self)
+        return _digest(self)
 
     def shape(self, glyph: int, size: float) -> Contours:
         own = self.between(-self.overlap_left, self.width + self.overlap_right)
