@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,7 +32,7 @@ from glyphfx.native.records.frame import CHANNELS
 Posed = tuple[Column, Column, Column | None, Column | None, Column | None, Column | None, Column | None]
 """The columns of `Poses`."""
 
-_NOTHING = np.empty(0, np.uint8)
+_NOTHING: Any = memoryview(bytearray())
 
 
 class _Plan(NamedTuple):

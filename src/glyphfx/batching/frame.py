@@ -1,12 +1,11 @@
 """A recording becomes the tables that the batching kernel reads: long texts are culled, and all are posed."""
 
 from functools import lru_cache
-from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from glyphfx.animation.pose import TimeSample, TimeSamples, pose_all
+from glyphfx.animation.pose import Poses, TimeSample, TimeSamples, pose_all
 from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, OptionRows, Recording
 from glyphfx.geometry import PixelEdges
@@ -18,10 +17,15 @@ from glyphfx.native.records.frame import DrawOptions, Frame, Particle
 _pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
 _PLAIN = _pack_options()
 _NO_OPTIONS = Block(bytearray(_PLAIN))
-_plain_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors")
 _PARTICLE_SIZE = Particle.dtype.itemsize
-_POSE_TABLES = "corners", "opacities", "colors", "repainted", "flights", "channels", "mattes", "pose_starts"
-"""The fields of a `Frame` that take the columns of `Poses`."""
+_NO_POSES = (None,) * len(Poses._fields)
+_ALWAYS = "draws", "draw_count", "batches", "scissors", "options"
+_plain_frame = constructor(Frame, *_ALWAYS)
+_full_frame = constructor(
+    Frame, *_ALWAYS, "view_transform", "fills", "particles", "paths",
+    "corners", "opacities", "colors", "repainted", "flights", "channels", "mattes", "pose_starts",
+)  # fmt: skip
+"""Its last fields take the columns of `Poses`."""
 
 
 class _Options(msgspec.Struct, gc=False):
@@ -36,25 +40,19 @@ class _Options(msgspec.Struct, gc=False):
 
 
 def pack_frame(recording: Recording) -> Frame:
-    draws, batches, scissors = (
-        memoryview(recording.draws),
-        recording.batches,
-        scissor_table(*recording.scissors),
-    )
-    if not (recording.items or recording.view_transform):
-        return _plain_frame(
-            draws=draws,
-            draw_count=len(batches),
-            batches=BlockList(batches),
-            options=_NO_OPTIONS,
-            scissors=scissors,
-        )
-    tables = _option_tables(recording)
-    if recording.view_transform:
-        tables["view_transform"] = _table([bytes(recording.view_transform)])
-    return Frame(
-        draws=draws, draw_count=len(batches), batches=BlockList(batches), scissors=scissors, **tables
-    )
+    draws, count, batches = memoryview(recording.draws), len(recording.batches), BlockList(recording.batches)
+    scissors, view_transform = scissor_table(*recording.scissors), recording.view_transform
+    if not (recording.items or view_transform):
+        return _plain_frame(draws, count, batches, scissors, _NO_OPTIONS)
+    options = _options_of(recording)
+    return _full_frame(
+        draws, count, batches, scissors, memoryview(options.rows),
+        view_transform and _table([bytes(view_transform)]),
+        _table(options.fills) if options.fills else None,
+        memoryview(options.particles) if options.particles else None,
+        BlockList(options.paths) if options.paths else None,
+        *(pose_all(options.samples) if options.samples else _NO_POSES),
+    )  # fmt: skip
 
 
 @lru_cache(16)  # most frames have the last one's
@@ -64,23 +62,14 @@ def scissor_table(*scissors: PixelEdges) -> Block:
     )
 
 
-def _option_tables(recording: Recording) -> dict[str, Any]:
+def _options_of(recording: Recording) -> _Options:
     options = _Options(bytearray(_PLAIN), [], [], bytearray(), [])
     for item in recording.items:
         if isinstance(item, DrawItem):
             _add_options(options, item, recording.scissors[item.clip + 1])
         else:
             _add_rows(options, item)
-    tables: dict[str, Any] = {"options": memoryview(options.rows)}
-    if options.fills:
-        tables["fills"] = _table(options.fills)
-    if options.particles:
-        tables["particles"] = memoryview(options.particles)
-    if options.paths:
-        tables["paths"] = BlockList(options.paths)
-    if options.samples:
-        tables.update(zip(_POSE_TABLES, pose_all(options.samples), strict=True))
-    return tables
+    return options
 
 
 def _table(rows: list[bytes]) -> memoryview:

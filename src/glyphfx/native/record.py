@@ -98,7 +98,7 @@ def record(kind: type[R]) -> type[R]:
 
     def first_init(self: R, **fields: Any) -> None:
         """Most records are never made in Python, and compiling for all of them would slow the import."""
-        kind.__init__ = _compile(kind, kind.kinds, "self, ", _filling(kind, kind.kinds))  # type: ignore[method-assign]
+        kind.__init__ = _compile(kind, kind.kinds, f"self, {_keywords(kind)}", _filling(kind, kind.kinds))  # type: ignore[method-assign]
         kind.__init__(self, **fields)
 
     kind.__init__ = first_init  # type: ignore[method-assign, assignment]
@@ -107,15 +107,14 @@ def record(kind: type[R]) -> type[R]:
 
 def packer(kind: Callable[Fields, Record]) -> Callable[Fields, bytes]:
     """The constructor of a record without pointers, as a function that gives bytes. It is twice as fast."""
-    packed: Callable[Fields, bytes] = _compile(kind, kind.kinds, "", "return pack({})")  # type: ignore[attr-defined]
+    packed: Callable[Fields, bytes] = _compile(kind, kind.kinds, _keywords(kind), "return pack({})")  # type: ignore[attr-defined]
     return packed
 
 
-def constructor(kind: Callable[Fields, R], *names: str) -> Callable[Fields, R]:
-    """One that takes only some fields, in the record's order, and so is quicker. The others are zero."""
-    made: Callable[Fields, R] = _compile(
-        kind, names, "", f"self = _new(_kind); {_filling(kind, names)}; return self"
-    )
+def constructor(kind: type[R], *names: str) -> Callable[..., R]:
+    """A quicker one, which takes just these fields, by name or in this order. The others are zero."""
+    body = f"self = _new(_kind); {_filling(kind, names)}; return self"
+    made: Callable[..., R] = _compile(kind, names, ", ".join(names), body)
     return made
 
 
@@ -155,20 +154,24 @@ def _layout(kind: Any, names: Collection[str]) -> struct.Struct:
     return struct.Struct(f"{''.join(codes)}{ctypes.sizeof(kind) - end}x")
 
 
-def _compile(kind: Any, names: Collection[str], first: str, body: str) -> Any:
+def _keywords(kind: Any) -> str:
+    each = [f"{name}={kind.defaults[name]!r}" if name in kind.defaults else name for name in kind.kinds]
+    return f"*, {', '.join(each)}"
+
+
+def _compile(kind: Any, names: Collection[str], parameters: str, body: str) -> Any:
     """A function of some fields by name. It is generated, as a dataclass's is, since a frame calls many."""
-    parameters, values = [], []
+    names, values = [name for name in kind.kinds if name in names], []
     for name in names:
         stored = c_type(kind.kinds[name])
         nested, pointer = issubclass(stored, Record), stored is ctypes.c_void_p
-        parameters.append(f"{name}={kind.defaults[name]!r}" if name in kind.defaults else name)
         values.append(
             f"bytes({name})" if nested else f"0 if {name} is None else _address({name})" if pointer else name
         )
     layout = _layout(kind, names)
     known = {"_address": address, "pack": layout.pack, "pack_into": layout.pack_into}
     known |= {"_new": kind.__new__, "_kind": kind}
-    exec(f"def {kind.__name__}({first}*, {', '.join(parameters)}): {body.format(', '.join(values))}", known)
+    exec(f"def {kind.__name__}({parameters}): {body.format(', '.join(values))}", known)
     return known[kind.__name__]
 
 

@@ -17,7 +17,8 @@ from glyphfx.native.records.cpu import OPAQUE, PREMULTIPLIED, STRAIGHT, PixelBuf
 from glyphfx.native.records.draw_list import DrawList
 
 Rasterize = Callable[[DrawList, PixelBuffer], None]
-_BYTE, _pixel_buffer = np.dtype(np.uint8), constructor(PixelBuffer, *PixelBuffer.kinds)
+_BYTE = np.dtype(np.uint8)
+_pixel_buffer = constructor(PixelBuffer, "pixels", "left", "top", "pitch", "depth", "alpha")
 
 
 class ArrayTarget:
@@ -145,4 +146,4 @@ def target_for(thing: Any, premultiplied: bool) -> Target:
 def _pixels(array: NDArray[np.uint8], left: int, top: int, alpha: int) -> PixelBuffer:
     pitch, depth = array.strides[0], array.shape[2]
     alpha = alpha if depth == 4 else OPAQUE
-    return _pixel_buffer(pixels=array, left=left, top=top, pitch=pitch, depth=depth, alpha=alpha)
+    return _pixel_buffer(array, left, top, pitch, depth, alpha)
