@@ -2,6 +2,7 @@
 
 import math
 
+from glyphfx.native.records.animation import SLACK
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import PackedBatch
 from glyphfx.native.records.resident import (
@@ -9,6 +10,7 @@ from glyphfx.native.records.resident import (
     MOST_LEVELS,
     MOTION,
     STREAMED,
+    TEXEL,
     TEXT_TEXELS,
     Extents,
     GLDraw,
@@ -25,8 +27,8 @@ from kernels.batching.quads import STAGGERED_SIZE, snap
 from kernels.geometry import Extent, Transform, determinant
 from kernels.gl.boxes import moved, set_plane_box, set_planes, to_pixels, whole
 from kernels.gl.storing import may_reside
-from kernels.gl.table import as_bytecode, as_i32, as_motions, as_texts, stored
-from kernels.language.functions import inline, kernel
+from kernels.gl.table import as_bytecode, as_i32, as_motions, as_stays, as_texts, stored
+from kernels.language.functions import inline, kernel, routine
 from kernels.language.memory import prefetch
 from kernels.language.records import address_of, as_f32
 
@@ -35,7 +37,9 @@ _SQUASHED = 16  # and so are those whose one side is scaled this many times more
 _OVERHANG = 4  # and those with this many times the area that they can show in, which batching culls
 _SMALL_AREA = 100_000.0  # unless they are as small as this
 _FAR = 1e7
-_AHEAD, _HEADER_SIZE = 4, PackedBatch.dtype.itemsize  # draws; bytes
+_ALL, _NONE, _IRREGULAR = 0, -1, -2  # in place of the characters that show
+_AHEAD = 4  # draws
+_HEADER_SIZE, _PLACED_SIZE = PackedBatch.dtype.itemsize, PlacedText.dtype.itemsize
 _FIRST_LEVEL = GLDraw.dtype.fields["level_0"][1]  # type: ignore[index]
 
 
@@ -45,7 +49,7 @@ def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
     out.text_count = out.need_count = out.streamed_count = out.quad_count = 0
     for number in range(frame.draw_count):
         options, out.texts[number].quad_count = frame.options[frame.draws[number].options], 0
-        _prefetch_ahead(frame, number, store)
+        _prefetch_ahead(frame, number, store, out)
         streamed = options.fill_count | options.particle_count | options.blend != 0 or options.mask_of >= 0
         if not streamed and can_show(frame.draws[number]):
             streamed = not _find_text(frame, place_draw(frame, number), store, out)
@@ -56,16 +60,19 @@ def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
 
 
 @inline
-def _prefetch_ahead(frame: Frame, number: int, store: Store) -> None:
-    """Batches lie all over memory. First comes a batch's start, and later what that points to."""
-    far = frame.batches[min(number + 2 * _AHEAD, frame.draw_count - 1)].address
-    near = frame.batches[min(number + _AHEAD, frame.draw_count - 1)][0]
+def _prefetch_ahead(frame: Frame, number: int, store: Store, out: Lookup) -> None:
+    """First a draw's batch and its row, and later what those point to. The row is mostly as it last was."""
+    far, near = min(number + 2 * _AHEAD, frame.draw_count - 1), min(number + _AHEAD, frame.draw_count - 1)
     for offset in range(0, _HEADER_SIZE + 63, 64):
-        prefetch(far + offset)
-    prefetch(near.shapes.address)
-    prefetch(near.set_starts.address)
-    for level in range(2):
-        prefetch(address_of(store.index[mix(mix(address_of(near), 0), level) & (store.index_size - 1)]))
+        prefetch(frame.batches[far].address + offset)
+    for offset in range(0, _PLACED_SIZE, 64):
+        prefetch(address_of(out.texts[far]) + offset)
+    batch, last = frame.batches[near][0], out.texts[near].draw
+    key = mix(mix(address_of(batch), 0), last.first_level - LEVEL_BIAS)
+    prefetch(batch.shapes.address)
+    prefetch(batch.set_starts.address)
+    prefetch(address_of(store.index[key & (store.index_size - 1)]))
+    prefetch(stored(store, last.level_0 - TEXT_TEXELS))
 
 
 @inline
@@ -80,8 +87,10 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
     key = mix(mix(owner, MOTION), frame.pose_starts[draw.options.pose]) if draw.posed else 0
     at = find(store.index, store.index_size, key).value if draw.posed else 0
     motion, placed = as_motions(stored(store, at))[0], out.texts[draw.number]
-    if at and not motion.begin <= draw.options.time < motion.end:
-        return False
+    settled = not at or motion.begin <= draw.options.time < motion.end
+    shown = _ALL if settled else _shown_chars(motion, draw.options.time)
+    if shown < 0:
+        return shown == _NONE
     if draw.posed and not (at and motion.clocks):
         return worth and _need(draw, key, MOTION, out)
 
@@ -106,8 +115,22 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
     rim = draw.batch.rim * area / scale * (motion.least_scale if draw.posed else 1.0)
     if not (worth and set_planes(placed, text.alphas, rim, out)):
         return False
-    _add(frame, draw, store, text, out)
+    opacity = _run_clocks(draw, store, motion, shown, out) if draw.posed else 1.0
+    _add(frame, draw, text, opacity, out)
     return True
+
+
+@routine
+def _shown_chars(motion: Motion, time: float) -> int:
+    """The first and the stop, as the shader gets them, unless they have gaps or some need batching."""
+    stays, first, stop = as_stays(address_of(motion) + TEXEL * motion.stays), 0, 0
+    for char in range(motion.stay_count):
+        stay = stays[char]
+        if stay.reveal - SLACK <= time < stay.gone - SLACK:
+            if 0 < stop < char or not stay.arrival - SLACK <= time < stay.leave - SLACK:
+                return _IRREGULAR
+            first, stop = first if stop else char, char + 1
+    return first | stop << 16 if stop else _NONE if motion.stay_count else _IRREGULAR
 
 
 @inline
@@ -201,13 +224,21 @@ def _set_transform(draw: PlacedDraw, place: Transform, placed: PlacedText) -> No
 
 
 @inline
-def _add(frame: Frame, draw: PlacedDraw, store: Store, text: ResidentText, out: Lookup) -> None:
-    placed, opacity = out.texts[draw.number], float(text.opacity)
-    if draw.posed:
-        code = as_bytecode(stored(store, as_motions(stored(store, placed.draw.motion))[0].clocks))[0]
-        clocks = as_f32(address_of(placed.draw.clocks_0))
-        run_clocks(code, draw.options.time, out.registers.address, clocks)
-        opacity = float(int(opacity * min(clocks[0], 1.0) + 0.5)) if clocks[0] > 0 else 0.0
+def _run_clocks(draw: PlacedDraw, store: Store, motion: Motion, shown: int, out: Lookup) -> float:
+    """Gives them to the draw. Returns the opacity that effects give all its characters."""
+    time, clocks, opacity = draw.options.time, as_f32(address_of(out.texts[draw.number].draw.clocks_0)), 1.0
+    if motion.fade and shown != _ALL:
+        run_clocks(as_bytecode(stored(store, motion.fade))[0], time, out.registers.address, clocks)
+        opacity *= clocks[0]
+    run_clocks(as_bytecode(stored(store, motion.clocks))[0], time, out.registers.address, clocks)
+    opacity *= clocks[0]
+    as_i32(clocks.address)[0] = shown
+    return min(opacity, 1.0) if opacity > 0 else 0.0
+
+
+@inline
+def _add(frame: Frame, draw: PlacedDraw, text: ResidentText, fade: float, out: Lookup) -> None:
+    placed, opacity = out.texts[draw.number], int(text.opacity * fade + 0.5)
     placed.clip, placed.flash = frame.draws[draw.number].clip, draw.options.flash
     placed.opacity = int(min(frame.draws[draw.number].opacity, 1.0) * opacity + 0.5)
     placed.quad_count, placed.draw.tint = text.quad_count, draw.options.tint

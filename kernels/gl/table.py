@@ -11,6 +11,7 @@ from glyphfx.native.records.resident import (
     Motion,
     ResidentQuad,
     ResidentText,
+    Stay,
     Store,
     StreamedQuad,
 )
@@ -22,7 +23,7 @@ as_groups, as_clips, as_mattes = pointer_to(GLGroup), pointer_to(PackedClip), po
 as_quads, as_links, as_flashes = pointer_to(GLQuad), pointer_to(Link), pointer_to(Flash)
 as_distortions, as_draws, as_chunks = pointer_to(Distortion), pointer_to(GLDraw), pointer_to(Chunk)
 as_texts, as_motions, as_bytecode = pointer_to(ResidentText), pointer_to(Motion), pointer_to(Bytecode)
-as_streamed_quads = pointer_to(StreamedQuad)
+as_streamed_quads, as_stays = pointer_to(StreamedQuad), pointer_to(Stay)
 as_i32, _as_resident_quads = pointer_to(I32), pointer_to(ResidentQuad)
 
 

@@ -8,7 +8,7 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from gl.conftest import FORMS
-from gl.support import assert_alike, assert_parity, on_cpu, on_gl
+from gl.support import GROUND, assert_alike, assert_parity, on_cpu, on_gl
 from gl.test_camera import moved
 from gl.test_parity import CLIPS, ICON, LOOK, drawing, within
 
@@ -200,6 +200,68 @@ def test_a_typewriter_is_kept_between_its_entrance_and_its_exit(gpu):
     for step, kept in (0.25, 0), (3, 1), (0.1, 1), (None, 0):
         line.update(step) if step else (line.hide(), line.update(0.1))
         assert_drawn(gpu, drawing(line), resident=kept, streamed=1 - kept)
+
+
+def assert_kept(canvas, draw, kept):
+    assert_drawn(canvas, draw, resident=kept, streamed=1 - kept)
+
+
+@pytest.mark.parametrize("tags", ["", "<wave>", "<swing per=word><rainb>"])
+@pytest.mark.parametrize("by", ["char", "word"])
+@pytest.mark.parametrize("hide", ["forward", "backward"])
+def test_a_text_is_kept_while_it_is_typed_and_wiped(gpu, tags, by, hide):
+    text = Text(tags + "Wavy jig fix", LOOK, typing=Typing(cps=10, by=by, hide_at=2, hide=hide, hide_cps=10))
+    for t in 0.3, 0.1, 0.3 - 1e-7, 0.3 - 1e-6, 0.95, 1.9, 2.1, 2.55:
+        assert_kept(gpu, drawing(text, t=t), 1)
+    assert (on_gl(gpu, drawing(text, t=9)) == GROUND).all()
+
+
+def test_pages_and_waits_are_kept_whenever_no_character_is_on_its_way(gpu):
+    text = Text("{fade}{#size}<wave>Wavy <waitinput>jig\nfix it", LOOK, width=250, height=60, overflow="page")
+    line = Typewriter(text)
+    for _ in range(3):
+        line.update(0.1)
+        assert_kept(gpu, drawing(line), 0)
+        line.update(5)
+        assert_kept(gpu, drawing(line), 1)
+        line.advance()
+    assert_kept(gpu, drawing(text), 1)
+
+
+@pytest.mark.parametrize(
+    ("markup", "look", "kept"),
+    [
+        ("{fade}{#fade}<wave>Wavy jig", {}, (1, 1)),
+        ("{fade d=1s ease=out-back}{fade delay=0.05s}{#fade d=0.4s}<blink>Wavy jig", {}, (1, 1)),
+        ("{fade}{#offset}<alpha=0.8>Wavy jig", {}, (1, 0)),
+        ("{fade}{size}{#fade}Wavy jig", {}, (0, 1)),
+        ("{fade stagger=0.02s}{#fade}Wavy jig", {}, (0, 1)),
+        ("Wavy {fade}{#fade}jig", {}, (0, 0)),
+        ("{fade}{#fade}Wavy jig", {"layers": [Plate()]}, (0, 0)),
+    ],
+)
+def test_a_text_that_fades_as_one_is_kept(gpu, markup, look, kept):
+    text = Text(markup, LOOK, typing=Typing(by="all", hide_at=2), **look)
+    for t, each in (0.16, kept[0]), (2.12, kept[1]), (0.2, kept[0]):
+        assert_kept(gpu, drawing(text, t=t, opacity=0.9), each)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        Text("Wavy jig", LOOK, layers=[Plate()], typing=Typing(cps=10)),
+        Text("".join(map(chr, [*range(65, 91), *range(192, 280)])), LOOK, typing=Typing(cps=10)),
+    ],
+    ids=["plated", "many glyphs"],
+)
+def test_what_is_streamed_while_it_is_typed(gpu, text):
+    assert_kept(gpu, drawing(text, t=0.45), 0)
+
+
+def test_a_typewriter_is_exact_after_years(gpu):
+    text = Text("<wave>Wavy jig fix", LOOK, typing=Typing(cps=50, start=1e8))
+    for t in 0.079, 0.081:
+        assert_kept(gpu, drawing(text, t=1e8 + t), 1)
 
 
 @pytest.mark.parametrize("matrix", [None, moved(1.3, 8, 10, -15)], ids=["plain", "camera"])

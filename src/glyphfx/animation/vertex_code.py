@@ -17,12 +17,11 @@ from glyphfx.animation.graph import Node, Untraceable, constant, node
 from glyphfx.animation.program import Program
 from glyphfx.animation.ranges import Ranges, product
 from glyphfx.animation.rest_pose import COLUMNS, Column
-from glyphfx.animation.schedule import ENTRY_SCALE, GONE, LEAVE, REVEAL, Schedule
+from glyphfx.animation.schedule import REVEAL, Schedule
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.animation.tracing import Deform, Trace
 from glyphfx.native.records.animation import Bytecode, Instruction, Op
 from glyphfx.native.records.resident import MOST_CLOCKS, MOST_REGISTERS, GLInstruction
-from glyphfx.times import SLACK
 
 _LARGEST_CLOCK = 1024  # past it, 32 bits are too coarse
 _MOST_INSTRUCTIONS = 256
@@ -54,13 +53,6 @@ def vertex_code(program: Program) -> VertexCode | None:
         return _Splitter(program).code()
     except Untraceable:
         return None
-
-
-def settled(animation: TextAnimation, schedule: Schedule) -> tuple[float, float]:
-    """The times from when all characters have arrived, up to when the first leaves."""
-    times = schedule.times
-    begin = (times[:, REVEAL] + animation.entries * times[:, ENTRY_SCALE]).max(initial=0)
-    return float(begin) - SLACK / 2, float(times[:, [LEAVE, GONE]].min(initial=math.inf)) - SLACK
 
 
 def columns_and_scales(
@@ -126,7 +118,7 @@ class _Splitter:
         return VertexCode(instructions, count, clock_code, list(self._columns), outputs, traces, watched)
 
     def _add_output(self, op: Op, operands: tuple[Node, ...], whole: bool) -> None:
-        if op == Op.FADE and whole and not _per_char(operands[0]):
+        if op == Op.FADE and whole and not per_char(operands[0]):
             self._opacity = node(Op.MULTIPLY, self._opacity, operands[0])
             return
         if op == Op.FADE or (op in (Op.TINT, Op.PAINT) and not operands[3].equals(1)):
@@ -155,7 +147,7 @@ class _Splitter:
             return value
         if value.op == Op.AGE:
             return self._split(node(Op.SUBTRACT, node(Op.TIME), _REVEALED), period)
-        if value.varies and _per_char(value):
+        if value.varies and per_char(value):
             if value.op >= Op.HASH:
                 raise Untraceable("a hash needs 64 bits")
             operands = map(self._split, value.operands, _periods(value, period))
@@ -174,8 +166,8 @@ class _Splitter:
 
 
 @lru_cache(maxsize=4096)
-def _per_char(value: Node) -> bool:
-    return value.op in (Op.COLUMN, Op.AGE) or any(map(_per_char, value.operands))
+def per_char(value: Node) -> bool:
+    return value.op in (Op.COLUMN, Op.AGE) or any(map(per_char, value.operands))
 
 
 def _periods(value: Node, period: float) -> list[float]:

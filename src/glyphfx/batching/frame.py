@@ -10,7 +10,7 @@ from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, OptionRows, Recording
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.memory import Block, BlockList
-from glyphfx.native.record import constructor, packer
+from glyphfx.native.record import constructor, copy_of, packer
 from glyphfx.native.records.draw_list import Bounds
 from glyphfx.native.records.frame import DrawOptions, Frame, Particle
 
@@ -77,7 +77,7 @@ def _table(rows: list[bytes]) -> memoryview:
 
 
 def _add_rows(options: _Options, item: OptionRows) -> None:
-    rows = item.rows.copy()
+    rows = copy_of(item.rows)
     rows["pose"][rows["pose"] >= 0] += options.pose_count
     options.rows.extend(rows.tobytes())
     if item.samples:

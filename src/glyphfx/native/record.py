@@ -181,6 +181,11 @@ def rows_of(kind: type[R], table: NDArray[np.void]) -> list[R]:
     return rows
 
 
+def copy_of(table: NDArray[np.void]) -> NDArray[np.void]:
+    """Of a contiguous array of records. Its own `copy` goes field by field, which takes six times as long."""
+    return table.view(np.uint8).copy().view(table.dtype)
+
+
 class Table(Buffer[R]):
     """Zeroed rows of a record. `array` has them as columns."""
 

@@ -8,9 +8,12 @@ from itertools import repeat
 import numpy as np
 
 from glyphfx.animation.bound_effect import BoundEffect
+from glyphfx.animation.bytecode import Code
 from glyphfx.animation.pose import TimeSample, TimeSamples
+from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, settled, vertex_code
+from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, vertex_code
+from glyphfx.animation.vertex_times import vertex_times
 from glyphfx.backends.gl.camera import affine_part
 from glyphfx.backends.gl.parts import with_only, without_draws
 from glyphfx.backends.gl.store import ResidentStore, motion_between
@@ -22,18 +25,20 @@ from glyphfx.batching.recording import DrawItem, Recording, pack_draw
 from glyphfx.limits import FRAME_SHAPES, LAST_TIME
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList, Buffer
-from glyphfx.native.record import Table, constructor
+from glyphfx.native.record import Table, constructor, copy_of
 from glyphfx.native.records.animation import BLOCK, Op
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Draw, DrawOptions, Frame, ViewTransform
 from glyphfx.native.records.resident import (
     MOST_REGISTERS,
     MOTION,
+    MOTION_TEXELS,
     QUAD_TEXELS,
     TEXEL,
     TEXT_TEXELS,
     Extents,
     Lookup,
+    Motion,
     Need,
     PlacedText,
 )
@@ -42,6 +47,7 @@ from glyphfx.style.image_cache import image_cache
 _PLAIN = bytes(DrawOptions())
 _new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
 _LEAST_WIDTH, _MOST_HEIGHT = 2048, 4096  # of the scratch target
+_MOST_GLYPHS = 100  # different ones, in a text that shows only in part
 _AT_ORIGIN = pack_draw(
     x=0, y=0, anchor_x=0, anchor_y=0, scale_x=1, scale_y=1, angle=0, opacity=1, clip=-1, options=0
 )
@@ -136,26 +142,39 @@ class Residents:
         return fitted
 
     def _add_motion(self, key: int, batch: GlyphBatch, sample: TimeSample) -> None:
+        """Its code is left out until it is needed, since many texts are gone before they come to rest."""
         store, animation, time, schedule = self.store, sample.animation, sample.time, sample.schedule
         owners, data = [batch, animation, *([schedule] if schedule else [])], b""
         if code := _code_for(batch, sample):
-            schedule = animation.still_schedule if time is None else schedule or animation.schedule
-            motion = motion_between(*settled(animation, schedule))
-            data = bytes(motion)
-            if motion.begin <= _seconds(time) < motion.end:
-                columns, motion.least_scale, motion.most_scale = columns_and_scales(code, animation, schedule)
-                motion.code = store.add_shared(code.instructions) if code.length else 1
-                motion.clocks = motion.code and store.add_shared(bytes(code.clocks.block.data))
-                motion.count, motion.stride, motion.warps = (
-                    code.length,
-                    columns.shape[1] // 4,
-                    Op.WARP in code.outputs,
-                )
-                x, y, width, height = batch.ink_box
-                motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
-                data = bytes(motion) + columns.astype(np.float32).tobytes() if motion.clocks else b""
-                self._watched.update(code.watched)
+            schedule = animation.still_schedule if time is None else schedule
+            begin, end, stays, fade = vertex_times(animation, schedule)
+            motion = motion_between(begin, end)
+            columns: bytes | None = b""
+            if key in store or begin <= _seconds(time) < end:
+                columns = self._add_code(motion, code, fade, batch, animation, schedule or animation.schedule)
+            if columns is not None:
+                stays = stays if _may_show_in_part(batch) else stays[:0]
+                motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
+                data = bytes(motion) + columns + stays.tobytes()
         store.enter(key, (store.add(data) if data else 0) or store.no_motion, len(data) // TEXEL, owners)
+
+    def _add_code(
+        self, motion: Motion, code: VertexCode, fade: Code | None,
+        batch: GlyphBatch, animation: TextAnimation, schedule: Schedule,
+    ) -> bytes | None:  # fmt: skip
+        """Fills in a motion, and returns its columns; or None where the store has no room."""
+        store, (x, y, width, height) = self.store, batch.ink_box
+        motion.code = store.add_shared(code.instructions) if code.length else 1
+        motion.clocks = store.add_shared(bytes(code.clocks.block.data))
+        motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
+        if not (motion.code and motion.clocks and (motion.fade or not fade)):
+            return None
+        columns, motion.least_scale, motion.most_scale = columns_and_scales(code, animation, schedule)
+        motion.count, motion.stride = code.length, columns.shape[1] // 4
+        motion.warps = Op.WARP in code.outputs
+        motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
+        self._watched.update(code.watched)
+        return columns.astype(np.float32).tobytes()
 
 
 @cache
@@ -177,6 +196,11 @@ def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
     if (code.outputs and plan.plates) or (Op.PAINT in code.outputs and plan.follows_current):
         return None
     return None if np.count_nonzero(animation.layout.chars["angle"]) else code
+
+
+def _may_show_in_part(batch: GlyphBatch) -> bool:
+    """A plate grows with its characters. And all of a resident text is baked at once, which must be brief."""
+    return not (batch.plan.plates or batch.long or len({*batch.layout.glyphs["id"].tolist()}) > _MOST_GLYPHS)
 
 
 def _seconds(time: float | None) -> float:
@@ -202,7 +226,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
                 seconds = seconds if time == seconds else _seconds(time)
             options += option_row(item, seconds, pose)
         else:
-            rows, many = item.rows.view(np.uint8).copy().view(DrawOptions.dtype), item.samples
+            rows, many = copy_of(item.rows), item.samples
             posed = rows["pose"] >= 0
             rows["time"][posed] = many.times
             rows["pose"][posed] += len(keys)

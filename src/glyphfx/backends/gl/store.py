@@ -51,6 +51,9 @@ class ResidentStore:
         if wasted or (self._full and self._flushes > _PATIENCE):
             self.empty()
 
+    def __contains__(self, key: int) -> bool:
+        return key in self._entries
+
     def make_room(self, texels: int) -> bool:
         """False if there is less than that."""
         needed, most = self.tables.used + texels, min(settings.mask_bytes // TEXEL, self._driver_limit)
@@ -126,4 +129,7 @@ def motion_between(begin: float, end: float) -> Motion:
         least_scale=1,
         most_scale=1,
         warps=0,
+        fade=0,
+        stays=0,
+        stay_count=0,
     )

@@ -15,7 +15,10 @@ MOST_LEVELS = 4
 LEVEL_BIAS = 32
 """Added to a step of scale, it gives a number above 0."""
 MOST_CLOCKS = 8
-"""The values that a draw's time can give its vertex code. The first multiplies its opacity."""
+"""The values that a draw's time can give its vertex code. The first multiplies its opacity.
+
+In its place the shader gets the first character that shows and the stop, in 16 bits each; or 0 for all.
+"""
 MOST_REGISTERS = 32
 
 # A resident quad's flags.
@@ -111,8 +114,18 @@ class StreamedQuad(Record):
 
 
 @record
+class Stay(Record):
+    """A character shows from `reveal` to `gone`. From `arrival` to `leave`, it needs no batching."""
+
+    reveal: float
+    arrival: float
+    leave: float
+    gone: float
+
+
+@record
 class Motion(Record):
-    """What effects do to a text between two times. Its columns follow it, a character after another."""
+    """What effects do to a text. Its columns follow it, a character after another, and then its stays."""
 
     code: I32
     """Where its instructions lie. Their tables count words from there."""
@@ -123,6 +136,7 @@ class Motion(Record):
     """Where the `Bytecode` for its clocks lies; or 0 until it is first drawn."""
 
     begin: float
+    """From this time up to `end`, all its characters show, and none is in an appearance or an exit."""
     end: float
 
     ink: Extents
@@ -130,7 +144,13 @@ class Motion(Record):
     least_scale: F32
     most_scale: F32
     warps: I32
-    padding: I32 = 0
+    fade: I32
+    """Where the `Bytecode` lies for its opacity at other times, or 0."""
+
+    stays: int
+    """Counted from its own start."""
+    stay_count: int
+    """One for each character; or 0, and then it is streamed at those other times."""
 
 
 @record

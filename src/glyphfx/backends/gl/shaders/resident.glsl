@@ -29,14 +29,18 @@ bool snap(inout mat2 matrix, inout vec2 pen, float size, bool deforms, vec2 slac
     return upright;
 }
 
-// False for one that is too thin to show.
+// False for one that is not typed yet, has gone, or is too thin to show.
 bool resident_quad(int draw, ivec4 plane, int number, out Quad quad) {
     ivec4 origin = texelFetch(table, draw + DRAW_X), levels = texelFetch(table, draw + DRAW_LEVEL_0) + QUAD_TEXELS * number;
     int at = levels.x, motion = plane.z;
     vec4 rest = floats(store, at + QUAD_X);
     ivec4 field = texelFetch(store, at + QUAD_FIELD_AT), about = texelFetch(store, at + QUAD_SIZE);
     Pose pose = Pose(rest.xy, mat2(1.0), vec3(1.0), false);
-    if (motion != 0) run_effects(motion, field.w, draw + DRAW_CLOCKS_0, pose);
+    if (motion != 0) {
+        ivec2 shown = halves(texelFetch(table, draw + DRAW_CLOCKS_0).x);
+        if (shown.y != 0 && (field.w < shown.x || field.w >= shown.y)) return false;
+        run_effects(motion, field.w, draw + DRAW_CLOCKS_0, pose);
+    }
 
     // A layer's offset scales with its shape, but never turns.
     vec4 entries = floats(table, draw + DRAW_XX);
