@@ -11,18 +11,23 @@ from numpy.typing import ArrayLike
 from glyphfx.backends.cpu.renderer import render
 from glyphfx.backends.cpu.target import target_for
 from glyphfx.batching.placement import Placement
-from glyphfx.batching.recording import Recording, pack_draw
+from glyphfx.batching.recording import Recording
 from glyphfx.drawable import Clip, Drawable, not_drawable
 from glyphfx.errors import StyleError
 from glyphfx.geometry import Anchor, Pair, Scale, checked_anchor
 from glyphfx.layout.hits import Part
 from glyphfx.motion import NUMBER_FAULTS, Motion
 from glyphfx.multi_draw import MultiDraw
+from glyphfx.native.record import ordered_packer
+from glyphfx.native.records.frame import Draw
 from glyphfx.style.color import Color
 from glyphfx.style.paints import Paint
 from glyphfx.style.value import is_list
 
 _NUMBER = float, int
+_pack_plain_draw = ordered_packer(
+    Draw, "x", "y", "anchor_x", "anchor_y", "scale_x", "scale_y", "angle", "opacity", "clip"
+)
 
 
 class BaseCanvas:
@@ -77,10 +82,10 @@ class BaseCanvas:
                 and (batch := thing.static_batch)
             ):
                 recording = self._recording  # a call to it would be a tenth of this draw's time
-                recording.draws += pack_draw(
-                    x=x, y=y, anchor_x=pivot[0], anchor_y=pivot[1], scale_x=across, scale_y=down,
-                    angle=angle, opacity=opacity, clip=recording.clip, options=0,
-                )  # fmt: skip
+                anchor_x, anchor_y = pivot
+                recording.draws += _pack_plain_draw(
+                    x, y, anchor_x, anchor_y, across, down, angle, opacity, recording.clip
+                )
                 recording.batches.append(batch)
                 return
             math.hypot(x, y, across, down, angle, opacity)  # the quickest test that all are numbers

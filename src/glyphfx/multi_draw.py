@@ -29,8 +29,8 @@ _APART = FixedBatch(None, None, np.array([((0, 0), (0, 0), 0, -1)], FIXED_NUMBER
 class _Things(NamedTuple):
     """What stays the same while a frame draws the same things as the last."""
 
-    rows: NDArray[np.void]
-    """Their `Draw` rows, with the anchors of those that have a fixed batch."""
+    rows: bytearray
+    """Their `Draw` rows under no clip, with the anchors of those that have a fixed batch."""
     batches: list[GlyphBatch]
     apart: list[int]
     """Those with no fixed batch, which record themselves."""
@@ -40,6 +40,19 @@ class _Things(NamedTuple):
     sprites: NDArray[np.int64]
 
 
+class _Shown:
+    """A list as a cache's key. Comparing two lists touches none of their things, as hashing them would."""
+
+    def __init__(self, things: list[Drawable]) -> None:
+        self.things = things
+
+    def __hash__(self) -> int:
+        return len(self.things)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Shown) and self.things == other.things
+
+
 class MultiDraw:
     def __init__(
         self, things: Drawable | Iterable[Drawable], positions: Any, anchor: Anchor, **columns: Any
@@ -47,13 +60,15 @@ class MultiDraw:
         try:
             at = points(positions)
             MANY_DRAWS.check(len(at))
-            self._shown = (things,) * len(at) if isinstance(things, Drawable) else tuple(things)
+            things = [things] * len(at) if isinstance(things, Drawable) else things
+            self._shown: list[Drawable] = things if type(things) is list else list(things)
             if len(self._shown) != len(at):
                 raise ValueError(f"there are {len(self._shown)} things, but {len(at)} positions")
             self._anchor = checked_anchor(anchor)
-            self._things = _prepared(self._shown, self._anchor)
-            self._rows = self._things.rows.view(np.uint8).copy().view(Draw.dtype)  # fields copy slowly
-            self._rows["x"], self._rows["y"] = _numbers("positions", at, at.shape).T
+            self._things = _prepared(_Shown(self._shown), self._anchor)
+            self._data = self._things.rows.copy()
+            self._rows = np.frombuffer(self._data, Draw.dtype)
+            self._rows["x"], self._rows["y"] = _numbers("positions", at, at.shape)[:, 0], at[:, 1]
             self._fill(**columns)
         except (ValueError, TypeError) as error:
             raise StyleError(f"draw_many(): {error}") from None
@@ -64,7 +79,8 @@ class MultiDraw:
             rows["scale_x"], rows["scale_y"] = _numbers("scale", scale, (count, 2)).T
         else:
             rows["scale_x"] = rows["scale_y"] = _numbers("scale", scale, (count,))
-        rows["angle"] = _numbers("angle", angle, (count,))
+        if (angle := _numbers("angle", angle, (count,))).ndim or angle:
+            rows["angle"] = angle
         rows["opacity"] = _numbers("opacity", opacity, (count,))
         self._times = self._tints = None
         if t is not None:
@@ -77,17 +93,18 @@ class MultiDraw:
 
     def record(self, recording: Recording) -> None:
         rows, batches = self._rows, self._things.batches
-        rows["clip"] = recording.clip
+        if recording.clip >= 0:
+            rows["clip"] = recording.clip
         if self._things.animations or self._tints is not None:
             rows["options"] = recording.add_options(self._options()) + np.arange(len(rows))
-        first, data = 0, rows.view(np.uint8).reshape(-1, rows.itemsize)
+        first, data, size = 0, memoryview(self._data), rows.itemsize
         for stop in self._things.apart:
-            recording.draws += data[first:stop].data
+            recording.draws += data[size * first : size * stop]
             recording.batches += batches[first:stop]
             for thing, placement, t in self.one_by_one(slice(stop, stop + 1)):
                 thing.record(recording, placement, t)
             first = stop + 1
-        recording.draws += data[first:].data
+        recording.draws += data[size * first :]
         recording.batches += batches[first:] if first else batches
 
     def one_by_one(self, part: slice = slice(None)) -> Iterator[tuple[Drawable, Placement, float | None]]:
@@ -111,8 +128,9 @@ class MultiDraw:
 
 
 @image_cache(4)  # most frames draw the same things as the last
-def _prepared(shown: tuple[Drawable, ...], anchor: Anchor) -> _Things:
+def _prepared(key: _Shown, anchor: Anchor) -> _Things:
     """A game's list changes in every frame, so it visits each thing as seldom as it can."""
+    shown = key.things = key.things.copy()  # the caller may change its own
     try:
         fixed = [each.fixed_batch or _APART for each in shown]
     except AttributeError:
@@ -120,10 +138,10 @@ def _prepared(shown: tuple[Drawable, ...], anchor: Anchor) -> _Things:
     numbers = np.frombuffer(b"".join([each.numbers for each in fixed]), FIXED_NUMBERS)
     apart, posed = np.flatnonzero(numbers["posed"] < 0).tolist(), np.flatnonzero(numbers["posed"] > 0)
     pivots = numbers["baseline"] if anchor == "baseline" else numbers["size"] * _UNIT[anchor]
-    rows = np.zeros(len(shown), Draw.dtype)
-    rows["anchor_x"], rows["anchor_y"] = pivots.T
+    rows = np.frombuffer(data := bytearray(len(shown) * Draw.dtype.itemsize), Draw.dtype)
+    rows["anchor_x"], rows["anchor_y"], rows["clip"] = *pivots.T, -1
     animations = tuple(filter(None, [each.animation for each in fixed])) if len(posed) else ()
-    return _Things(rows, [each.batch for each in fixed], apart, posed, animations, numbers["sprites"])
+    return _Things(data, [each.batch for each in fixed], apart, posed, animations, numbers["sprites"])
 
 
 def _numbers(name: str, values: Any, shape: tuple[int, ...]) -> NDArray[Any]:

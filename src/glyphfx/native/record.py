@@ -111,6 +111,11 @@ def packer(kind: Callable[Fields, Record]) -> Callable[Fields, bytes]:
     return packed
 
 
+def ordered_packer(kind: type[Record], *names: str) -> Callable[..., bytes]:
+    """Takes the values of some fields, which are named in the record's order. It is twice as fast again."""
+    return _layout(kind, names).pack
+
+
 def constructor(kind: type[R], *names: str) -> Callable[..., R]:
     """A quicker one, which takes just these fields, by name or in this order. The others are zero."""
     body = f"self = _new(_kind); {_filling(kind, names)}; return self"
