@@ -5,9 +5,9 @@ vec4 image(int at, ivec2 size, vec2 place, int flags) {
     return filtered(colors, at, size, HAS(flags, NEAREST) ? floor(place + 0.4996) : place);
 }
 
-// Fetched before the quad's coverage, so that the latencies of the two fetches overlap.
-ivec4 paint_axis(int quad, ivec4 head) {
-    return HAS(head.w, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
+// Fetched with the quad's head, so that their latencies overlap. For a quad of one colour it means nothing.
+ivec4 paint_axis(int quad) {
+    return HAS(FEATURES, RAMPED | TEXTURED) ? texelFetch(table, quad + S) : ivec4(0);
 }
 
 vec4 paint(int quad, ivec4 head, ivec4 s) {
@@ -22,7 +22,9 @@ vec4 paint(int quad, ivec4 head, ivec4 s) {
         }
         place = HAS(flags, REPEATS) ? fract(place) : clamp(place, 0.0, 1.0);
         if (HAS(flags, TEXTURED)) color *= image(s.w, halves(texelFetch(table, quad + P).w), place, flags);
-        if (HAS(flags, RAMPED)) color *= ramp_color(corner_of(s.w).yz, place.x);
+        // A software renderer would fetch it under a branch too, and pay for the branch.
+        vec4 ramp = HAS(FEATURES, RAMPED) ? ramp_color(corner_of(s.w).yz, place.x) : vec4(1.0);
+        color *= HAS(flags, RAMPED) ? ramp : vec4(1.0);
     }
     if (HAS(flags, CORNERED)) {
         float p = clamp(affine(texelFetch(table, quad + P)), 0.0, 1.0);

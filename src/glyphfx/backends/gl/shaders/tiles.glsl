@@ -6,7 +6,7 @@ vec4 tiles_picture(vec3 flash) {
     float above = 0.0, merged = 0.0, cut = 0.0, filled = 0.0;
     do {
         ivec2 link = texelFetch(links, next).xy;
-        ivec4 head = texelFetch(table, link.x), axis = paint_axis(link.x, head);
+        ivec4 head = texelFetch(table, link.x), axis = paint_axis(link.x);
         int flags = head.w;
         next = link.y >> 1;
         vec4 field = coverage(link.x, head);
