@@ -30,7 +30,9 @@ def form(request):
 
 @pytest.fixture(scope="session")
 def shared_canvas(form):
+    """Shaders draw all, as a software renderer's do under a matrix. test_software.py has its other way."""
     canvas = GLCanvas.headless((1, 1))
+    canvas._surface.renderer._rasterizer = None
     yield canvas
     canvas.close()
 
@@ -51,7 +53,7 @@ def GL(form):
     GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
     for kind, attachment in (
         (GL.GL_SRGB8_ALPHA8, GL.GL_COLOR_ATTACHMENT0),
-        (GL.GL_DEPTH_COMPONENT24, GL.GL_DEPTH_ATTACHMENT),
+        (GL.GL_DEPTH24_STENCIL8, GL.GL_DEPTH_STENCIL_ATTACHMENT),
     ):
         GL.glBindRenderbuffer(GL.GL_RENDERBUFFER, storage := GL.glGenRenderbuffers(1))
         GL.glRenderbufferStorage(GL.GL_RENDERBUFFER, kind, 200, 100)

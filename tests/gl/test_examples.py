@@ -3,17 +3,20 @@
 from pathlib import Path
 
 import numpy as np
+from gl.conftest import FORMS
 from gl.support import assert_alike, on_cpu, run_in_host
 
 from glyphfx import Text
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PROBE = """
-import os, runpy, sys, time
+import os, re, runpy, sys, time
 import numpy as np
+from glyphfx.backends.gl import renderer
 from glyphfx.gl import GLCanvas
 
-example, blocks, output = sys.argv[1:]
+example, blocks, software, output = sys.argv[1:]
+renderer._SOFTWARE = re.compile(software.encode())
 left = [int(blocks)]
 
 def leave(canvas, *_):
@@ -36,30 +39,31 @@ runpy.run_path(example)
 """
 
 
-def first_frame(host, example, folder, blocks=1):
+def first_frame(host, example, form, folder, blocks=1):
     """As it is after so many `with canvas` blocks."""
-    return run_in_host(host, folder, "-c", PROBE, EXAMPLES / f"{example}.py", str(blocks))["frame"]
+    arguments = EXAMPLES / f"{example}.py", str(blocks), FORMS[form].pattern.decode()
+    return run_in_host(host, folder, "-c", PROBE, *arguments)["frame"]
 
 
 def opaque(pixels):
     return np.dstack([pixels, np.full(pixels.shape[:2], 255, np.uint8)])
 
 
-def test_pygame_shows_gold_letters(tmp_path):
-    red, green, blue = first_frame("pygame", "pygame_opengl", tmp_path).T
+def test_pygame_shows_gold_letters(form, tmp_path):
+    red, green, blue = first_frame("pygame", "pygame_opengl", form, tmp_path).T
     assert ((red > 200) & (green > 120) & (blue < 100)).sum() > 2000
 
 
-def test_pyglet_shows_the_title_over_its_own_sky_and_moon(tmp_path):
-    frame, sky = opaque(first_frame("pyglet", "pyglet_window", tmp_path)), (26, 31, 64, 255)
+def test_pyglet_shows_the_title_over_its_own_sky_and_moon(form, tmp_path):
+    frame, sky = opaque(first_frame("pyglet", "pyglet_window", form, tmp_path)), (26, 31, 64, 255)
     title = Text("<wave>The Moon Blade", "gold", size=72)
     expected = on_cpu((800, 450), lambda cpu: cpu.draw(title, (400, 130), t=0, anchor="center"), sky)
     assert_alike(frame[:290, :560], expected[:290, :560], sky)
     assert frame[60, 640].tolist() == [240, 230, 190, 255]
 
 
-def test_arcade_shows_names_over_its_monsters_and_a_fixed_score(tmp_path):
-    frame, ground = opaque(first_frame("arcade", "arcade_camera", tmp_path, 2)), (47, 79, 79, 255)
+def test_arcade_shows_names_over_its_monsters_and_a_fixed_score(form, tmp_path):
+    frame, ground = opaque(first_frame("arcade", "arcade_camera", form, tmp_path, 2)), (47, 79, 79, 255)
     zoom, angle = 2.2 + np.sin(1), 12 * np.sin(0.7)
     monsters = [
         (-110, -30, "<wave>Slime", "poison"),

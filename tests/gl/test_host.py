@@ -121,6 +121,17 @@ def test_the_hosts_scissor_holds(GL, text):
     assert ink[:, :60].any() and not ink[:, 60:].any()
 
 
+def test_only_ink_marks_the_hosts_stencil(GL):
+    GL.glEnable(GL.GL_STENCIL_TEST)
+    GL.glStencilFunc(GL.GL_ALWAYS, 1, 255)
+    GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
+    GL.glClearColor(0, 0, 0, 0)
+    GL.glClear(GL.GL_STENCIL_BUFFER_BIT)
+    ink = shown(GL, GLCanvas((200, 100)), Text("Wavy jig", size=40))[::-1, :, 3].ravel() > 0
+    marks = np.frombuffer(GL.glReadPixels(0, 0, 200, 100, GL.GL_STENCIL_INDEX, GL.GL_UNSIGNED_BYTE), np.uint8)
+    assert marks[ink].all() and marks[~ink].sum() < ink.sum() / 50  # the faintest ink rounds to nothing
+
+
 @pytest.mark.parametrize(("preset", "size"), [("gold", 40), ("retro", 16), ("dialogue", 30)])
 def test_a_high_dpi_window_is_as_sharp_as_a_larger_text(GL, preset, size):
     text = Text("Wig", preset, size=size)

@@ -7,9 +7,10 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
+import random_scenes
 from gl.conftest import FORMS
-from gl.support import assert_alike, on_cpu, on_gl
-from gl.test_parity import ICON, LOOK, THINGS, drawing
+from gl.support import assert_alike, assert_parity, on_cpu, on_gl
+from gl.test_parity import CLIPS, ICON, LOOK, THINGS, drawing, within
 
 from glyphfx import Cue, Mask, Particles, Picture, Scene, Shape, Text
 from glyphfx.gl import GLCanvas
@@ -56,6 +57,37 @@ def test_light_stops_at_white_before_it_is_covered(software, seed):
                 canvas.draw(thing, opacity=0.9)
 
     assert_alike(on_gl(software, draw), on_cpu(size, draw), mean=1.5, most=3)
+
+
+def assert_arrives(canvas, draw, most=3):
+    """The same kernels draw both, so only the rounding of the blend can differ."""
+    assert_alike(on_gl(canvas, draw), on_cpu(canvas.size, draw), most=most)
+
+
+@pytest.mark.parametrize("clip", CLIPS)
+@pytest.mark.parametrize("thing", THINGS)
+def test_all_ink_is_found_under_any_clip(software, clip, thing):
+    draw = drawing(THINGS[thing], (70, 45), t=0.2, anchor="center", angle=9, flash="#f004")
+    assert_arrives(software, within(CLIPS[clip], draw), 6 if thing == "thrown text" else 3)  # a dozen blends
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_all_ink_of_a_fading_scene_is_found(software, seed):
+    scene = random_scenes.nested_scene(random.Random(seed))
+    assert_arrives(software, drawing(scene, t=0.5, opacity=0.8))
+
+
+def test_light_that_is_covered_too_often_is_left_to_shaders(software):
+    light, label = Particles(None, [(0, 0), (5, 5)], blend="add"), Text("12", size=12)
+    gl = software._surface.renderer._gl
+
+    def draw(canvas):
+        for pos, thing in product(product(range(0, 320, 20), range(0, 120, 15)), (light, label)):
+            canvas.draw(thing, pos)
+
+    with patch.object(gl, "DrawArrays", wraps=gl.DrawArrays) as calls:
+        assert_parity(software, draw)
+    assert calls.call_count == 1
 
 
 def test_only_the_ink_is_uploaded(software):

@@ -1,8 +1,7 @@
 """Recordings that show only some of another's draws. Draws keep their numbers."""
 
 import copy
-from collections.abc import Iterator
-from itertools import compress, pairwise
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,11 +43,13 @@ def adds_light(recording: Recording) -> bool:
     return any(isinstance(item, DrawItem) and item.blend & ADDITIVE for item in recording.items)
 
 
-def split_after_light(recording: Recording) -> Iterator[Recording]:
-    """Parts in which nothing covers added light, which stops at white only when it is on the target."""
+def split_after_light(recording: Recording, most: int) -> list[Recording]:
+    """Parts in which nothing covers added light, which stops at white only when it is on the target.
+
+    There are none if it would take more than `most`.
+    """
     if not adds_light(recording):
-        yield recording
-        return
+        return [recording]
     rows = [(False, False)]
     for item in recording.items:
         if isinstance(item, DrawItem):
@@ -61,10 +62,10 @@ def split_after_light(recording: Recording) -> Iterator[Recording]:
         if not each.depth and light[each.first_draw : each.stop_draw].any():  # it stays whole
             ends[each.first_draw : each.stop_draw], ends[each.stop_draw - 1] = False, True
             ends[each.first_draw - 1] |= light[each.first_draw - 1]
-    for first, stop in pairwise([0, *np.flatnonzero(ends) + 1]):
-        shown = masks.copy()
-        shown[first:stop] = True
-        yield with_only(recording, shown)
+    if (count := ends.sum()) > most:
+        return []
+    part_of = ends.cumsum() - ends
+    return [with_only(recording, masks | (part_of == number)) for number in range(count)]
 
 
 def _some_rows(item: OptionRows, kept: NDArray[np.bool_]) -> OptionRows:

@@ -19,6 +19,7 @@ from glyphfx.native.records.gl import CELL, GROUP_TEXELS, GLTable
 from glyphfx.native.records.resident import TEXEL
 
 _CELL_TEXELS = GROUP_TEXELS + 4 * CELL * CELL // TEXEL
+_MOST_PARTS = 100  # each goes through all the draws, so with more of them shaders are sooner
 
 
 class Rasterizer:
@@ -29,14 +30,15 @@ class Rasterizer:
         self._picture: NDArray[np.uint8] | None = None
 
     def draw(self, recording: Recording, camera: Camera) -> bool:
-        """For a camera whose units are pixels. False, with nothing drawn, if the driver has no room."""
+        """For a camera whose units are pixels. False, with nothing drawn, where shaders have to draw."""
         columns, lines = (-(-side // CELL) for side in camera.view[2:])
-        if (texels := columns * lines * _CELL_TEXELS) > self._table.limit.most:
+        texels, parts = columns * lines * _CELL_TEXELS, split_after_light(recording, _MOST_PARTS)
+        if texels > self._table.limit.most or not parts:
             return False
         picture, self._picture = self._picture, None  # an interrupt can leave ink on it
         if picture is None or picture.shape != (CELL * lines, CELL * columns, 4):
             picture = np.zeros((CELL * lines, CELL * columns, 4), np.uint8)
-        for part in split_after_light(recording):
+        for part in parts:
             # Straight bytes keep the colour of faint ink, but cannot hold light that is added.
             table, straight = self._table.emptied(texels), not adds_light(part)
             render(part, _PackedTarget(picture, STRAIGHT if straight else PREMULTIPLIED, table))
