@@ -1,6 +1,6 @@
 """Times each scene at its own outline and at 8 px, and saves each side's picture in benchmarks/out.
 
-python -m benchmarks.gl [dialogue] [title] [swarm] [score] [cameras] [crowd] [million] [--cpu]
+python -m benchmarks.gl [dialogue] [title] [swarm] [score] [typing] [cameras] [crowd] [million] [--cpu]
 
 Every side animates inside its time. "frame" runs until the picture is finished. On a software renderer it is
 the CPU time of all threads, and otherwise the time on the clock. "CPU" is the calling thread's time to
@@ -24,7 +24,7 @@ from benchmarks import scenes
 from benchmarks.gl import accuracy, casts, labels, unity
 from benchmarks.gl.stage import Stage
 from benchmarks.timing import Rig, race, save_picture
-from glyphfx import Text
+from glyphfx import Text, Typing
 from glyphfx.backends.gl.api import Api
 from glyphfx.gl import GLCanvas
 
@@ -148,14 +148,34 @@ def race_cameras(stage, finish):
     report(stage, "cameras", look, rigs, 30, finish)
 
 
+def race_typing(stage, finish):
+    """The dialogue on its way in, which takes a second and starts again."""
+    look = replace(scenes.DIALOGUE, outline=8, sigma=0)
+
+    def entering(tags, typing=None):
+        text = Text(f"{tags}<wave>{scenes.DIALOGUE_TEXT}", look.style(), typing=typing)
+        return lambda canvas, t: canvas.draw(text, scenes.DIALOGUE_AT, t=t % 1)
+
+    typing = Typing(cps=len(scenes.DIALOGUE_TEXT), clause_pause=0, sentence_pause=0)
+    draws = {
+        "typed": entering("", typing),
+        "fading as one": entering("{fade d=1s}"),
+        "typed with a fade": entering("{fade}", typing),
+    }
+    report(stage, "typing", look, our_rigs(stage, look, draws), 60, finish)
+
+
 def main(arguments):
     stage, finish = Stage(), "--cpu" not in arguments
     print("Renderer:", stage.renderer)
     columns = "frame ms", "CPU ms", "times ours", "vertices", "calls", "error"
     print(ROW.format("scene", "outline", "drawn by", *columns))
-    for scene in [each for each in arguments if each != "--cpu"] or [*SCENES, "score", "cameras", *CROWDS]:
+    everything = [*SCENES, "score", "typing", "cameras", *CROWDS]
+    for scene in [each for each in arguments if each != "--cpu"] or everything:
         if scene in SCENES:
             race_scene(stage, scene, finish)
+        elif scene == "typing":
+            race_typing(stage, finish)
         elif scene == "cameras":
             race_cameras(stage, finish)
         elif scene == "score":

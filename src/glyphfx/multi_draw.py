@@ -139,7 +139,7 @@ def _prepared(key: _Shown, anchor: Anchor) -> _Things:
     apart, posed = np.flatnonzero(numbers["posed"] < 0).tolist(), np.flatnonzero(numbers["posed"] > 0)
     pivots = numbers["baseline"] if anchor == "baseline" else numbers["size"] * _UNIT[anchor]
     rows = np.frombuffer(data := bytearray(len(shown) * Draw.dtype.itemsize), Draw.dtype)
-    rows["anchor_x"], rows["anchor_y"], rows["clip"] = *pivots.T, -1
+    rows["anchor_x"], rows["anchor_y"], rows["clip"] = pivots[:, 0], pivots[:, 1], -1
     animations = tuple(filter(None, [each.animation for each in fixed])) if len(posed) else ()
     return _Things(data, [each.batch for each in fixed], apart, posed, animations, numbers["sprites"])
 

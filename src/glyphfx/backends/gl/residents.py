@@ -174,7 +174,7 @@ class Residents:
         motion.warps = Op.WARP in code.outputs
         motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
         self._watched.update(code.watched)
-        return columns.astype(np.float32).tobytes()
+        return np.asarray(columns, np.float32).tobytes()
 
 
 @cache
