@@ -59,16 +59,22 @@ def test_light_stops_at_white_before_it_is_covered(software, seed):
     assert_alike(on_gl(software, draw), on_cpu(size, draw), mean=1.5, most=3)
 
 
-def assert_arrives(canvas, draw, most=3):
+def assert_arrives(canvas, draw):
     """The same kernels draw both, so only the rounding of the blend can differ."""
-    assert_alike(on_gl(canvas, draw), on_cpu(canvas.size, draw), most=most)
+    assert_alike(on_gl(canvas, draw), on_cpu(canvas.size, draw), most=3)
 
 
 @pytest.mark.parametrize("clip", CLIPS)
-@pytest.mark.parametrize("thing", THINGS)
+@pytest.mark.parametrize("thing", ["text", "picture", "bitmap", "particles"])
 def test_all_ink_is_found_under_any_clip(software, clip, thing):
     draw = drawing(THINGS[thing], (70, 45), t=0.2, anchor="center", angle=9, flash="#f004")
-    assert_arrives(software, within(CLIPS[clip], draw), 6 if thing == "thrown text" else 3)  # a dozen blends
+    assert_arrives(software, within(CLIPS[clip], draw))
+
+
+@pytest.mark.parametrize("clip", CLIPS)
+def test_many_draws_of_light(software, clip):
+    """The CPU rounds after each, in another way on a clear picture."""
+    assert_parity(software, within(CLIPS[clip], drawing(THINGS["thrown text"], (100, 50), t=0.2)))
 
 
 @pytest.mark.parametrize("seed", range(8))
