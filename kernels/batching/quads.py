@@ -41,6 +41,7 @@ _LARGEST_LETTER = 1448  # pixels per em; beyond it, a shape that fills half its 
 _SOFT_TEXELS, _SOFT_SIZE = 3, 48  # to a sigma and to the em; a blur gains nothing from more
 _SMALLEST_VIEW = 1 / 64  # pixels per unit; below this nothing can be read
 _LARGEST_QUAD = 1e7
+_SIZE_SLACK = 4e-5  # pixels per em; turning a shape must not take it past a size by a rounding error
 _BLUR_TAIL = 4  # sigmas
 _RISE_STEPS, _RIBBON_PHASES = 8, 16  # to a pixel, of the rise along a piece of a ribbon and of its place
 _LOOSENESS = 2  # texels by which a field's ink can pass its shape's
@@ -198,7 +199,8 @@ def make_quad(
 
     quad.key = mix(key, step + deformation + item.layer.adjustment) if upright or deformation else 0
     quad.field, quad.distortion = row, -1
-    fine = field.spread > 0 and size * scale * density <= (FINE_SIZE if upright else FINE_TURNING_SIZE)
+    finest = (FINE_SIZE if upright else FINE_TURNING_SIZE) + _SIZE_SLACK
+    fine = field.spread > 0 and size * scale * density <= finest
     quad.sampling = NEAREST if draw.pixel else SUPERSAMPLED if fine else BILINEAR
     corner_x, corner_y = quad.left - draw.origin_x + 0.5 - place.x, quad.top - draw.origin_y + 0.5 - place.y
     space = QuadSpace(True, place, 1 / area, corner_x, corner_y, shown)

@@ -34,6 +34,7 @@ from glyphfx import (
 from glyphfx.backends.gl import program
 from glyphfx.backends.gl.api import Api
 from glyphfx.gl import GLCanvas
+from glyphfx.native.records.draw_list import FINE_TURNING_SIZE
 from glyphfx.settings import settings
 
 SMALL = LOOK.replace(size=22, layers=[Outline(3, "navy")])
@@ -82,6 +83,11 @@ def test_running_effects_at_any_time(gpu, name, t):
 @pytest.mark.parametrize("options", [{}, {"scale": 0.83, "opacity": 0.6}, {"angle": 9, "tint": "#f88"}])
 def test_stacked_effects(gpu, markup, options):
     assert_drawn(gpu, drawing(Text(markup, LOOK), (20.3, 5.6), t=2.1, **options))
+
+
+@pytest.mark.parametrize("tag", ["<arc>", "<swing per=word>"])
+def test_letters_that_turn_at_the_last_size_that_is_sampled_finely(gpu, tag):
+    assert_drawn(gpu, drawing(Text(tag + "Wavy jig, fix the office", SMALL, size=FINE_TURNING_SIZE), t=0.3))
 
 
 @pytest.mark.parametrize("t", [0, 0.13, 0.5, 0.77, 1, 1000.4])
