@@ -7,38 +7,30 @@ from itertools import repeat
 
 import numpy as np
 
-from glyphfx.animation.bound_effect import BoundEffect
-from glyphfx.animation.bytecode import Code
 from glyphfx.animation.pose import TimeSample, TimeSamples
-from glyphfx.animation.schedule import Schedule
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, vertex_code
-from glyphfx.animation.vertex_times import vertex_times
 from glyphfx.backends.gl.camera import affine_part
+from glyphfx.backends.gl.motions import Motions, seconds_of
 from glyphfx.backends.gl.parts import with_only, without_draws
-from glyphfx.backends.gl.store import ResidentStore, motion_between
+from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.batching.builder import builder, with_draw_list
 from glyphfx.batching.frame import option_row, pack_frame, scissor_table
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.recording import DrawItem, Recording, pack_draw
-from glyphfx.limits import FRAME_SHAPES, LAST_TIME
+from glyphfx.limits import FRAME_SHAPES
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList, Buffer
 from glyphfx.native.record import Table, constructor, copy_of
-from glyphfx.native.records.animation import BLOCK, Op
+from glyphfx.native.records.animation import BLOCK
 from glyphfx.native.records.draw_list import Bounds, DrawList
 from glyphfx.native.records.frame import Draw, DrawOptions, Frame, ViewTransform
 from glyphfx.native.records.resident import (
     MOST_REGISTERS,
     MOTION,
-    MOTION_TEXELS,
     QUAD_TEXELS,
-    TEXEL,
     TEXT_TEXELS,
-    Extents,
     Lookup,
-    Motion,
     Need,
     PlacedText,
 )
@@ -47,7 +39,6 @@ from glyphfx.style.image_cache import image_cache
 _PLAIN = bytes(DrawOptions())
 _new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
 _LEAST_WIDTH, _MOST_HEIGHT = 2048, 4096  # of the scratch target
-_MOST_GLYPHS = 100  # different ones, in a text that shows only in part
 _AT_ORIGIN = pack_draw(
     x=0, y=0, anchor_x=0, anchor_y=0, scale_x=1, scale_y=1, angle=0, opacity=1, clip=-1, options=0
 )
@@ -56,7 +47,7 @@ _AT_ORIGIN = pack_draw(
 class Residents:
     def __init__(self, store: ResidentStore, textures: Textures, largest_texture: int) -> None:
         self.store, self._textures, self._largest = store, textures, largest_texture
-        self._watched: set[BoundEffect] = set()
+        self._motions = Motions(store)
         self._texts, self._needs, self._streamed = Table(PlacedText), Table(Need), Buffer[int](np.bool_)
         self._registers = Buffer[float](float, MOST_REGISTERS * BLOCK)
         self._batches: list[GlyphBatch] = []
@@ -86,9 +77,8 @@ class Residents:
         """Fills in the lookup. False if the textures have no room."""
         store = self.store
         store.start_flush()
-        if recording.items and self._watched and not all(each.effect.traceable() for each in self._watched):
-            store.empty()
-            self._watched.clear()
+        if recording.items:
+            self._motions.forget_outdated()
         if recording.batches != self._batches:
             self._batches, self._blocks = recording.batches, BlockList(recording.batches)
         frame, posed = _unposed_frame(recording, self._blocks)
@@ -102,7 +92,7 @@ class Residents:
             levels: dict[int, dict[int, GlyphBatch]] = defaultdict(dict)
             for key, need in {each.key: each for each in self._needs.rows(lookup.need_count)}.items():
                 if need.level == MOTION:
-                    self._add_motion(key, recording.batches[need.draw], samples[_pose_of(frame, need)])
+                    self._motions.add(key, recording.batches[need.draw], samples[_pose_of(frame, need)])
                 else:
                     levels[need.level][key] = recording.batches[need.draw]
             if not all(self._add_texts(batches, 2 ** (level / 2)) for level, batches in levels.items()):
@@ -141,70 +131,12 @@ class Residents:
                 stop = at or stop
         return fitted
 
-    def _add_motion(self, key: int, batch: GlyphBatch, sample: TimeSample) -> None:
-        """Its code is left out until it is needed, since many texts are gone before they come to rest."""
-        store, animation, time, schedule = self.store, sample.animation, sample.time, sample.schedule
-        owners, data = [batch, animation, *([schedule] if schedule else [])], b""
-        if code := _code_for(batch, sample):
-            schedule = animation.still_schedule if time is None else schedule
-            begin, end, stays, fade = vertex_times(animation, schedule)
-            motion = motion_between(begin, end)
-            columns: bytes | None = b""
-            if key in store or begin <= _seconds(time) < end:
-                columns = self._add_code(motion, code, fade, batch, animation, schedule or animation.schedule)
-            if columns is not None:
-                stays = stays if _may_show_in_part(batch) else stays[:0]
-                motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
-                data = bytes(motion) + columns + stays.tobytes()
-        store.enter(key, (store.add(data) if data else 0) or store.no_motion, len(data) // TEXEL, owners)
-
-    def _add_code(
-        self, motion: Motion, code: VertexCode, fade: Code | None,
-        batch: GlyphBatch, animation: TextAnimation, schedule: Schedule,
-    ) -> bytes | None:  # fmt: skip
-        """Fills in a motion, and returns its columns; or None where the store has no room."""
-        store, (x, y, width, height) = self.store, batch.ink_box
-        motion.code = store.add_shared(code.instructions) if code.length else 1
-        motion.clocks = store.add_shared(bytes(code.clocks.block.data))
-        motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
-        if not (motion.code and motion.clocks and (motion.fade or not fade)):
-            return None
-        columns, motion.least_scale, motion.most_scale = columns_and_scales(code, animation, schedule)
-        motion.count, motion.stride = code.length, columns.shape[1] // 4
-        motion.warps = Op.WARP in code.outputs
-        motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
-        self._watched.update(code.watched)
-        return np.asarray(columns, np.float32).tobytes()
-
 
 @cache
 def _zoomed(zoom: float) -> ViewTransform:
     return ViewTransform(
         x=0, x_x=zoom, x_y=0, y=0, y_x=0, y_y=zoom, w=1, w_x=0, w_y=0, half_width=0, half_height=0, least_w=1
     )  # fmt: skip
-
-
-def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
-    """None where batching has a say in what the effects do to this batch."""
-    animation, plan = sample.animation, batch.plan
-    own = batch.animation is animation or (batch.animation is None and animation.still)
-    if not own or sample.first or sample.stop is not None or animation.style.has_keys or animation.path:
-        return None
-    code = vertex_code(animation.program)
-    if not code or not all(each.effect.traceable() for each in code.watched):
-        return None
-    if (code.outputs and plan.plates) or (Op.PAINT in code.outputs and plan.follows_current):
-        return None
-    return None if np.count_nonzero(animation.layout.chars["angle"]) else code
-
-
-def _may_show_in_part(batch: GlyphBatch) -> bool:
-    """A plate grows with its characters. And all of a resident text is baked at once, which must be brief."""
-    return not (batch.plan.plates or batch.long or len({*batch.layout.glyphs["id"].tolist()}) > _MOST_GLYPHS)
-
-
-def _seconds(time: float | None) -> float:
-    return min(time or 0.0, LAST_TIME)
 
 
 def _pose_of(frame: Frame, need: Need) -> int:
@@ -223,7 +155,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
                 samples.append(sample)
                 time, serial = sample.time, sample.animation.serial
                 keys.append(hash((serial, sample.schedule, sample.first, sample.stop, time is None)))
-                seconds = seconds if time == seconds else _seconds(time)
+                seconds = seconds if time == seconds else seconds_of(time)
             options += option_row(item, seconds, pose)
         else:
             rows, many = copy_of(item.rows), item.samples

@@ -1,0 +1,88 @@
+"""Puts what the effects do to a text in the store, for the vertex shader to run."""
+
+import numpy as np
+
+from glyphfx.animation.bound_effect import BoundEffect
+from glyphfx.animation.bytecode import Code
+from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.schedule import Schedule
+from glyphfx.animation.text_animation import TextAnimation
+from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, vertex_code
+from glyphfx.animation.vertex_times import vertex_times
+from glyphfx.backends.gl.store import ResidentStore, motion_between
+from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.limits import LAST_TIME
+from glyphfx.native.records.animation import Op
+from glyphfx.native.records.resident import MOTION_TEXELS, TEXEL, Extents, Motion
+
+_MOST_GLYPHS = 100  # different ones, in a text that shows only in part
+
+
+class Motions:
+    def __init__(self, store: ResidentStore) -> None:
+        self._store = store
+        self._watched: set[BoundEffect] = set()
+
+    def forget_outdated(self) -> None:
+        """Empties the store once a user's effect reads an outside name that has changed."""
+        if self._watched and not all(each.effect.traceable() for each in self._watched):
+            self._store.empty()
+            self._watched.clear()
+
+    def add(self, key: int, batch: GlyphBatch, sample: TimeSample) -> None:
+        """Its code is left out until it is needed, since many texts are gone before they come to rest."""
+        store, animation, time, schedule = self._store, sample.animation, sample.time, sample.schedule
+        owners, data = [batch, animation, *([schedule] if schedule else [])], b""
+        if code := _code_for(batch, sample):
+            schedule = animation.still_schedule if time is None else schedule
+            begin, end, stays, fade = vertex_times(animation, schedule)
+            motion = motion_between(begin, end)
+            columns: bytes | None = b""
+            if key in store or begin <= seconds_of(time) < end:
+                columns = self._add_code(motion, code, fade, batch, animation, schedule or animation.schedule)
+            if columns is not None:
+                stays = stays if _may_show_in_part(batch) else stays[:0]
+                motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
+                data = bytes(motion) + columns + stays.tobytes()
+        store.enter(key, (store.add(data) if data else 0) or store.no_motion, len(data) // TEXEL, owners)
+
+    def _add_code(
+        self, motion: Motion, code: VertexCode, fade: Code | None,
+        batch: GlyphBatch, animation: TextAnimation, schedule: Schedule,
+    ) -> bytes | None:  # fmt: skip
+        """Fills in a motion, and returns its columns; or None where the store has no room."""
+        store, (x, y, width, height) = self._store, batch.ink_box
+        motion.code = store.add_shared(code.instructions) if code.length else 1
+        motion.clocks = store.add_shared(bytes(code.clocks.block.data))
+        motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
+        if not (motion.code and motion.clocks and (motion.fade or not fade)):
+            return None
+        columns, motion.least_scale, motion.most_scale = columns_and_scales(code, animation, schedule)
+        motion.count, motion.stride = code.length, columns.shape[1] // 4
+        motion.warps = Op.WARP in code.outputs
+        motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
+        self._watched.update(code.watched)
+        return np.asarray(columns, np.float32).tobytes()
+
+
+def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
+    """None where batching has a say in what the effects do to this batch."""
+    animation, plan = sample.animation, batch.plan
+    own = batch.animation is animation or (batch.animation is None and animation.still)
+    if not own or sample.first or sample.stop is not None or animation.style.has_keys or animation.path:
+        return None
+    code = vertex_code(animation.program)
+    if not code or not all(each.effect.traceable() for each in code.watched):
+        return None
+    if (code.outputs and plan.plates) or (Op.PAINT in code.outputs and plan.follows_current):
+        return None
+    return None if np.count_nonzero(animation.layout.chars["angle"]) else code
+
+
+def _may_show_in_part(batch: GlyphBatch) -> bool:
+    """A plate grows with its characters. And all of a resident text is baked at once, which must be brief."""
+    return not (batch.plan.plates or batch.long or len({*batch.layout.glyphs["id"].tolist()}) > _MOST_GLYPHS)
+
+
+def seconds_of(time: float | None) -> float:
+    return min(time or 0.0, LAST_TIME)
