@@ -10,12 +10,15 @@ from glyphfx.batching.paints import fill_row
 from glyphfx.batching.recording import DrawItem, OptionRows, Recording
 from glyphfx.geometry import PixelEdges
 from glyphfx.native.memory import Block, BlockList
-from glyphfx.native.record import constructor, copy_of, packer
+from glyphfx.native.record import constructor, copy_of, ordered_packer, packer
 from glyphfx.native.records.draw_list import Bounds
 from glyphfx.native.records.frame import DrawOptions, Frame, Particle
 
-_pack_options, _pack_bounds = packer(DrawOptions), packer(Bounds)
-_PLAIN = _pack_options()
+_pack_options = ordered_packer(
+    DrawOptions, "time", "first_fill", "fill_count", "tint", "flash", "shear", "first", "stop",
+    "pose", "path", "path_offset", "first_particle", "particle_count", "blend", "mask_of", "sprites",
+)  # fmt: skip
+_pack_bounds, _PLAIN = packer(Bounds), bytes(DrawOptions())
 _NO_OPTIONS = Block(bytearray(_PLAIN))
 _PARTICLE_SIZE = Particle.dtype.itemsize
 _NO_POSES = (None,) * len(Poses._fields)
@@ -89,30 +92,20 @@ def option_row(
     item: DrawItem, time: float, pose: int, places: tuple[int, ...] = (0, 2**31, 0, 0, 0)
 ) -> bytes:
     """`places` has the characters in view, and where its fills, particles and path lie in their tables."""
-    placement, sample, (first, stop, first_fill, first_particle, path_at) = (
-        item.placement,
-        item.sample,
-        places,
-    )
-    path = sample and sample.animation.path
+    first, stop, first_fill, first_particle, path_at = places
+    placement, sample = item.placement, item.sample
+    path, path_offset, sprites = -1, 0.0, 0
+    if sample is None:
+        pose = -1
+    else:
+        sprites = sample.animation.sprites_key
+        if on_path := sample.animation.path:
+            path, path_offset = path_at, on_path.offset_at(sample.time)
     return _pack_options(
-        time=time,
-        first_fill=first_fill,
-        fill_count=len(item.fills),
-        tint=placement.tint,
-        flash=placement.flash,
-        shear=placement.shear,
-        first=first,
-        stop=stop,
-        pose=-1 if sample is None else pose,
-        path=path_at if path else -1,
-        path_offset=path.offset_at(sample.time) if sample and path else 0,
-        first_particle=first_particle,
-        particle_count=len(item.particles) // _PARTICLE_SIZE,
-        blend=item.blend,
-        mask_of=item.mask_of,
-        sprites=0 if sample is None else sample.animation.sprites_key,
-    )
+        time, first_fill, len(item.fills), placement.tint, placement.flash, placement.shear, first, stop,
+        pose, path, path_offset, first_particle, len(item.particles) // _PARTICLE_SIZE, item.blend,
+        item.mask_of, sprites,
+    )  # fmt: skip
 
 
 def _add_options(options: _Options, item: DrawItem, scissor: PixelEdges) -> None:
