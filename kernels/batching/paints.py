@@ -257,10 +257,12 @@ def _map_paint(
 ) -> float:
     """Lays a gradient or texture over a box, and returns the scale to bake it at."""
     (x, y, width, height), zoom = box, 1.0
-    scroll_x, scroll_y = -paint.scroll_x * draw.options.time, -paint.scroll_y * draw.options.time
-    scroll_x, scroll_y = scroll_x - math.floor(scroll_x), scroll_y - math.floor(scroll_y)
+    scrolls, scroll_x, scroll_y = paint.scroll_x != 0 or paint.scroll_y != 0, 0.0, 0.0
+    if scrolls:
+        scroll_x, scroll_y = -paint.scroll_x * draw.options.time, -paint.scroll_y * draw.options.time
+        scroll_x, scroll_y = scroll_x - math.floor(scroll_x), scroll_y - math.floor(scroll_y)
     instance.shift, instance.sampling = scroll_x - paint.shift, NEAREST if draw.pixel else BILINEAR
-    instance.repeats = paint.scroll_x != 0 or paint.scroll_y != 0 or paint.tile > 0
+    instance.repeats = scrolls or paint.tile > 0
     s = t = Linear(0, 0, 0)
     if paint.kind == LINEAR:  # as in CSS, the ends pass through the box's corners
         length = abs(width * paint.x) + abs(height * paint.y)
@@ -278,5 +280,5 @@ def _map_paint(
             shown = space.zoom * math.sqrt(width * height / (paint.x * paint.y))
             zoom = zoom_for(min(1.0, shown), paint.x, False)
     instance.s, instance.s_x, instance.s_y = pull_back(space, s)
-    instance.t, instance.t_x, instance.t_y = pull_back(space, t)
+    instance.t, instance.t_x, instance.t_y = (0.0, 0.0, 0.0) if paint.kind == LINEAR else pull_back(space, t)
     return zoom

@@ -29,6 +29,8 @@ class PlacedDraw(NamedTuple):
     origin_x: int
     """Whole pixels are kept apart, so that moving by them changes no rounding."""
     origin_y: int
+    only_moves: bool
+    """It neither turns, scales nor shears."""
     pixel: bool
     posed: bool
     pose_row: int
@@ -85,6 +87,7 @@ def place_draw(frame: Frame, number: int) -> PlacedDraw:
         transform=Transform(xx, xy, yx, yy, x, y),
         origin_x=origin_x,
         origin_y=origin_y,
+        only_moves=xx == 1 and xy == 0 and yx == 0 and yy == 1,
         pixel=batch.pixel,
         posed=options.pose >= 0,
         pose_row=frame.pose_starts[options.pose] - options.first if options.pose >= 0 else 0,
@@ -155,9 +158,15 @@ def place_shape(
             path = path_of(frame, draw)
             corners, box = joining_band(path.stations[shape.char], corners, box, char.size)
             corners = bent_char(path, draw.options.path_offset, shape.char, corners)
-        fit, opacity = fit_corners(corners, box, shape, triangle), min(frame.opacities[row], 1.0)
+        opacity = min(frame.opacities[row], 1.0)
+        if draw.only_moves and _is_moved_box(corners, box):
+            dx, dy = shape.x - box.x, shape.y - box.y
+            return _moved(draw, layer, corners.x0 + dx, corners.y0 + dy, opacity)
+        fit = fit_corners(corners, box, shape, triangle)
         # Both triangles take the first one's offset, or their shadows would part.
         area = determinant(_follow_corners(corners, box, shape, 0)[0] if triangle else fit.in_layout)
+    elif draw.only_moves:
+        return _moved(draw, layer, shape.x, shape.y, opacity)
     return placed(
         draw,
         Fit(with_offset(layer, fit.in_layout, area), fit.rigid, fit.split, fit.side),
@@ -176,11 +185,24 @@ def fit_corners(at: Corners, box: Box, shape: Glyph, triangle: int) -> Fit:
 
 @inline
 def placed(draw: PlacedDraw, fit: Fit, opacity: float) -> PlacedShape:
-    outer = draw.transform
-    only_moved = fit.rigid and outer.xx == 1 and outer.xy == 0 and outer.yx == 0 and outer.yy == 1
-    return PlacedShape(
-        _on_target(draw, fit.in_layout), opacity, draw.options.tint, only_moved, fit.split, fit.side
-    )
+    place, only_moved = _on_target(draw, fit.in_layout), fit.rigid and draw.only_moves
+    return PlacedShape(place, opacity, draw.options.tint, only_moved, fit.split, fit.side)
+
+
+@inline
+def _is_moved_box(at: Corners, box: Box) -> bool:
+    upright = (at.y0 == at.y1) & (at.x1 == at.x2) & (at.y2 == at.y3) & (at.x3 == at.x0)
+    return upright and abs(at.x1 - at.x0 - box.width) + abs(at.y2 - at.y1 - box.height) < 1e-10
+
+
+@inline
+def _moved(draw: PlacedDraw, layer: PackedLayer, x: float, y: float, opacity: float) -> PlacedShape:
+    """The usual shape has only moved, to (x, y) of the layout, and is placed without any products."""
+    x, y = x + layer.dx, y + layer.dy
+    if draw.pixel:
+        x, y = nearest(x), nearest(y)
+    place = Transform(1, 0, 0, 1, x + draw.transform.x, y + draw.transform.y)
+    return PlacedShape(place, layer.alpha * opacity, draw.options.tint, True, False, Linear(1, 0, 0))
 
 
 @inline

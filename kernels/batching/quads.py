@@ -356,25 +356,26 @@ def _set_bounds(
     draw: PlacedDraw, place: Transform, upright: bool, ink: Extent, fringe: float, quad: Quad
 ) -> bool:
     """To the pixels whose centres lie within `fringe` of the ink. False where none is in view."""
-    x, y = (ink.left + ink.right) / 2, (ink.top + ink.bottom) / 2
-    across, down = (ink.right - ink.left) / 2, (ink.bottom - ink.top) / 2
     xx, xy, yx, yy, pen_x, pen_y = place
-    if not upright:
+    if upright:
+        ink = Extent(xx * ink.left, xx * ink.top, xx * ink.right, xx * ink.bottom)
+    else:
+        x, y = (ink.left + ink.right) / 2, (ink.top + ink.bottom) / 2
+        across, down = (ink.right - ink.left) / 2, (ink.bottom - ink.top) / 2
         x, y = xx * x + xy * y, yx * x + yy * y
         across, down = abs(xx) * across + abs(xy) * down, abs(yx) * across + abs(yy) * down
-    elif xx != 1:
-        x, y, across, down = xx * x, xx * y, xx * across, xx * down
-    left, right = _pixel_range(pen_x, draw.origin_x, x, across + fringe)
-    top, bottom = _pixel_range(pen_y, draw.origin_y, y, down + fringe)
+        ink = Extent(x - across, y - down, x + across, y + down)
+    left, right = _pixel_range(pen_x, draw.origin_x, ink.left, ink.right, fringe)
+    top, bottom = _pixel_range(pen_y, draw.origin_y, ink.top, ink.bottom, fringe)
     return place_bounds(quad, left, top, right, bottom, draw.scissor)
 
 
 @inline
-def _pixel_range(pen: float, origin: int, centre: float, reach: float) -> tuple[int, int]:
+def _pixel_range(pen: float, origin: int, low: float, high: float, fringe: float) -> tuple[int, int]:
     # The pen's whole pixels are added last, so that equal steps give equal sizes.
     whole = math.floor(pen)
-    centre, reach = centre + (pen - whole), reach - 0.501
-    return origin + whole + math.floor(centre - reach), origin + whole + math.ceil(centre + reach)
+    before, after = pen - whole - (fringe - 0.501), pen - whole + (fringe - 0.501)
+    return origin + whole + math.floor(low + before), origin + whole + math.ceil(high + after)
 
 
 @inline
