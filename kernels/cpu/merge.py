@@ -21,6 +21,7 @@ from kernels.language.lanes import (
     product,
     repeated,
     store,
+    store_half,
     times,
     u8,
     where_positive,
@@ -84,15 +85,27 @@ def merge_front(area: Area, tile: Tile, paint: TilePaint, rows: RowColors, unite
     """With nothing above, and all opaque, a quad takes whatever alpha is left. `rows` can replace `paint`."""
     columns = tile.width // LANES
     for column in range(1, columns, 2):
-        _merge_front_column(area, tile, paint, rows, unites, column, True)
-    if columns & 1:
-        _merge_front_column(area, tile, paint, rows, unites, columns - 1, False)
+        if _is_narrow(tile, column):  # as a constant, so that each way gets a loop of its own
+            _merge_front_column(area, tile, paint, rows, unites, column, True, True)
+        else:
+            _merge_front_column(area, tile, paint, rows, unites, column, True, False)
+    if columns & 1 and _is_narrow(tile, columns - 1):
+        _merge_front_column(area, tile, paint, rows, unites, columns - 1, False, True)
+    elif columns & 1:
+        _merge_front_column(area, tile, paint, rows, unites, columns - 1, False, False)
+
+
+@inline
+def _is_narrow(tile: Tile, column: int) -> bool:
+    """Whether only the first half of its lanes have ink."""
+    return tile.inked - column * LANES <= LANES // 2
 
 
 @inline
 def _merge_front_column(
-    area: Area, tile: Tile, paint: TilePaint, rows: RowColors, unites: bool, column: int, paired: bool
-) -> None:
+    area: Area, tile: Tile, paint: TilePaint, rows: RowColors, unites: bool,
+    column: int, paired: bool, narrow: bool,
+) -> None:  # fmt: skip
     """If it is `paired`, the column to its left goes with it."""
     (source, keep, at), colors = _column(area, tile, column), paint.start + column * paint.step
     for row in range(tile.height):
@@ -106,7 +119,11 @@ def _merge_front_column(
             sums = plane(area, number) + 2 * at
             if paired:
                 store(sums - 2 * LANES, load_u16(sums - 2 * LANES) + product(left_color[channel], left_share))
-            store(sums, load_u16(sums) + product(color[channel], share))
+            total = load_u16(sums) + product(color[channel], share)
+            if narrow:
+                store_half(sums, total)
+            else:
+                store(sums, total)
         source, at, colors = source + tile.pitch, at + area.pitch, colors + paint.pitch
 
 

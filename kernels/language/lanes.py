@@ -175,6 +175,14 @@ load_u8, load_u16, load_i32, load_f32 = map(_loader, (_U8, _U16, _I32, _F32))
 store = generic(2, lambda _, kind: (types.void(_ADDRESS, kind), _store))
 
 
+def _store_half(builder: Any, address: Any, value: Any) -> None:
+    _store(builder, address, _shuffle(builder, value, value, range(LANES // 2)))
+
+
+store_half: Callable[[int, Lanes], None] = instruction(_store_half, types.void, _ADDRESS, _U16)
+"""Stores the first half of the lanes. LLVM then leaves out the work on the others."""
+
+
 def _channels(builder: Any, pixels: Any, count: int) -> list[Any]:
     return [_shuffle(builder, pixels, pixels, range(first, LANES * count, count)) for first in range(count)]
 
