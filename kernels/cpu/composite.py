@@ -53,14 +53,14 @@ from kernels.language.lanes import (
     u16,
     whole_lanes,
 )
-from kernels.language.memory import Address, copy, prefetch
+from kernels.language.memory import Address, copy, prefetch, prefetch_near
 from kernels.language.records import address_of, as_u8, pointer_to, struct
 
 _Shares = tuple[Lanes, Lanes, Lanes, Lanes, Lanes, bool]
 """The alpha of the two nearest flat passes, what they leave of the opacity, and the opacity; then the factor
 that fades the colour planes, and whether they need it."""
 _NARROW = 200  # pixels
-_AHEAD = 16  # inked vectors, whose pixels are prefetched
+_AHEAD, _NEAR = 16, 4  # inked vectors, by which their pixels are prefetched, and their planes
 
 
 @record
@@ -252,6 +252,15 @@ def _shares(
 
 
 @inline
+def _prefetch_planes(area: Area, at: int) -> None:
+    """A wide area's do not fit in the nearest cache. Only the loop over blank pixels gains by this."""
+    for number in RED, GREEN, BLUE:
+        prefetch_near(plane(area, number) + 2 * at)
+    for number in ALPHA, FLATS, FLATS + 1:
+        prefetch_near(plane(area, number) + at)
+
+
+@inline
 def _blend(
     area: Area, contents: _Contents, target: Surface, inked: Pointer[_InkedVector], count: int, case: _Case
 ) -> None:
@@ -271,6 +280,8 @@ def _blend(
         later = inked[index + _AHEAD].pixels
         prefetch(later)
         prefetch(later + depth * LANES - 1)
+        if blank and painted:
+            _prefetch_planes(area, inked[index + _NEAR].offset)
         if index < lines:
             prefetch(_as_entries(contents.coming)[index >> 3].mask + 64 * (index & 7))
         ground, (first, second, free, most, factor, fades) = load_pixels(pixels, depth), ahead

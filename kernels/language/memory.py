@@ -1,6 +1,7 @@
 """Reading and writing at an address. Every access passes `BEFORE_ACCESS`, which a build can make check it."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any
 
 from llvmlite import ir
@@ -36,11 +37,11 @@ def _fill(builder: Any, address: Any, count: Any, byte: Any) -> None:
     cgutils.memset(builder, pointer(builder, address, _BYTE, count), count, byte)
 
 
-def _prefetch(builder: Any, address: Any) -> None:
+def _prefetch(level: int, builder: Any, address: Any) -> None:
     where, word = builder.inttoptr(address, _BYTE.as_pointer()), ir.IntType(32)
     signature = ir.FunctionType(ir.VoidType(), [where.type, word, word, word])
     hint = cgutils.get_or_insert_function(builder.module, signature, "llvm.prefetch.p0")
-    builder.call(hint, [where, word(0), word(2), word(1)])  # to read, in the second level, as data
+    builder.call(hint, [where, word(0), word(4 - level), word(1)])  # to read, as data
 
 
 def _take_next(builder: Any, counter: Any) -> Any:
@@ -49,8 +50,10 @@ def _take_next(builder: Any, counter: Any) -> Any:
 
 take_next: Callable[[Address], int] = instruction(_take_next, types.int64, types.int64)
 """Adds one to the 64-bit number at an address and gives what it was, so that no two threads get the same."""
-prefetch: Callable[[Address], None] = instruction(_prefetch, types.void, types.int64)
+prefetch: Callable[[Address], None] = instruction(partial(_prefetch, 2), types.void, types.int64)
 """Starts to bring an address into the processor's cache. Any address is safe."""
+prefetch_near: Callable[[Address], None] = instruction(partial(_prefetch, 1), types.void, types.int64)
+"""The same, into the first and smallest level."""
 fill: Callable[[Address, int, int], None] = instruction(_fill, types.void, *[types.int64] * 2, types.uint8)
 """`fill(address, count, byte)`"""
 copy: Callable[[Address, Address, int], None] = instruction(emit_copy, types.void, *[types.int64] * 3)
