@@ -15,6 +15,7 @@ from glyphfx.backends.gl.renderer import Renderer
 from glyphfx.batching.recording import Recording
 from glyphfx.errors import MediaError
 from glyphfx.limits import Limit
+from glyphfx.native.library import kernels
 from glyphfx.threads import Pool, Task
 
 T = TypeVar("T")
@@ -66,16 +67,11 @@ class HeadlessSurface:
 
     def read(self) -> NDArray[np.uint8]:
         width, height = self._size
-        pixels = np.empty((height, width, 4), np.float32)
-        self._call(self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, pixels.ctypes.data)
-        red, green, blue, alpha = pixels.transpose(2, 0, 1)
-        # Additive blending leaves colour above alpha, which straight alpha cannot hold, so alpha is raised.
-        np.maximum(np.maximum(red, green), np.maximum(blue, alpha), out=alpha)
-        scale = np.divide(255, alpha, out=np.zeros_like(alpha), where=alpha >= 0.5 / 255)
-        pixels[..., :3] *= scale[..., None]
-        alpha *= 255
-        pixels += 0.5
-        return pixels[::-1].astype(np.uint8)
+        levels, pixels = np.empty((height, width, 4), np.float32), np.zeros((height, width, 4), np.uint8)
+        self._call(self._gl.ReadPixels, 0, 0, width, height, api.RGBA, api.FLOAT, levels.ctypes.data)
+        levels *= 255
+        kernels.straighten(levels, pixels, width * height)
+        return pixels[::-1].copy()
 
     def close(self) -> None:
         if self._release.alive and not inherited():
