@@ -1,7 +1,9 @@
 """`quality`, `max_bytes` and `codec`, judged by the files that they give."""
 
 import math
+import os
 import random
+import sys
 from fractions import Fraction
 
 import av
@@ -9,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageSequence
 
-from glyphfx import Cue, Keys, MediaError, Scene, Shape, StyleError, Text
+from glyphfx import Cue, Keys, MediaError, Scene, Shape, StyleError, Text, video
 from glyphfx.cli.options import byte_count, clock_time
 from glyphfx.export.compression import Compression
 
@@ -136,3 +138,12 @@ def test_faults(tmp_path, name, options, error, message):
 def test_sizes_and_times_as_people_type_them():
     assert list(map(byte_count, ["500", "256KB", "256 kib", "1.5M"])) == [500, 256_000, 262_144, 1_500_000]
     assert list(map(clock_time, ["5", "1:23.5", "1:00:00"])) == [5, 83.5, 3600]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the encoder asks for real time only on Linux")
+def test_av1_leaves_the_thread_scheduled_as_it_was(tmp_path):
+    """Only root is granted real time."""
+    Text("<wave>AV1", size=64).save(tmp_path / "a.webm", codec="av1", duration=0.1, background="black")
+    assert os.sched_getscheduler(0) != os.SCHED_FIFO
+    video.overlay(tmp_path / "a.webm", [], tmp_path / "b.webm", codec="av1")
+    assert os.sched_getscheduler(0) != os.SCHED_FIFO

@@ -1,6 +1,7 @@
 """Video files, through PyAV."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -52,6 +53,19 @@ def add_video_stream(container: Any, codec: Codec, size: tuple[int, int], fps: f
     return stream
 
 
+def open_encoder(stream: Any) -> None:
+    """As root on Linux, AV1's encoder makes its caller a real-time thread for good, which can hang others."""
+    if sys.platform != "linux":
+        stream.codec_context.open()
+        return
+    before = os.sched_getscheduler(0), os.sched_getparam(0)
+    try:
+        stream.codec_context.open()
+    finally:
+        if os.sched_getscheduler(0) != before[0]:
+            os.sched_setscheduler(0, *before)
+
+
 def video_frame(pixels: Pixels, codec: Codec) -> Any:
     """RGBA as a frame for the encoder. Encoders need even sides, so an odd one is padded."""
     height, width = pixels.shape[:2]
@@ -76,6 +90,7 @@ def _write(draft: Path, codec: Codec, name: PathLike, animation: Animation) -> N
         for index, frame in enumerate(animation.map(lambda pixels: video_frame(pixels, codec))):
             if stream is None:
                 stream = add_video_stream(container, codec, (frame.width, frame.height), animation.fps)
+                open_encoder(stream)
             frame.pts = index
             container.mux(stream.encode(frame))
         if stream is not None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from glyphfx.errors import MediaError
 from glyphfx.export.codecs import Codec
-from glyphfx.export.movie import add_video_stream, load_av
+from glyphfx.export.movie import add_video_stream, load_av, open_encoder
 from glyphfx.video.colors import ColorTags
 from glyphfx.video.compositing import Compositor, RgbaCompositor, YuvCompositor
 from glyphfx.video.display import Display
@@ -58,7 +58,7 @@ class Encoder:
             context.sample_aspect_ratio = Fraction(compositor.display.pixel_aspect).limit_denominator(10_000)
         stream.set_display_matrix(compositor.display.matrix)
         try:
-            context.open()
+            open_encoder(stream)
         except load_av().FFmpegError:
             settings = "".join(f" {name}={value}" for name, value in given.items())
             size = "x".join(map(str, compositor.size))
