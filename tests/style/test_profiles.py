@@ -80,8 +80,11 @@ def test_backgrounds_textures_sprites_and_pictures_are_converted(tmp_path):
 
 
 def test_cmyk_is_converted_by_its_profile(tmp_path):
-    """A press whose every ink is grey: paper has a lightness of 100, and any full ink of 50."""
-    ramps, corners = bytes(range(256)), b"\xff\x80\x80" + b"\x80\x80\x80" * 15
+    """A press whose every ink is grey: paper has a lightness of 100, and any full ink of 50.
+
+    All four together are black, or newer LittleCMS would stretch the darkest grey to black.
+    """
+    ramps, corners = bytes(range(256)), b"\xff\x80\x80" + b"\x80\x80\x80" * 14 + b"\0\x80\x80"
     table = b"mft1\0\0\0\0\4\3\2\0" + fixed(np.eye(3).ravel()) + ramps * 4 + corners + ramps * 3
     press = profile(b"CMYK", {b"A2B0": table}, b"prtr", b"Lab ")
     Image.new("CMYK", (8, 8), (255, 0, 0, 0)).save(tmp_path / "a.jpg", icc_profile=press)
