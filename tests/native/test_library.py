@@ -75,10 +75,10 @@ def test_developers_build_with_the_pinned_tools():
 if os.environ.get("GLYPHFX_KERNELS") == "checked":
 
     def test_the_checks_catch_an_access_outside_what_was_lent():
-        grid, texels = np.ones((9, 16), np.float32), np.zeros(200, np.uint8)
-        library.kernels.store_field(grid[:4], 16, 4, 1, 0, texels, 0)
+        grid, texels, spare = np.ones((9, 16), np.float32), np.zeros(200, np.uint8), np.zeros(32, np.uint8)
+        library.kernels.store_field(grid[:4], 16, 4, 1, 0, texels, spare)
         with pytest.raises(IndexError, match="store_field touched"):
-            library.kernels.store_field(grid[:3], 16, 4, 1, 0, texels, 0)
+            library.kernels.store_field(grid[:3], 16, 4, 1, 0, texels, spare)
 
 
 def test_a_mistyped_variant_is_named(monkeypatch):
