@@ -3,6 +3,7 @@
 import math
 import os
 import random
+import subprocess
 import sys
 from fractions import Fraction
 
@@ -147,3 +148,19 @@ def test_av1_leaves_the_thread_scheduled_as_it_was(tmp_path):
     assert os.sched_getscheduler(0) != os.SCHED_FIFO
     video.overlay(tmp_path / "a.webm", [], tmp_path / "b.webm", codec="av1")
     assert os.sched_getscheduler(0) != os.SCHED_FIFO
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_hevc_of_a_few_frames_has_sound_times_whatever_memory_held(tmp_path, count):
+    """glibc fills new memory with a pattern for this variable."""
+    script = (
+        "from glyphfx import Text, video\n"
+        f"Text('<wave>Hi', size=64).save('a.mp4', codec='hevc', fps=10, duration={count / 10})\n"
+        "video.overlay('a.mp4', [], 'b.mp4', codec='hevc')"
+    )
+    subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"MALLOC_PERTURB_": "165"}, check=True
+    )
+    for name in "a.mp4", "b.mp4":
+        with av.open(str(tmp_path / name)) as container:
+            assert [frame.time for frame in container.decode()] == pytest.approx([0, 0.1, 0.2][:count])

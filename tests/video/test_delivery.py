@@ -129,7 +129,7 @@ def test_hdr_is_tone_mapped_on_request(tmp_path):
 def test_pq_is_tone_mapped_from_its_own_peak_or_the_usual_one(tmp_path, peak, whites):
     def prepare(stream):
         display = f":master-display=G(8500,39850)B(6550,2300)R(35400,14600)WP(15635,16450)L({peak}0000,0)"
-        stream.codec_context.options = {"x265-params": "log-level=none" + (display if peak else "")}
+        stream.codec_context.options = {"x265-params": "log-level=none:bframes=0" + (display if peak else "")}
 
     tags = {"colorspace": 9, "color_primaries": 9, "color_trc": 16, "color_range": 1}
     settings = {"stamps": [0], "codec": "libx265", "pixels": "yuv420p10le", "tags": tags, "prepare": prepare}

@@ -66,6 +66,14 @@ def open_encoder(stream: Any) -> None:
             os.sched_setscheduler(0, *before)
 
 
+def last_packets(stream: Any, frame_count: int) -> list[Any]:
+    """Ends a stream. With under three frames, which are never reordered, x265's decoding times are junk."""
+    packets: list[Any] = stream.encode(None)
+    for packet in packets if frame_count < 3 else ():
+        packet.dts = packet.pts
+    return packets
+
+
 def video_frame(pixels: Pixels, codec: Codec) -> Any:
     """RGBA as a frame for the encoder. Encoders need even sides, so an odd one is padded."""
     height, width = pixels.shape[:2]
@@ -94,7 +102,7 @@ def _write(draft: Path, codec: Codec, name: PathLike, animation: Animation) -> N
             frame.pts = index
             container.mux(stream.encode(frame))
         if stream is not None:
-            container.mux(stream.encode())
+            container.mux(last_packets(stream, index + 1))
 
 
 def exact_rate(fps: float | Fraction) -> Fraction:

@@ -6,7 +6,7 @@ from typing import Any
 
 from glyphfx.errors import MediaError
 from glyphfx.export.codecs import Codec
-from glyphfx.export.movie import add_video_stream, load_av, open_encoder
+from glyphfx.export.movie import add_video_stream, last_packets, load_av, open_encoder
 from glyphfx.video.colors import ColorTags
 from glyphfx.video.compositing import Compositor, RgbaCompositor, YuvCompositor
 from glyphfx.video.display import Display
@@ -51,6 +51,7 @@ class Encoder:
         stream = add_video_stream(container, codec._replace(options=defaults | given), compositor.size, rate)
         self._container, self.stream, self._time_base = container, stream, time_base
         self._durations: dict[int, int] = {}
+        self._count = 0
         context = stream.codec_context
         stream.time_base = context.time_base = time_base
         compositor.colors.tag(context)
@@ -70,11 +71,11 @@ class Encoder:
         """Times are in ticks of the time base."""
         frame.pts, frame.time_base = pts, self._time_base
         frame.pict_type = 0  # or the encoder would copy the source's choice of frame types
-        self._durations[pts] = duration
+        self._durations[pts], self._count = duration, self._count + 1
         self._mux(self.stream.encode(frame))
 
     def close(self) -> None:
-        self._mux(self.stream.encode(None))
+        self._mux(last_packets(self.stream, self._count))
 
     def _mux(self, packets: list[Any]) -> None:
         for packet in packets:
