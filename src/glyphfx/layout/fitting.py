@@ -20,7 +20,7 @@ from glyphfx.layout.wrapping import mark_breaks, mark_sentences, suffix_table
 from glyphfx.lazy import lazy
 from glyphfx.limits import LEADERS
 from glyphfx.native.library import kernels
-from glyphfx.native.record import packer
+from glyphfx.native.record import packer, unpacker
 from glyphfx.native.records.layout import (
     ALIGNS,
     ELLIPSIS,
@@ -52,7 +52,7 @@ _VALIGNS = {"top": 0.0, "middle": 0.5, "bottom": 1.0}
 _SHORT_ROW = 16  # characters; the first guess at the number of rows allows for this
 _STREAM_STEP = 256  # bytes; room for the serialised glyphs comes in these, so that more texts share a header
 _BREAKS = (MOST_BALANCED + 1) * Break.dtype.itemsize
-_pack_header = packer(Typesetting)
+_pack_header, _row_span = packer(Typesetting), unpacker(Typesetting, "rows", "row_count")
 _HEADER, _RUN, _ITEM, _GLYPH, _CELL, _SUFFIX, _PIECE, _ROW, _STOP = (
     kind.dtype.itemsize
     for kind in (Typesetting, Run, ShapedItem, ShapedGlyph, Cell, Suffix, Piece, Row, Stop)
@@ -111,8 +111,8 @@ class Fit:
         return np.frombuffer(self.data, Row.dtype, self.header.row_count, self.header.rows)
 
     def copy_rows(self) -> bytes:
-        start = int(self.header.rows)
-        return self.data[start : start + self.header.row_count * _ROW].tobytes()
+        start, count = _row_span(self.data)
+        return self.data[start : start + count * _ROW].tobytes()
 
     def _supply(self, needs: int) -> None:
         header, data = self.header, self.data

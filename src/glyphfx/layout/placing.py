@@ -9,19 +9,18 @@ from glyphfx.layout.missing import find_missing
 from glyphfx.layout.rules import place_rules
 from glyphfx.native.library import kernels
 from glyphfx.native.record import unpacker
-from glyphfx.native.records.layout import Row, Typesetting
+from glyphfx.native.records.layout import Typesetting
 
-_CHAR, _GLYPH, _ROW = CHAR.itemsize, GLYPH.itemsize, Row.dtype.itemsize
+_CHAR, _GLYPH = CHAR.itemsize, GLYPH.itemsize
 _found = unpacker(
-    Typesetting, "rows", "row_count", "joined", "lacks_glyphs",
-    "scale", "width", "height", "glyph_room", "page_count",
-)  # fmt: skip
+    Typesetting, "joined", "lacks_glyphs", "scale", "width", "height", "glyph_room", "page_count"
+)
 _origin = unpacker(Typesetting, "origin_x", "origin_y")
 
 
 def place(fit: Fit) -> Layout:
     text, data = fit.text, fit.data
-    rows, row_count, joined, lacks_glyphs, scale, width, height, glyph_room, page_count = _found(data)
+    joined, lacks_glyphs, scale, width, height, glyph_room, page_count = _found(data)
     glyphs_at = text.count * _CHAR
     placed = memoryview(bytearray(glyphs_at + glyph_room * _GLYPH))
     glyph_count = kernels.place_text(data, fit.inks.record, placed)
@@ -31,7 +30,7 @@ def place(fit: Fit) -> Layout:
         chars,
         np.frombuffer(placed, GLYPH, glyph_count, glyphs_at),
         place_rules(fit, chars) if text.ruled else NO_RULES,
-        Lines(text.graphemes, data[rows : rows + row_count * _ROW].tobytes()),
+        Lines(text.graphemes, fit.copy_rows()),
         tuple(text.shaped.sources),
         _origin(data),
         page_count,
