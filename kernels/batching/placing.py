@@ -70,6 +70,12 @@ def can_show(draw: Draw) -> bool:
 
 @inline
 def place_draw(frame: Frame, number: int) -> PlacedDraw:
+    return place_as(frame, number, frame.batches[number][0].pixel)
+
+
+@inline
+def place_as(frame: Frame, number: int, pixel: bool) -> PlacedDraw:
+    """In a pixel style or not. It reads nothing of the batch."""
     draw, batch = frame.draws[number], frame.batches[number][0]
     options, (cos, sin) = frame.options[draw.options], _turn(draw.angle)
     xx, xy, yx, yy = cos * draw.scale_x, -sin * draw.scale_y, sin * draw.scale_x, cos * draw.scale_y
@@ -77,7 +83,7 @@ def place_draw(frame: Frame, number: int) -> PlacedDraw:
     origin_x, origin_y = math.floor(draw.x), math.floor(draw.y)
     x = draw.x - origin_x - xx * draw.anchor_x - xy * draw.anchor_y
     y = draw.y - origin_y - yx * draw.anchor_x - yy * draw.anchor_y
-    if batch.pixel:
+    if pixel:
         x, y = nearest(x), nearest(y)
     return PlacedDraw(
         number=number,
@@ -88,7 +94,7 @@ def place_draw(frame: Frame, number: int) -> PlacedDraw:
         origin_x=origin_x,
         origin_y=origin_y,
         only_moves=xx == 1 and xy == 0 and yx == 0 and yy == 1,
-        pixel=batch.pixel,
+        pixel=pixel,
         posed=options.pose >= 0,
         pose_row=frame.pose_starts[options.pose] - options.first if options.pose >= 0 else 0,
     )

@@ -3,6 +3,7 @@
 import math
 
 from glyphfx.native.records.animation import SLACK
+from glyphfx.native.records.draw_list import PHASES
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import PackedBatch
 from glyphfx.native.records.resident import (
@@ -13,6 +14,7 @@ from glyphfx.native.records.resident import (
     TEXEL,
     TEXT_TEXELS,
     Extents,
+    FoundText,
     GLDraw,
     Lookup,
     Motion,
@@ -22,13 +24,13 @@ from glyphfx.native.records.resident import (
 )
 from kernels.animation.posing import run_clocks
 from kernels.atlas.index import find, mix
-from kernels.batching.placing import PlacedDraw, can_show, place_draw
+from kernels.batching.placing import PlacedDraw, can_show, place_as, place_draw
 from kernels.batching.quads import STAGGERED_SIZE, snap
 from kernels.geometry import Extent, Transform, determinant
 from kernels.gl.boxes import moved, set_plane_box, set_planes, to_pixels, whole
 from kernels.gl.storing import may_reside
 from kernels.gl.table import as_bytecode, as_i32, as_motions, as_stays, as_texts, stored
-from kernels.language.functions import inline, kernel, routine
+from kernels.language.functions import inline, kernel, outlined, routine
 from kernels.language.memory import prefetch
 from kernels.language.records import address_of, as_f32
 
@@ -47,10 +49,13 @@ _FIRST_LEVEL = GLDraw.dtype.fields["level_0"][1]  # type: ignore[index]
 def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
     """`frame` has no poses. Its `pose_starts` has a key for each posed text, and its options their times."""
     out.text_count = out.need_count = out.streamed_count = out.quad_count = 0
-    for number in range(frame.draw_count):
-        options, out.texts[number].quad_count = frame.options[frame.draws[number].options], 0
-        _prefetch_ahead(frame, number, store, out)
-        streamed = options.fill_count | options.particle_count | options.blend != 0 or options.mask_of >= 0
+    count = _place_found(frame, store, out)
+    for index in range(count):
+        number = out.sought[index]
+        out.texts[number].quad_count = out.found[number].batch = 0
+        far, near = min(index + 2 * _AHEAD, count - 1), min(index + _AHEAD, count - 1)
+        _prefetch_ahead(frame, out.sought[far], out.sought[near], store, out)
+        streamed = _needs_batching(frame, number)
         if not streamed and can_show(frame.draws[number]):
             streamed = not _find_text(frame, place_draw(frame, number), store, out)
         if streamed:
@@ -60,9 +65,59 @@ def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
 
 
 @inline
-def _prefetch_ahead(frame: Frame, number: int, store: Store, out: Lookup) -> None:
+def _needs_batching(frame: Frame, number: int) -> bool:
+    options = frame.options[frame.draws[number].options]
+    return options.fill_count | options.particle_count | options.blend != 0 or options.mask_of >= 0
+
+
+@outlined
+def _place_found(frame: Frame, store: Store, out: Lookup) -> int:
+    """Places the draws that have the last flush's text at its level. Returns how many others there are."""
+    count = 0
+    for number in range(frame.draw_count):
+        same = number < store.found_count and out.found[number].batch == frame.batches[number].address
+        if same and can_show(frame.draws[number]) and _place_again(frame, number, out):
+            out.streamed[number] = False
+        else:
+            out.sought[count], count = number, count + 1
+    store.found_count = frame.draw_count
+    return count
+
+
+@inline
+def _place_again(frame: Frame, number: int, out: Lookup) -> bool:
+    """As `_find_text` would, but it touches neither the batch nor the store. False leaves it to that."""
+    draw, found, placed = place_as(frame, number, False), out.found[number], out.texts[number]
+    place = _in_pixels(draw, out)
+    scale, area, regular = _measured(place)
+    if draw.posed or _needs_batching(frame, number) or not found.least_scale < scale < found.most_scale:
+        return False
+    worth = regular and _worth_keeping(draw, found.width, found.height)
+    if not (worth and _set_bounds(draw, found.text.ink, scale * scale / area, out, placed)):
+        return False
+    _set_transform(draw, place, placed)
+    if not set_planes(placed, found.text.alphas, found.rim * area / scale, out):
+        return False
+    _add(frame, draw, found.text, 1.0, out)
+    return True
+
+
+@inline
+def _remember(draw: PlacedDraw, text: ResidentText, level: int, found: FoundText) -> None:
+    """Snapping moves a scale by less than a step, and never past a whole number."""
+    size, batch = _size_of(draw), draw.batch
+    zoom = (1 << (level + LEVEL_BIAS >> 1)) / (1 << LEVEL_BIAS // 2) * (math.sqrt(2) if level & 1 else 1.0)
+    if level <= 0 or zoom * size < STAGGERED_SIZE:
+        step = 1 / (size * PHASES)
+        found.least_scale = zoom * (math.sqrt(0.5) * 1.002) + step
+        found.most_scale = zoom * 1.0001 - (step if level < 0 or level & 1 else 0.0)
+        found.batch, found.text = address_of(batch), text
+        found.width, found.height, found.rim = batch.width, batch.height, batch.rim
+
+
+@inline
+def _prefetch_ahead(frame: Frame, far: int, near: int, store: Store, out: Lookup) -> None:
     """First a draw's batch and its row, and later what those point to. The row is mostly as it last was."""
-    far, near = min(number + 2 * _AHEAD, frame.draw_count - 1), min(number + _AHEAD, frame.draw_count - 1)
     for offset in range(0, _HEADER_SIZE + 63, 64):
         prefetch(frame.batches[far].address + offset)
     for offset in range(0, _PLACED_SIZE, 64):
@@ -79,11 +134,10 @@ def _prefetch_ahead(frame: Frame, number: int, store: Store, out: Lookup) -> Non
 def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> bool:
     """False where batching has to draw it."""
     place = _in_pixels(draw, out)
-    xx, xy, yx, yy, x, y = place
-    scale, area = math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), abs(determinant(place))
-    if not (1 / _SCALES < scale < _SCALES and area * _SQUASHED > scale * scale and abs(x) + abs(y) < _FAR):
+    scale, area, regular = _measured(place)
+    if not regular:
         return False
-    worth, owner = _worth_keeping(draw), mix(address_of(draw.batch), 0)
+    worth, owner = _worth_keeping(draw, draw.batch.width, draw.batch.height), mix(address_of(draw.batch), 0)
     key = mix(mix(owner, MOTION), frame.pose_starts[draw.options.pose]) if draw.posed else 0
     at = find(store.index, store.index_size, key).value if draw.posed else 0
     motion, placed = as_motions(stored(store, at))[0], out.texts[draw.number]
@@ -117,6 +171,8 @@ def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> boo
         return False
     opacity = _run_clocks(draw, store, motion, shown, out) if draw.posed else 1.0
     _add(frame, draw, text, opacity, out)
+    if not draw.posed:
+        _remember(draw, text, level, out.found[draw.number])
     return True
 
 
@@ -151,9 +207,23 @@ def _in_pixels(draw: PlacedDraw, view: Lookup) -> Transform:
 
 
 @inline
-def _worth_keeping(draw: PlacedDraw) -> bool:
+def _measured(place: Transform) -> tuple[float, float, bool]:
+    """The most that it scales an axis, what it scales an area by, and whether planes can draw it."""
+    xx, xy, yx, yy, x, y = place
+    scale, area = math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), abs(determinant(place))
+    regular = 1 / _SCALES < scale < _SCALES and area * _SQUASHED > scale * scale and abs(x) + abs(y) < _FAR
+    return scale, area, regular
+
+
+@inline
+def _size_of(draw: PlacedDraw) -> float:
+    return draw.batch.shapes[0].size if draw.batch.set_starts[1] else 1.0
+
+
+@inline
+def _worth_keeping(draw: PlacedDraw, width: float, height: float) -> bool:
     """Keeping a text bakes all of it, so a fair part of it has to show."""
-    box, view = moved(Extent(0, 0, draw.batch.width, draw.batch.height), draw.transform), draw.scissor
+    box, view = moved(Extent(0, 0, width, height), draw.transform), draw.scissor
     left, top, right, bottom = (
         view.left - draw.origin_x,
         view.top - draw.origin_y,
@@ -178,7 +248,7 @@ def _need(draw: PlacedDraw, key: int, level: int, out: Lookup) -> bool:
 @inline
 def _levels(draw: PlacedDraw, place: Transform, scale: float, motion: Motion, snaps: bool) -> tuple[int, int]:
     """The first step of scale that its characters can be at, and how many; or 0 for too many."""
-    size = draw.batch.shapes[0].size if draw.batch.set_starts[1] else 1.0
+    size = _size_of(draw)
     snapped, step = snap(place, size)
     least = most = snapped.xx if snaps and step else scale
     if draw.posed and motion.warps:

@@ -368,6 +368,36 @@ def test_a_text_is_not_kept_alive_nor_mistaken_for_the_next_at_its_address(gpu):
     assert batch() is None
 
 
+@pytest.mark.parametrize("zoom", [1, 2])
+def test_a_frame_does_not_depend_on_what_the_last_one_found(zoom):
+    """Each is drawn again with all its texts looked up."""
+    chance, gpu = random.Random(zoom), new_canvas((160, 60))
+    if zoom > 1:
+        gpu.matrix = [[zoom / 80, 0, 0, -1], [0, -zoom / 30, 0, 1], [0, 0, 1, 0], [0, 0, 0, 1]]
+    texts = [Text(f"{'<wave>' * (k == 3)}{k}7", SMALL, size=9 + k) for k in range(8)]
+    scales, spared = np.array([0.69, 0.99, 1, 1, 1.01, 1.39, 1.43, 0.5]), 0
+    for frame in range(40):
+        texts[chance.randrange(4, 8)] = Text(str(frame), SMALL, size=chance.choice([7, 12]))
+        count, angle = chance.choice([5, 8, 8]), chance.choice([0, 0, 20])
+        scales += [chance.choice([0, 0, -0.004, 0.004]) for _ in scales]
+        places = [(chance.uniform(-30, 150 / zoom), chance.uniform(-10, 50 / zoom)) for _ in range(count)]
+        options = {"scale": scales[:count], "angle": angle, "opacity": chance.choice([0, 0.5, 1, 1, 1])}
+        options |= {"t": frame / 7, "tint": chance.choice([None, "red"])}
+        if frame % 9 == 8:
+            residents(gpu).store.empty()
+
+        def draw(canvas, things=texts[:count], places=places, options=options):
+            canvas.draw_many(things, places, **options)
+
+        residents(gpu)._sought.array[:] = -1
+        ours = on_gl(gpu, draw)
+        spared += (residents(gpu)._sought.array[:count] < 0).sum()
+        residents(gpu).store.tables.found_count = 0
+        assert (ours == on_gl(gpu, draw)).all()
+    assert spared > 20
+    gpu.close()
+
+
 def test_new_texts_do_not_fill_the_store():
     canvas, kept = new_canvas((8, 8)), Text("<wave>Kept", SMALL)
     with patch("glyphfx.backends.gl.store._LEAST_WASTE", 2000):

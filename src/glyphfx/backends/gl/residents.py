@@ -30,6 +30,7 @@ from glyphfx.native.records.resident import (
     MOTION,
     QUAD_TEXELS,
     TEXT_TEXELS,
+    FoundText,
     Lookup,
     Need,
     PlacedText,
@@ -49,9 +50,10 @@ class Residents:
         self.store, self._textures, self._largest = store, textures, largest_texture
         self._motions = Motions(store)
         self._texts, self._needs, self._streamed = Table(PlacedText), Table(Need), Buffer[int](np.bool_)
+        self._found, self._sought = Table(FoundText), Buffer[int](np.int32)
         self._registers = Buffer[float](float, MOST_REGISTERS * BLOCK)
         self._batches: list[GlyphBatch] = []
-        """The last flush's, which the next mostly has again."""
+        """The last flush's, which the next mostly has again. Being kept, they keep their addresses."""
         self._blocks = BlockList([])
         self._view: tuple[bytes, int, int, int] | None = None
         self._lookup: Lookup | None = None
@@ -60,6 +62,7 @@ class Residents:
         """For a viewport of this size. None where planes cannot follow the view."""
         if (room := len(recording.batches)) > self._texts.capacity:
             self._texts, self._needs = self._texts.grown(room), self._needs.grown(room)
+            self._found, self._sought = self._found.grown(room), self._sought.grown(room)
             self._streamed = self._streamed.grown(room)
         transform = recording.view_transform
         if (view := (bytes(transform or b""), width, height, self._texts.capacity)) != self._view:
@@ -68,7 +71,7 @@ class Residents:
                 **to_pixels, snaps=not transform, viewport=Bounds(right=width, bottom=height),
                 scratch_width=min(max(_LEAST_WIDTH, width + -width % 512), self._largest),
                 scratch_height=min(_MOST_HEIGHT, self._largest),
-                registers=self._registers,
+                registers=self._registers, found=self._found, sought=self._sought,
                 texts=self._texts, needs=self._needs, streamed=self._streamed,
             )  # fmt: skip
         return self._lookup

@@ -230,6 +230,21 @@ class PlacedText(Bounds):
 
 
 @record
+class FoundText(Record):
+    """What a still draw was found to be. The next flush mostly has it again, and then looks nothing up."""
+
+    batch: int
+    """Its address, or 0."""
+    least_scale: F32
+    most_scale: F32
+    """Between these two it stays at its level, however it is snapped."""
+    width: float
+    height: float
+    rim: float
+    text: ResidentText
+
+
+@record
 class Need(Record):
     """What a draw lacks: its batch at a level of scale, or its motion."""
 
@@ -245,6 +260,8 @@ class Store(Record):
     index: Pointer[Slot]
     index_size: int
     used: int
+    found_count: int = 0
+    """The rows of `Lookup.found` that are from the last flush, and from this store."""
 
 
 @record
@@ -266,7 +283,10 @@ class Lookup(Record):
     scratch_height: int
     registers: Pointer[float]
     texts: Pointer[PlacedText]
-    """This and the next two have room for all draws, and this has a row for each."""
+    """This and the next four have room for all draws. This and the next have a row for each."""
+    found: Pointer[FoundText]
+    sought: Pointer[I32]
+    """The draws that have to be looked up."""
     needs: Pointer[Need]
     streamed: Pointer[U8]
     text_count: int = 0
