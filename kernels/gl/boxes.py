@@ -17,7 +17,18 @@ def to_pixels(view: Lookup) -> Transform:
 
 
 @inline
+def is_upright(by: Transform) -> bool:
+    """It only moves and scales, both ways alike. Most draws do, and are placed in far fewer steps."""
+    return (by.xy == 0) & (by.yx == 0) & (by.xx == by.yy) & (by.xx > 0)
+
+
+@inline
 def moved(box: Extent, by: Transform) -> Extent:
+    if is_upright(by):
+        scale, x, y = by.xx, by.x, by.y
+        return Extent(
+            scale * box.left + x, scale * box.top + y, scale * box.right + x, scale * box.bottom + y
+        )
     x, y = (box.left + box.right) / 2, (box.top + box.bottom) / 2
     across, down = box.right - x, box.bottom - y
     x, y = by.xx * x + by.xy * y + by.x, by.yx * x + by.yy * y + by.y

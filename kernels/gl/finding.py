@@ -27,7 +27,7 @@ from kernels.atlas.index import find, mix
 from kernels.batching.placing import PlacedDraw, can_show, place_as, place_draw
 from kernels.batching.quads import STAGGERED_SIZE, snap
 from kernels.geometry import Extent, Transform, determinant
-from kernels.gl.boxes import moved, set_plane_box, set_planes, to_pixels, whole
+from kernels.gl.boxes import is_upright, moved, set_plane_box, set_planes, to_pixels, whole
 from kernels.gl.storing import may_reside
 from kernels.gl.table import as_bytecode, as_i32, as_motions, as_stays, as_texts, stored
 from kernels.language.functions import inline, kernel, outlined, routine
@@ -75,6 +75,7 @@ def _place_found(frame: Frame, store: Store, out: Lookup) -> int:
     """Places the draws that have the last flush's text at its level. Returns how many others there are."""
     count = 0
     for number in range(frame.draw_count):
+        _prefetch_row(out, number + 2 * _AHEAD)
         same = number < store.found_count and out.found[number].batch == frame.batches[number].address
         if same and can_show(frame.draws[number]) and _place_again(frame, number, out):
             out.streamed[number] = False
@@ -104,24 +105,29 @@ def _place_again(frame: Frame, number: int, out: Lookup) -> bool:
 
 @inline
 def _remember(draw: PlacedDraw, text: ResidentText, level: int, found: FoundText) -> None:
-    """Snapping moves a scale by less than a step, and never past a whole number."""
+    """Snapping moves a scale by half a step at most, and never past a whole number."""
     size, batch = _size_of(draw), draw.batch
     zoom = (1 << (level + LEVEL_BIAS >> 1)) / (1 << LEVEL_BIAS // 2) * (math.sqrt(2) if level & 1 else 1.0)
     if level <= 0 or zoom * size < STAGGERED_SIZE:
-        step = 1 / (size * PHASES)
-        found.least_scale = zoom * (math.sqrt(0.5) * 1.002) + step
-        found.most_scale = zoom * 1.0001 - (step if level < 0 or level & 1 else 0.0)
+        slack = 0.501 / (size * PHASES)
+        found.least_scale = zoom * (math.sqrt(0.5) * 1.002) + slack
+        found.most_scale = zoom * 1.0001 - (slack if level < 0 or level & 1 else 0.0)
         found.batch, found.text = address_of(batch), text
         found.width, found.height, found.rim = batch.width, batch.height, batch.rim
 
 
 @inline
+def _prefetch_row(out: Lookup, number: int) -> None:
+    for offset in range(0, _PLACED_SIZE, 64):
+        prefetch(address_of(out.texts[number]) + offset)
+    prefetch(address_of(out.found[number]))
+
+
+@inline
 def _prefetch_ahead(frame: Frame, far: int, near: int, store: Store, out: Lookup) -> None:
-    """First a draw's batch and its row, and later what those point to. The row is mostly as it last was."""
+    """First a draw's batch, and later what it and the draw's row point to. The row is mostly as it was."""
     for offset in range(0, _HEADER_SIZE + 63, 64):
         prefetch(frame.batches[far].address + offset)
-    for offset in range(0, _PLACED_SIZE, 64):
-        prefetch(address_of(out.texts[far]) + offset)
     batch, last = frame.batches[near][0], out.texts[near].draw
     key = mix(mix(address_of(batch), 0), last.first_level - LEVEL_BIAS)
     prefetch(batch.shapes.address)
@@ -210,6 +216,8 @@ def _in_pixels(draw: PlacedDraw, view: Lookup) -> Transform:
 def _measured(place: Transform) -> tuple[float, float, bool]:
     """The most that it scales an axis, what it scales an area by, and whether planes can draw it."""
     xx, xy, yx, yy, x, y = place
+    if is_upright(place):
+        return xx, xx * xx, 1 / _SCALES < xx < _SCALES and abs(x) + abs(y) < _FAR
     scale, area = math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), abs(determinant(place))
     regular = 1 / _SCALES < scale < _SCALES and area * _SQUASHED > scale * scale and abs(x) + abs(y) < _FAR
     return scale, area, regular
