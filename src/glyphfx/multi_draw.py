@@ -92,12 +92,16 @@ class MultiDraw:
             self._tints = np.broadcast_to(colors | 0xFF000000, count)
 
     def record(self, recording: Recording) -> None:
-        rows, batches = self._rows, self._things.batches
+        batches = self._things.batches
         if recording.clip >= 0:
-            rows["clip"] = recording.clip
+            self._rows["clip"] = recording.clip
         if self._things.animations or self._tints is not None:
-            rows["options"] = recording.add_options(self._options()) + np.arange(len(rows))
-        first, data, size = 0, memoryview(self._data), rows.itemsize
+            self._rows["options"] = recording.add_options(self._options()) + np.arange(len(batches))
+        if not (recording.draws or self._things.apart):  # the recording can have the rows without a copy
+            del self._rows  # which would keep them from growing
+            recording.draws, recording.batches = self._data, batches.copy()
+            return
+        first, data, size = 0, memoryview(self._data), self._rows.itemsize
         for stop in self._things.apart:
             recording.draws += data[size * first : size * stop]
             recording.batches += batches[first:stop]

@@ -102,7 +102,9 @@ class Program:
             return
         gl, before, self._values = self._gl, self._values, {}
         gl.UseProgram(self.name)
-        for name, value in values.items() - before.items():
+        for name, value in values.items():
+            if value == before.get(name):
+                continue
             if isinstance(value, int):
                 gl.Uniform1i(self._locations[name], value)
             elif isinstance(value, tuple):

@@ -148,7 +148,7 @@ class Renderer:
         if view := recording.view_transform:
             features |= MAGNIFIED if affine_part(view) else MAGNIFIED | OBLIQUE
         program = self._program_with(features)
-        rounds, done = list(map(self._table.round, range(table.round_count + 1))), 0
+        rounds, done = self._table.rounds, 0
         for each in (program, self._isolator.program) if recording.isolations else (program,):
             each.set(
                 matrix=camera.uniform,

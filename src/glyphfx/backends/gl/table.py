@@ -1,5 +1,7 @@
 """The table of one frame: a kernel packs it, and it is uploaded whole."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from glyphfx.backends.gl import api
@@ -16,7 +18,6 @@ from glyphfx.native.records.resident import TEXEL, Lookup
 
 _LINK_BUDGET = 250_000  # smaller tiles save the GPU work, but past this many links the CPU falls behind
 _FEWEST_TILES, _MOST_TILES = 2, 1024  # for each quad
-_ROUND_SIZE = Round.dtype.itemsize
 
 
 class FrameTable:
@@ -44,9 +45,6 @@ class FrameTable:
                 return table
             self._table = self._with_room(2 * self._texels.capacity, self._rounds.capacity)
 
-    def round(self, number: int) -> Round:
-        return Round.from_buffer(self._rounds.bytes, number * _ROUND_SIZE)
-
     def emptied(self, texels: int) -> GLTable:
         """The table with no patches, and with at least this much room."""
         if texels > self._texels.capacity:
@@ -71,6 +69,7 @@ class FrameTable:
 
     def _with_room(self, texels: int, draws: int) -> GLTable:
         self._texels, self._rounds = Buffer[int](f"V{TEXEL}", texels), Table(Round, draws)
+        self.rounds: Sequence[Round] = (Round * draws).from_buffer(self._rounds.bytes)  # type: ignore[operator, attr-defined]
         return GLTable(
             texels=self._texels, room=texels, rounds=self._rounds, patch_starts=Buffer(np.int32, draws)
         )
