@@ -57,7 +57,7 @@ assert [len("".join(text.split())) for text in (DIALOGUE_TEXT, TITLE_TEXT)] == [
 
 _random = random.Random(1)
 SWARM_TEXTS = [str(_random.randint(100, 9999)) for _ in range(1000)]
-_SWARM_STARTS = np.random.default_rng(1).uniform((60, 120, 0), (1860, 1050, 1), (1000, 3)).T
+_SWARM_STARTS = np.random.default_rng(1).uniform((60, 120, 0), (1860, 1050, 1), (1000, 3)).T.copy()
 
 PARTICLE_FRAME, PARTICLE_COUNT = (1280, 720), 10_000
 _PARTICLE_STARTS = np.random.default_rng(2).uniform(
@@ -73,7 +73,8 @@ def title_motion(t, index):
 def swarm_motion(t):
     """Arrays of x, y, scale and opacity."""
     x, y, phase = _SWARM_STARTS
-    age = (phase + 0.731 * t) % 1
+    age = phase + 0.731 * t
+    age -= np.floor(age)  # the same numbers as `% 1`, which would take as long as all the rest
     return x + 20 * age, y - 80 * age, 1.3 - 0.5 * age, 1 - age * age
 
 
