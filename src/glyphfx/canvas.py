@@ -123,9 +123,7 @@ class BaseCanvas:
 
         `positions` is (N, 2). The rest but `anchor` are one value or N, and `scale` can be (N, 2).
         """
-        draws = MultiDraw(
-            things, positions, anchor, t=t, scale=scale, angle=angle, opacity=opacity, tint=tint
-        )
+        draws = MultiDraw(things, positions, anchor, t, scale, angle, opacity, tint)
         try:
             if self._direct:
                 draws.record(self._recording)

@@ -55,8 +55,9 @@ class _Shown:
 
 class MultiDraw:
     def __init__(
-        self, things: Drawable | Iterable[Drawable], positions: Any, anchor: Anchor, **columns: Any
-    ) -> None:
+        self, things: Drawable | Iterable[Drawable], positions: Any, anchor: Anchor,
+        t: Any, scale: Any, angle: Any, opacity: Any, tint: Any,
+    ) -> None:  # fmt: skip
         try:
             at = points(positions)
             MANY_DRAWS.check(len(at))
@@ -69,7 +70,7 @@ class MultiDraw:
             self._data = self._things.rows.copy()
             self._rows = np.frombuffer(self._data, Draw.dtype)
             self._rows["x"], self._rows["y"] = _numbers("positions", at, at.shape)[:, 0], at[:, 1]
-            self._fill(**columns)
+            self._fill(t, scale, angle, opacity, tint)
         except (ValueError, TypeError) as error:
             raise StyleError(f"draw_many(): {error}") from None
 

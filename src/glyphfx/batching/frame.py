@@ -19,11 +19,11 @@ _pack_options = ordered_packer(
     "pose", "path", "path_offset", "first_particle", "particle_count", "blend", "mask_of", "sprites",
 )  # fmt: skip
 _pack_bounds, _PLAIN = packer(Bounds), bytes(DrawOptions())
-_NO_OPTIONS = Block(bytearray(_PLAIN))
+NO_OPTIONS = Block(bytearray(_PLAIN))
 _PARTICLE_SIZE = Particle.dtype.itemsize
 _NO_POSES = (None,) * len(Poses._fields)
 _ALWAYS = "draws", "draw_count", "batches", "scissors", "options"
-_plain_frame = constructor(Frame, *_ALWAYS)
+plain_frame = constructor(Frame, *_ALWAYS)
 _full_frame = constructor(
     Frame, *_ALWAYS, "view_transform", "fills", "particles", "paths",
     "corners", "opacities", "colors", "repainted", "flights", "channels", "mattes", "pose_starts",
@@ -46,7 +46,7 @@ def pack_frame(recording: Recording) -> Frame:
     draws, count, batches = memoryview(recording.draws), len(recording.batches), BlockList(recording.batches)
     scissors, view_transform = scissor_table(*recording.scissors), recording.view_transform
     if not (recording.items or view_transform):
-        return _plain_frame(draws, count, batches, scissors, _NO_OPTIONS)
+        return plain_frame(draws, count, batches, scissors, NO_OPTIONS)
     options = _options_of(recording)
     return _full_frame(
         draws, count, batches, scissors, memoryview(options.rows),

@@ -40,9 +40,9 @@ class Planes:
         if target.size[0] < width or target.size[1] < height:
             target.resize(*map(max, target.size, map(_side_for, (width, height))))
         with target.bound:
-            gl.Viewport(0, 0, width, height)
+            gl.Viewport(0, 0, *target.size)  # all of it, so that the uniform seldom changes
             self._clear(width, height)
-            self._program.set(viewport=(width, height), chunks=first, snaps=snaps)
+            self._program.set(viewport=target.size, chunks=first, snaps=snaps)
             gl.UseProgram(self._program.name)
             gl.DrawElementsInstanced(api.TRIANGLES, 6 * CHUNK, api.UNSIGNED_SHORT, None, stop - first)
 

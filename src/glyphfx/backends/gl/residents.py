@@ -15,7 +15,7 @@ from glyphfx.backends.gl.parts import with_only, without_draws
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.batching.builder import builder, with_draw_list
-from glyphfx.batching.frame import option_row, pack_frame, scissor_table
+from glyphfx.batching.frame import NO_OPTIONS, option_row, pack_frame, plain_frame, scissor_table
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.batching.recording import DrawItem, Recording, pack_draw
 from glyphfx.limits import FRAME_SHAPES
@@ -149,6 +149,9 @@ def _pose_of(frame: Frame, need: Need) -> int:
 
 def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, list[TimeSample | TimeSamples]]:
     """As `find_texts` takes it."""
+    draws, scissors = memoryview(recording.draws), scissor_table(*recording.scissors)
+    if not recording.items:
+        return plain_frame(draws, len(recording.batches), batches, scissors, NO_OPTIONS), []
     samples: list[TimeSample | TimeSamples] = []
     options, keys = bytearray(_PLAIN), array("q")
     for item in recording.items:
@@ -169,11 +172,11 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, lis
             samples.append(many)
             keys += _keys_of(many.animations, many.schedules, many.firsts, many.stops)
     frame = _new_frame(
-        draws=memoryview(recording.draws),
+        draws=draws,
         draw_count=len(recording.batches),
         batches=batches,
         options=memoryview(options),
-        scissors=scissor_table(*recording.scissors),
+        scissors=scissors,
         pose_starts=memoryview(keys),
     )
     return frame, samples

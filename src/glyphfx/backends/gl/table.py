@@ -38,9 +38,8 @@ class FrameTable:
             table = self._table
             table.left, table.top, table.right, table.bottom = window
             table.draw_count, table.seamless, table.magnified = draw_count, seamless, magnified
-            table.tiles_per_quad = min(
-                max(_LINK_BUDGET // (draw_list.quad_count or 1), _FEWEST_TILES), _MOST_TILES
-            )
+            if quads := draw_list.quad_count:
+                table.tiles_per_quad = min(max(_LINK_BUDGET // quads, _FEWEST_TILES), _MOST_TILES)
             if kernels.pack_table(draw_list, places, view, table):
                 return table
             self._table = self._with_room(2 * self._texels.capacity, self._rounds.capacity)
