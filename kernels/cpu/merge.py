@@ -244,4 +244,5 @@ def _merge_painted(
             _deposit(blue + 2 * at, b, weight)
             if flags & KNOCKOUT:
                 store(cut + at, _joined(load_u8(cut + at), times(coverage, knockout), unites))
-                store(filled + at, plus(load_u8(filled + at), share if reserves else painted))
+                so_far = max(load_u8(filled + at), taken) if flags & NESTED else load_u8(filled + at)
+                store(filled + at, plus(so_far, share if reserves else painted))

@@ -5,7 +5,7 @@ import pytest
 from pictures import drawn, plain, premultiplied
 from scipy import ndimage
 
-from glyphfx import Glow, Gradient, Outline, Shadow, Text, Typing
+from glyphfx import Bevel, Glow, Gradient, InnerGlow, Outline, Shadow, Text, Typing
 
 FRAME, AT = (130, 110), (25, 25)
 LAYERS = [Glow(8, "cyan"), Shadow((3, 4), 4, "red"), Outline(8, "black")]
@@ -49,6 +49,15 @@ def test_a_fading_face_leaves_no_seam_against_its_outline():
     text = Text("<alpha=#80>O</alpha>    H", plain(layers=[Outline(5)]))
     alpha = drawn(text, FRAME, AT)[..., 3]
     assert np.abs(alpha[ndimage.binary_dilation(inside("O"), iterations=3)] - 128).max() <= 2
+
+
+@pytest.mark.parametrize("inner", [Bevel(3), InnerGlow(4)])
+@pytest.mark.parametrize(
+    ("markup", "alpha"), [("<alpha=#80>O</alpha>    H", 128), ("O    <alpha=#80>H", 255)]
+)
+def test_nor_does_a_face_with_inner_layers_whichever_letter_fades(inner, markup, alpha):
+    frame = drawn(Text(markup, plain(layers=[Outline(5), inner])), FRAME, AT)
+    assert np.abs(frame[ndimage.binary_dilation(inside("O"), iterations=3), 3] - float(alpha)).max() <= 2
 
 
 @pytest.mark.parametrize("fill", ["#00000066", Gradient(["#ff000066", "#0000ff66"])])

@@ -174,6 +174,7 @@ class Reference(BaseCanvas):
                 if flags & d.KNOCKOUT:
                     join = np.maximum if quad["unites"] else np.add
                     cut = np.minimum(join(cut, coverage * knockout), 1)
+                    filled = np.maximum(filled, above) if flags & d.NESTED else filled
                     filled = np.minimum(filled + (added[..., 3] if quad["knockout"] else share), 1)
         return picture
 

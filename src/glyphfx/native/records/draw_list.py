@@ -11,8 +11,9 @@ that was when the pass began, each quad of a pass does this at each pixel:
     picture += share * paint                          premultiplied
 
 A KNOCKOUT pass also adds `coverage * knockout` to `cut` and the alpha it painted to `filled`, each capped
-at 1. In an OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which keeps it out of a face that is
-translucent or fading; elsewhere it is 0.
+at 1. If it is NESTED, `filled` first rises to `above`, since what lies on the face has filled it too. In an
+OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which keeps it out of a face that is translucent or
+fading; elsewhere it is 0.
 
 A quad that `unites` overlaps its neighbours, so it takes the greater coverage and not the sum: `merged` is
 taken off what it wants, and `cut` only rises to its own. If its `knockout` is 0 it reserves its share: it

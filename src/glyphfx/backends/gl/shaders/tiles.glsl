@@ -40,7 +40,7 @@ vec4 tiles_picture(vec3 flash) {
             total += vec4(color.rgb, HAS(flags, ADDITIVE) ? 0.0 : color.a);
             if (HAS(flags, KNOCKOUT)) {
                 cut = HAS(flags, UNITES) ? max(cut, field.a * knockout) : min(1.0, cut + field.a * knockout);
-                filled = min(1.0, filled + (reserves ? share : color.a));
+                filled = min(1.0, (HAS(flags, NESTED) ? max(filled, above) : filled) + (reserves ? share : color.a));
             }
         }
         if ((link.y & 1) == 0) {  // the end of its pass
