@@ -107,12 +107,14 @@ def pose_chars(
 
 @routine
 def run_clocks(code: Bytecode, time: float, registers: Address, values: Pointer[F32]) -> None:
-    """Runs code that reads only the time, once. Each `SET` writes one of the values."""
+    """Runs code that reads only the time, once. A `SET` writes one of the values, and a `RAISE` a double."""
     work = Work(_as_floats(0), as_int(0), as_int(0), as_int(0), as_int(0), registers)
     for number in range(code.count):
         instruction = code.instructions[number]
         if instruction.op == Op.SET:
             values[instruction.at] = _register(work, instruction.a)[0]
+        elif instruction.op == Op.RAISE:  # adding 0 makes -0 into 0, as for any key of a hash
+            _as_floats(values.address + 4 * instruction.at)[0] = _register(work, instruction.a)[0] + 0.0
         elif instruction.op <= Op.TIME:
             _register(work, instruction.out)[0] = time if instruction.op == Op.TIME else instruction.value
         else:

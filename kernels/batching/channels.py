@@ -2,7 +2,18 @@
 
 import math
 
-from glyphfx.native.records.draw_list import BILINEAR, DISTORTION_PERIOD, SUPERSAMPLED, DrawList, Quad
+from glyphfx.native.records.draw_list import (
+    BILINEAR,
+    DISTORTION_PERIOD,
+    DRAWING_ACROSS,
+    DRAWING_DOWN,
+    FAINTEST_BLUR,
+    FINE_FLOWING_SIZE,
+    SUPERSAMPLED,
+    TONGUE_SOFTENING,
+    DrawList,
+    Quad,
+)
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import BOXES, PLATE, STAND_INS, Glyph
 from kernels.atlas.index import mix
@@ -10,11 +21,8 @@ from kernels.batching.placing import PlacedDraw
 from kernels.batching.quads import LayeredShape
 from kernels.language.functions import inline, routine
 
-_FAINTEST = 0.45  # screen pixels; a blur with a smaller sigma is not worth baking
 _LOST_IN_BLUR = 0.3  # nor is one of this share of a soft layer's own, which it would widen by 4%
 _SMALLEST_LEVEL, _LARGEST_LEVEL = 1 / 64, 1024  # sigmas
-_SOFTENING = 0.35  # pixels by which the edges of tongues are widened
-_FINE_SIZE = 20  # pixels per em; above it, one sample a pixel serves an edge that flows gently
 
 
 @inline
@@ -40,7 +48,7 @@ def altered(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> LayeredShape:
         blur, sway, lift = channels.blur * 1.0, abs(channels.sway) * 1.0, abs(channels.lift) * 1.0
         if not (channels.wavelength > 0 and sway + lift + abs(channels.phase) < 1e9):
             sway = lift = 0.0
-        sink = 0.0 if channels.taper == 1 and channels.lift > 0 else lift
+        sink = sink_of(channels.taper, channels.lift) if lift else 0.0
     sigma = _level(blur / 2, draw) if blur > 0 else 0.0
     if sigma < _LOST_IN_BLUR * layer.blur:
         sigma = 0.0
@@ -50,10 +58,17 @@ def altered(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> LayeredShape:
 
 
 @inline
+def sink_of(taper: float, lift: float) -> float:
+    """How far a distortion can move ink down. Tongues only rise, but their edges are softer."""
+    return TONGUE_SOFTENING / 2 if taper == 1 and lift > 0 else abs(lift)
+
+
+@inline
 def _level(sigma: float, draw: PlacedDraw) -> float:
     """The nearest of ... 0.5, 0.71, 1, 1.41 ..., which are all that is ever baked; or 0."""
     xx, xy, yx, yy, _, _ = draw.transform
-    if sigma < _SMALLEST_LEVEL or sigma * sigma * max(xx * xx + yx * yx, xy * xy + yy * yy) < _FAINTEST**2:
+    growth = draw.options.zoom**2 or max(xx * xx + yx * yx, xy * xy + yy * yy)
+    if sigma < _SMALLEST_LEVEL or sigma * sigma * growth < FAINTEST_BLUR**2:
         return 0.0
     variance = 1.0
     while sigma * sigma > variance * math.sqrt(2) and variance < _LARGEST_LEVEL**2:
@@ -80,8 +95,8 @@ def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, qu
     field, distortion = out.atlas.fields[quad.field], out.distortions[out.quad_count]
     x, y = shape.x - field.pen_u / field.density_x, shape.y - field.pen_v / field.density_y
     waves, drawing = 1 / max(channels.wavelength, 1.0), channels.drawing
-    distortion.s = _wrapped(x * waves + 6.18 * drawing, DISTORTION_PERIOD)
-    distortion.t = _wrapped(y * waves + 4.31 * drawing, DISTORTION_PERIOD)
+    distortion.s = _wrapped(x * waves + DRAWING_ACROSS * drawing, DISTORTION_PERIOD)
+    distortion.t = _wrapped(y * waves + DRAWING_DOWN * drawing, DISTORTION_PERIOD)
     distortion.s_u, distortion.t_v = waves / field.density_x, waves / field.density_y
     distortion.height, distortion.height_v = (char.y + char.h - y) / char.h, -1 / (char.h * field.density_y)
     distortion.phase, distortion.taper = _wrapped(channels.phase, 1), channels.taper
@@ -95,10 +110,10 @@ def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, qu
             quad.key = mix(quad.key, int(number * 2.0**40))
     else:
         quad.key = 0
-        if quad.sampling == SUPERSAMPLED and char.size * abs(draw.transform.xx) > _FINE_SIZE:
+        if quad.sampling == SUPERSAMPLED and shape.size * abs(draw.transform.xx) > FINE_FLOWING_SIZE:
             quad.sampling = BILINEAR
-    if field.spread > 0 and quad.sampling == BILINEAR:  # the steep sides of tongues would be jagged
-        quad.gain = max(quad.gain / (1 + _SOFTENING * channels.taper), 0.5 / quad.threshold)
+    if field.spread > 0 and quad.sampling == BILINEAR:
+        quad.gain = max(quad.gain / (1 + TONGUE_SOFTENING * channels.taper), 0.5 / quad.threshold)
 
 
 @inline

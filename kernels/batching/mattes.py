@@ -4,7 +4,16 @@ import math
 from typing import NamedTuple
 
 from glyphfx.native.records.atlas import PATTERN, PATTERN_SIZE
-from glyphfx.native.records.draw_list import CUTS, FADES, MATTE_ROWS, DrawList, MatteInstance, Quad
+from glyphfx.native.records.draw_list import (
+    CUTS,
+    FADES,
+    FRINGE_TIME,
+    HARDEST_CUT,
+    MATTE_ROWS,
+    DrawList,
+    MatteInstance,
+    Quad,
+)
 from glyphfx.native.records.frame import MOST_MATTES, NOISE, Frame, PosedMatte
 from glyphfx.native.records.glyph_batch import FACE, PLATE, Glyph
 from kernels.atlas.index import add_miss, look_up, mix
@@ -16,9 +25,7 @@ from kernels.language.functions import inline, routine
 from kernels.language.records import struct
 
 _OVERHANG = 0.12  # em by which ink commonly leaves its character's box
-_FRINGE_TIME = 0.15  # of the level, at each end, in which a ramp's edge crosses what lies beyond the box
 _BLUR_WIDTH = 3.5  # sigmas: a straight ramp this wide has the spread of a Gaussian's
-_HARD = 1e-4  # the least softness
 
 
 @struct
@@ -49,7 +56,12 @@ def add_mattes(
             continue
         # Past the table's room the last row is written over, and the list is built again.
         matte = out.mattes[min(out.matte_count, out.matte_room - 1)]
-        baked = _lay_out(frame, draw, item, space, posed, _unit_box(frame, draw, source, slot), out, matte)
+        baked = _lay_out(draw, item, space, posed, _unit_box(frame, draw, source, slot), out, matte)
+        matte.slot = slot
+        if baked and draw.options.zoom:
+            out.matte_count += 1
+            continue
+        _set_level(posed.level, _pixel_length(frame, draw, space), matte)
         if source.left_behind and matte.field < 0:
             _fade_evenly(posed.level, matte)
         least, most = _depths(matte, quad)
@@ -114,11 +126,10 @@ def _unit_box(frame: Frame, draw: PlacedDraw, source: _Source, slot: int) -> Box
 
 @inline
 def _lay_out(
-    frame: Frame, draw: PlacedDraw, item: LayeredShape, space: QuadSpace, posed: PosedMatte, box: Box,
+    draw: PlacedDraw, item: LayeredShape, space: QuadSpace, posed: PosedMatte, box: Box,
     out: DrawList, matte: MatteInstance,
 ) -> bool:  # fmt: skip
-    """Fills in an instance. False where its pattern is not baked yet."""
-    pixel = 1 / space.zoom if frame.view_transform else math.sqrt(abs(space.inverse))
+    """Fills in an instance, but for its level. False where its pattern is not baked yet."""
     blur = math.sqrt(item.layer.blur**2 + item.blur**2)
     sweep, fringe = _unit(posed.sweep), draw.batch.fringe + _OVERHANG * posed.em
     _map_place(space, item.shape, draw.pixel, matte)
@@ -127,26 +138,39 @@ def _lay_out(
     matte.field, matte.weight = -1, 1 - sweep
     if sweep < 1:
         _map_pattern(posed, box, fringe, matte)
-        matte.field = _pattern_row(draw, posed, max(blur, 0.3 * pixel), out, matte)
+        matte.field = _pattern_row(draw, posed, max(blur, 0.3 / space.zoom), out, matte)
         if matte.field < 0:
             return False
         field = out.atlas.fields[matte.field]
         slope = max(slope, matte.weight * (field.density_x * matte.s_x + field.density_y * matte.t_y))
         blurred += matte.weight * field.spread
 
-    softness, edge = _unit(posed.softness), _unit(posed.edge)
-    least = _HARD if draw.pixel else min(max(slope * pixel, _HARD), 1.0)
-    level = posed.level + sweep * (_ramp_level(posed.level, beyond) - posed.level)
-    cut = max(softness, least)
-    edge = min(edge, 1 - cut) if posed.cuts else edge
-    matte.front = level * (1 + (cut + edge if posed.cuts else max(cut, edge)))
-    matte.softness = cut + blurred
-    matte.mode = 0 if not posed.cuts else FADES if softness > least and not blur else CUTS
-    matte.edge = edge if item.flags & FACE or not item.layer.blur else 0.0
+    matte.slope, matte.beyond, matte.blurred = slope, beyond, blurred
+    matte.softness, matte.edge = _unit(posed.softness), _unit(posed.edge)
+    matte.mode = 0 if not posed.cuts else CUTS if blur else FADES
+    matte.banded = item.flags & FACE != 0 or not item.layer.blur
     tint = draw.options.tint | 0xFF000000
     matte.color_0, matte.color_1 = tinted(int(posed.color_0), tint), tinted(int(posed.color_1), tint)
     matte.color_2, matte.values = tinted(int(posed.color_2), tint), 0
     return True
+
+
+@inline
+def _pixel_length(frame: Frame, draw: PlacedDraw, space: QuadSpace) -> float:
+    """In the layout, as far as a cut is to be smoothed."""
+    return 0.0 if draw.pixel else 1 / space.zoom if frame.view_transform else math.sqrt(abs(space.inverse))
+
+
+@inline
+def _set_level(level: float, pixel: float, matte: MatteInstance) -> None:
+    least = min(max(matte.slope * pixel, HARDEST_CUT), 1.0)
+    level += (1 - matte.weight) * (_ramp_level(level, matte.beyond) - level)
+    cut = max(matte.softness * 1.0, least)
+    edge = min(matte.edge * 1.0, 1 - cut) if matte.mode else matte.edge * 1.0
+    matte.front = level * (1 + (cut + edge if matte.mode else max(cut, edge)))
+    if matte.mode and not matte.softness > least:
+        matte.mode = CUTS
+    matte.softness, matte.edge = cut + matte.blurred, edge * matte.banded
 
 
 @inline
@@ -186,7 +210,7 @@ def _direction(angle: float) -> tuple[float, float]:
 @inline
 def _ramp_level(level: float, beyond: float) -> float:
     """The edge crosses the box at an even pace, and hurries over what lies beyond it."""
-    early, late = max(1 - level / _FRINGE_TIME, 0.0), max(1 - (1 - level) / _FRINGE_TIME, 0.0)
+    early, late = max(1 - level / FRINGE_TIME, 0.0), max(1 - (1 - level) / FRINGE_TIME, 0.0)
     return level * (1 - 2 * beyond) + beyond * (1 + late * late - early * early)
 
 

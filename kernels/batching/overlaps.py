@@ -6,15 +6,12 @@ follows how far they overlap, and so falls smoothly to nothing as they land.
 
 from typing import NamedTuple
 
+from glyphfx.native.records.draw_list import LANDING, LONGEST_UNIT, OVERLAPPING, TOUCHING
 from glyphfx.native.records.frame import Frame
 from kernels.batching.placing import PlacedDraw, nearest
 from kernels.batching.poses import parting, pose_of, smoothstep
 from kernels.language.functions import inline, routine
 from kernels.language.records import struct
-
-_TOUCHING, _OVERLAPPING = 0.01, 0.12  # em by which a character is pushed over those before it
-_LANDING = 0.25  # of a transition's time; over it, even an overlap that a running effect keeps up is let go
-_LONGEST_UNIT = 64  # characters; more of them would hardly reach back to those before
 
 
 @struct
@@ -32,7 +29,7 @@ def unit_before(frame: Frame, draw: PlacedDraw, end: int) -> Unit:
     for first in range(end - 1, draw.options.first, -1):
         lift = _lift(frame, draw, first)
         if lift > 0:
-            stop, last = end, min(first + _LONGEST_UNIT, draw.options.stop, draw.batch.char_count)
+            stop, last = end, min(first + LONGEST_UNIT, draw.options.stop, draw.batch.char_count)
             while stop < last and _lift(frame, draw, stop) < lift:
                 stop += 1
             return Unit(first, min(stop, last), lift)
@@ -51,5 +48,5 @@ def _lift(frame: Frame, draw: PlacedDraw, index: int) -> float:
     (top, up), (bottom, _) = parting(own, other, x, char.y), parting(own, other, x, char.y + char.h)
     below_a_line = char.y > draw.batch.chars[0].y + draw.batch.chars[0].h / 2
     overlap = max(onward * top, onward * bottom, up * below_a_line) / char.size
-    lift = min(flight / _LANDING, 1.0) * smoothstep(_TOUCHING, _OVERLAPPING, overlap)
+    lift = min(flight / LANDING, 1.0) * smoothstep(TOUCHING, OVERLAPPING, overlap)
     return nearest(lift) if draw.pixel else lift

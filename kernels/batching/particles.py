@@ -57,5 +57,5 @@ def _add_run(
             if copies and key.key and space.shows and quad.key:
                 keep_quad(slot_for(out.quad_cache, key), key, space, quad)
         if space.shows:
-            quad.mattes, quad.unites = 0, item.flags & UNITES != 0
+            quad.mattes, quad.origin, quad.unites = 0, 0, item.flags & UNITES != 0
             out.quad_count += paint_quad(out, draw, item, placed, space, coloring, quad)

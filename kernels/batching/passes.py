@@ -1,6 +1,6 @@
 """A pass gets a quad for each shape in view, of each of its planned passes."""
 
-from glyphfx.native.records.draw_list import QUAD_CACHE_FROM, DrawList, Quad
+from glyphfx.native.records.draw_list import PASS_NUMBERS, QUAD_CACHE_FROM, DrawList, Quad
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import (
     BITMAP_KINDS,
@@ -25,6 +25,9 @@ from kernels.batching.quad_cache import QuadKey, copy_quad, keep_quad, quad_key,
 from kernels.batching.quads import LayeredShape, QuadSpace, hidden, make_quad, next_quad
 from kernels.batching.ribbons import band_of, bends, is_straight, joints_of, place_band, unknown_joints
 from kernels.language.functions import inline, outlined, routine
+from kernels.language.records import address_of
+
+_PASS_SIZE = PlannedPass.dtype.itemsize
 
 
 @inline
@@ -145,6 +148,7 @@ def _add_quad(
     space, quad.mattes = _geometry(frame, draw, item, placed, out, quad), 0
     if not space.shows:
         return False
+    quad.origin = item.row * PASS_NUMBERS + (address_of(planned) - draw.batch.passes.address) // _PASS_SIZE
     if item.sway or item.lift:
         distort_quad(frame, draw, item.shape, out, quad)
     if rare and draw.posed and bool(frame.mattes) and not add_mattes(frame, draw, item, space, out, quad):

@@ -11,8 +11,10 @@ from glyphfx.native.records.draw_list import (
     FINE_TURNING_SIZE,
     NEAREST,
     PHASES,
+    SMALLEST_FIELD,
     STEPPED_SIZE,
     SUPERSAMPLED,
+    UPRIGHT,
     Bounds,
     DrawList,
     Quad,
@@ -35,7 +37,7 @@ from kernels.geometry import Extent, Linear, Transform
 from kernels.language.functions import inline, routine
 from kernels.language.records import struct
 
-_SMALLEST_FIELD, _LARGEST_FIELD = 4, 2048  # pixels per em; beyond them a field is shrunk or magnified
+_LARGEST_FIELD = 2048  # pixels per em; beyond it a field is magnified
 STAGGERED_SIZE = 128  # pixels per em, above which glyphs take their steps at different scales
 _LARGEST_LETTER = 1448  # pixels per em; beyond it, a shape that fills half its em square is magnified
 _SOFT_TEXELS, _SOFT_SIZE = 3, 48  # to a sigma and to the em; a blur gains nothing from more
@@ -111,7 +113,7 @@ def zoom_for(scale: float, size: float, picture: bool) -> float:
     A picture would shimmer at nearly half its size, so it has the steps between on the way down too.
     """
     zoom, down = 1.0, math.sqrt(0.5) if picture else 0.5
-    while scale <= zoom * down * 1.001 and zoom * size > _SMALLEST_FIELD:
+    while scale <= zoom * down * 1.001 and zoom * size > SMALLEST_FIELD:
         zoom *= down
     while scale > zoom * 1.001 and zoom * size < _LARGEST_FIELD:
         zoom *= math.sqrt(2)
@@ -168,6 +170,7 @@ def make_quad(
         place, step = _at_step(place, 1.0, math.ceil(size * PHASES))
     elif view:
         density, margin = _magnification(view[0], draw.origin_x + place.x, draw.origin_y + place.y)
+        density = draw.options.zoom or density
     elif not placed.split:
         place, step, deformation = _snapped(draw, item, place)
     (xx, xy, yx, yy, _, _), upright = place, moved or step != 0
@@ -215,7 +218,7 @@ def make_quad(
 def _snapped(draw: PlacedDraw, item: LayeredShape, place: Transform) -> tuple[Transform, int, int]:
     """With the number of its step if it is upright, or of its deformation if that comes round again."""
     exact, step, deformation = item.flags & BOXES != 0, 0, 0
-    if not (exact and abs(abs(place.xx) - 1) > 1e-6):
+    if not (exact and abs(abs(place.xx) - 1) > UPRIGHT):
         place, step = snap(place, item.shape.size)
         if draw.posed and not (step or exact):
             place, deformation = _snap_deformed(place)
@@ -270,11 +273,11 @@ def _magnification(view: ViewTransform, x: float, y: float) -> tuple[float, floa
 def snap(place: Transform, size: float) -> tuple[Transform, int]:
     """An upright shape goes to the nearest step of scale and position. The step's number is 0 for others."""
     scale = place.xx
-    if abs(place.xy) + abs(place.yx) + abs(scale - place.yy) > 1e-6:
+    if abs(place.xy) + abs(place.yx) + abs(scale - place.yy) > UPRIGHT:
         return place, 0
     steps = math.ceil(size * PHASES)
     step = int(scale * steps + 0.500001)
-    if step < 1 or (size * scale > STEPPED_SIZE and abs(scale - nearest(scale)) > 1e-6):
+    if step < 1 or (size * scale > STEPPED_SIZE and abs(scale - nearest(scale)) > UPRIGHT):
         return place, 0
     return _at_step(place, 1.0 if step == steps else step / steps, step)
 
@@ -291,7 +294,7 @@ def _snap_deformed(place: Transform) -> tuple[Transform, int]:
     number, (xx, xy, yx, yy, x, y) = 1, place
     for entry in xx, xy, yx, yy:
         steps = nearest(entry * DEFORMATION_STEPS)
-        if abs(entry * DEFORMATION_STEPS - steps) > 1e-7:
+        if abs(entry * DEFORMATION_STEPS - steps) > 4 * UPRIGHT:
             return place, 0
         number = mix(number, int(steps))
     xx, xy, yx, yy = _in_steps(xx), _in_steps(xy), _in_steps(yx), _in_steps(yy)

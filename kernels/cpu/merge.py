@@ -243,6 +243,9 @@ def _merge_painted(
             _deposit(green + 2 * at, g, weight)
             _deposit(blue + 2 * at, b, weight)
             if flags & KNOCKOUT:
-                store(cut + at, _joined(load_u8(cut + at), times(coverage, knockout), unites))
-                so_far = max(load_u8(filled + at), taken) if flags & NESTED else load_u8(filled + at)
-                store(filled + at, plus(so_far, share if reserves else painted))
+                was_cut, gained = load_u8(cut + at), share if reserves else painted
+                now_cut = _joined(was_cut, times(coverage, knockout), unites)
+                store(cut + at, now_cut)
+                if flags & NESTED:
+                    gained = plus(gained, min(times(now_cut - was_cut, opacity), taken))
+                store(filled + at, plus(load_u8(filled + at), gained))

@@ -1,18 +1,20 @@
 """Each draw is looked up in the store, and placed if it is there."""
 
 import math
+from typing import NamedTuple
 
-from glyphfx.native.records.animation import SLACK
 from glyphfx.native.records.draw_list import PHASES
 from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import PackedBatch
 from glyphfx.native.records.resident import (
+    IN_FLIGHT,
     LEVEL_BIAS,
     MOST_LEVELS,
     MOTION,
+    RESTING,
     STREAMED,
-    TEXEL,
     TEXT_TEXELS,
+    UNPOSED,
     Extents,
     FoundText,
     GLDraw,
@@ -22,33 +24,44 @@ from glyphfx.native.records.resident import (
     ResidentText,
     Store,
 )
-from kernels.animation.posing import run_clocks
 from kernels.atlas.index import find, mix
 from kernels.batching.placing import PlacedDraw, can_show, place_as, place_draw
-from kernels.batching.quads import STAGGERED_SIZE, snap
+from kernels.batching.quads import STAGGERED_SIZE
 from kernels.geometry import Extent, Transform, determinant
-from kernels.gl.boxes import is_upright, moved, set_plane_box, set_planes, to_pixels, whole
-from kernels.gl.storing import may_reside
-from kernels.gl.table import as_bytecode, as_i32, as_motions, as_stays, as_texts, stored
+from kernels.gl.boxes import moved, set_plane_box, set_planes, to_pixels, whole
+from kernels.gl.clocks import APART, HIDDEN, IN_PART, SETTLED, set_clocks, stage_at
+from kernels.gl.scales import in_pixels, levels_of, margin_for, measured, size_of, worth_keeping
+from kernels.gl.storing import may_be_plain, may_reside
+from kernels.gl.table import as_grids, as_i32, as_motions, as_texts, stored
 from kernels.language.functions import inline, kernel, outlined, routine
 from kernels.language.memory import prefetch
-from kernels.language.records import address_of, as_f32
+from kernels.language.records import address_of, as_f32, struct
 
-_SCALES = 64  # texts that are shrunk or enlarged by more are streamed
-_SQUASHED = 16  # and so are those whose one side is scaled this many times more than the other
-_OVERHANG = 4  # and those with this many times the area that they can show in, which batching culls
-_SMALL_AREA = 100_000.0  # unless they are as small as this
-_FAR = 1e7
-_ALL, _NONE, _IRREGULAR = 0, -1, -2  # in place of the characters that show
 _AHEAD = 4  # draws
 _HEADER_SIZE, _PLACED_SIZE = PackedBatch.dtype.itemsize, PlacedText.dtype.itemsize
 _FIRST_LEVEL = GLDraw.dtype.fields["level_0"][1]  # type: ignore[index]
+
+
+@struct
+class _Sought(NamedTuple):
+    draw: PlacedDraw
+    place: Transform
+    """This and the next two are as `in_pixels` and `measured` give them."""
+    scale: float
+    area: float
+    owner: int
+    """What the keys of its batch start from."""
+    worth: bool
+    motion_at: int
+    motion: Motion
+    stage: int
 
 
 @kernel
 def find_texts(frame: Frame, store: Store, out: Lookup) -> None:
     """`frame` has no poses. Its `pose_starts` has a key for each posed text, and its options their times."""
     out.text_count = out.need_count = out.streamed_count = out.quad_count = 0
+    out.pose_count = out.cell_features = 0
     count = _place_found(frame, store, out)
     for index in range(count):
         number = out.sought[index]
@@ -89,24 +102,24 @@ def _place_found(frame: Frame, store: Store, out: Lookup) -> int:
 def _place_again(frame: Frame, number: int, out: Lookup) -> bool:
     """As `_find_text` would, but it touches neither the batch nor the store. False leaves it to that."""
     draw, found, placed = place_as(frame, number, False), out.found[number], out.texts[number]
-    place = _in_pixels(draw, out)
-    scale, area, regular = _measured(place)
+    place = in_pixels(draw, out)
+    scale, area, regular = measured(place)
     if draw.posed or _needs_batching(frame, number) or not found.least_scale < scale < found.most_scale:
         return False
-    worth = regular and _worth_keeping(draw, found.width, found.height)
+    worth = regular and worth_keeping(draw, found.width, found.height)
     if not (worth and _set_bounds(draw, found.text.ink, scale * scale / area, out, placed)):
         return False
     _set_transform(draw, place, placed)
     if not set_planes(placed, found.text.alphas, found.rim * area / scale, out):
         return False
-    _add(frame, draw, found.text, 1.0, out)
+    _add(frame, draw, found.text.quad_count, found.text.opacity, out)
     return True
 
 
 @inline
 def _remember(draw: PlacedDraw, text: ResidentText, level: int, found: FoundText) -> None:
     """Snapping moves a scale by half a step at most, and never past a whole number."""
-    size, batch = _size_of(draw), draw.batch
+    size, batch = size_of(draw), draw.batch
     zoom = (1 << (level + LEVEL_BIAS >> 1)) / (1 << LEVEL_BIAS // 2) * (math.sqrt(2) if level & 1 else 1.0)
     if level <= 0 or zoom * size < STAGGERED_SIZE:
         slack = 0.501 / (size * PHASES)
@@ -139,140 +152,108 @@ def _prefetch_ahead(frame: Frame, far: int, near: int, store: Store, out: Lookup
 @inline
 def _find_text(frame: Frame, draw: PlacedDraw, store: Store, out: Lookup) -> bool:
     """False where batching has to draw it."""
-    place = _in_pixels(draw, out)
-    scale, area, regular = _measured(place)
+    place = in_pixels(draw, out)
+    scale, area, regular = measured(place)
     if not regular:
         return False
-    worth, owner = _worth_keeping(draw, draw.batch.width, draw.batch.height), mix(address_of(draw.batch), 0)
+    owner, worth = mix(address_of(draw.batch), 0), worth_keeping(draw, draw.batch.width, draw.batch.height)
     key = mix(mix(owner, MOTION), frame.pose_starts[draw.options.pose]) if draw.posed else 0
     at = find(store.index, store.index_size, key).value if draw.posed else 0
-    motion, placed = as_motions(stored(store, at))[0], out.texts[draw.number]
-    settled = not at or motion.begin <= draw.options.time < motion.end
-    shown = _ALL if settled else _shown_chars(motion, draw.options.time)
-    if shown < 0:
-        return shown == _NONE
+    motion = as_motions(stored(store, at))[0]
+    stage = stage_at(motion, draw.options.time) if at else SETTLED
+    if stage == HIDDEN or (stage == APART and not motion.flies):
+        return stage == HIDDEN
+    sought = _Sought(draw, place, scale, area, owner, worth, at, motion, stage)
     if draw.posed and not (at and motion.clocks):
-        return worth and _need(draw, key, MOTION, out)
+        return _need(sought, key, MOTION, out)
+    plain = not draw.posed or (motion.plain != 0 and stage != APART)
+    return (plain and _find_planes(frame, sought, store, out)) or _find_cells(frame, sought, store, out)
 
-    level, count = _levels(draw, place, scale, motion, out.snaps)
+
+@inline
+def _find_planes(frame: Frame, sought: _Sought, store: Store, out: Lookup) -> bool:
+    (draw, place, scale, area, owner, worth, at, motion, _), placed = sought, out.texts[sought.draw.number]
+    level, count = levels_of(draw, place, scale, motion.resting, out.snaps)
+    if not 0 < count <= MOST_LEVELS:
+        return False
     levels = as_i32(address_of(placed.draw) + _FIRST_LEVEL)
     for step in range(count):
         text_at = find(store.index, store.index_size, mix(owner, level + step)).value
         if not text_at:
-            return worth and _need(draw, mix(owner, level + step), level + step, out)
+            return may_be_plain(draw.batch) and _need(sought, mix(owner, level + step), level + step, out)
         if as_texts(stored(store, text_at))[0].quad_count == STREAMED:
             return False
         for later in range(step, MOST_LEVELS):
             levels[later] = text_at + TEXT_TEXELS
-    if not count:
-        return False
 
     text, fringe = as_texts(stored(store, levels[0] - TEXT_TEXELS))[0], scale * scale / area
     if not (text.quad_count and _set_bounds(draw, motion.ink if at else text.ink, fringe, out, placed)):
         return True
     _set_transform(draw, place, placed)
     placed.draw.motion, placed.draw.first_level = at, level + LEVEL_BIAS
-    rim = draw.batch.rim * area / scale * (motion.least_scale if draw.posed else 1.0)
+    rim = draw.batch.rim * area / scale * (motion.resting.least if draw.posed else 1.0)
     if not (worth and set_planes(placed, text.alphas, rim, out)):
         return False
-    opacity = _run_clocks(draw, store, motion, shown, out) if draw.posed else 1.0
-    _add(frame, draw, text, opacity, out)
+    _add(frame, draw, text.quad_count, int(text.opacity * _set_clocks(sought, store, out) + 0.5), out)
     if not draw.posed:
         _remember(draw, text, level, out.found[draw.number])
     return True
 
 
 @routine
-def _shown_chars(motion: Motion, time: float) -> int:
-    """The first and the stop, as the shader gets them, unless they have gaps or some need batching."""
-    stays, first, stop = as_stays(address_of(motion) + TEXEL * motion.stays), 0, 0
-    for char in range(motion.stay_count):
-        stay = stays[char]
-        if stay.reveal - SLACK <= time < stay.gone - SLACK:
-            if 0 < stop < char or not stay.arrival - SLACK <= time < stay.leave - SLACK:
-                return _IRREGULAR
-            first, stop = first if stop else char, char + 1
-    return first | stop << 16 if stop else _NONE if motion.stay_count else _IRREGULAR
-
-
-@inline
-def _in_pixels(draw: PlacedDraw, view: Lookup) -> Transform:
-    """From the layout to the viewport. Where units are pixels, it is less the draw's origin."""
-    xx, xy, yx, yy, x, y = draw.transform
-    if view.snaps:
-        return draw.transform
-    x, y = x + draw.origin_x, y + draw.origin_y
-    return Transform(
-        xx=view.xx * xx + view.xy * yx,
-        xy=view.xx * xy + view.xy * yy,
-        yx=view.yx * xx + view.yy * yx,
-        yy=view.yx * xy + view.yy * yy,
-        x=view.xx * x + view.xy * y + view.x - draw.origin_x,
-        y=view.yx * x + view.yy * y + view.y - draw.origin_y,
+def _find_cells(frame: Frame, sought: _Sought, store: Store, out: Lookup) -> bool:
+    """A lone shape without effects is drawn sooner by tiles."""
+    (draw, place, scale, area, owner, worth, at, motion, stage), placed = (
+        sought,
+        out.texts[sought.draw.number],
     )
+    flying = stage == APART or (stage == IN_PART and motion.fade != 0)
+    level, count = levels_of(draw, place, scale, motion.flying if flying else motion.resting, out.snaps)
+    if not (count and (motion.flies != 0 if flying else draw.posed or draw.batch.set_starts[1] > 1)):
+        return False
+    state, margin = IN_FLIGHT if flying else RESTING if draw.posed else UNPOSED, margin_for(scale, area)
+    key = mix(mix(mix(mix(mix(owner, MOTION), state), level), count), int(16 * margin))
+    grid_at = find(store.index, store.index_size, key).value
+    if not grid_at:
+        need = out.needs[out.need_count]
+        needed = _need(sought, key, level, out)
+        need.count, need.state, need.margin = count, state, margin
+        return needed
+
+    grid = as_grids(stored(store, grid_at))[0]
+    if not 0 < grid.pose_count <= out.pose_room - out.pose_count:
+        return False
+    if not _set_bounds(draw, grid.ink, 0.0, out, placed):
+        return True
+    _set_transform(draw, place, placed)
+    placed.draw.motion, placed.draw.level_0, placed.draw.level_1 = at, grid_at, out.pose_count
+    if not (worth and set_planes(placed, 255, 0.0, out)):
+        return False
+    _set_clocks(sought, store, out)
+    _add(frame, draw, grid.pose_count, 255, out)
+    placed.cell_count, out.pose_count = grid.cell_count, out.pose_count + grid.pose_count
+    out.cell_features |= grid.features
+    return True
 
 
 @inline
-def _measured(place: Transform) -> tuple[float, float, bool]:
-    """The most that it scales an axis, what it scales an area by, and whether planes can draw it."""
-    xx, xy, yx, yy, x, y = place
-    if is_upright(place):
-        return xx, xx * xx, 1 / _SCALES < xx < _SCALES and abs(x) + abs(y) < _FAR
-    scale, area = math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), abs(determinant(place))
-    regular = 1 / _SCALES < scale < _SCALES and area * _SQUASHED > scale * scale and abs(x) + abs(y) < _FAR
-    return scale, area, regular
-
-
-@inline
-def _size_of(draw: PlacedDraw) -> float:
-    return draw.batch.shapes[0].size if draw.batch.set_starts[1] else 1.0
-
-
-@inline
-def _worth_keeping(draw: PlacedDraw, width: float, height: float) -> bool:
-    """Keeping a text bakes all of it, so a fair part of it has to show."""
-    box, view = moved(Extent(0, 0, width, height), draw.transform), draw.scissor
-    left, top, right, bottom = (
-        view.left - draw.origin_x,
-        view.top - draw.origin_y,
-        view.right - draw.origin_x,
-        view.bottom - draw.origin_y,
-    )
-    area = (box.right - box.left) * (box.bottom - box.top)
-    shows = box.left < right and box.right > left and box.top < bottom and box.bottom > top
-    return shows and area <= max(_SMALL_AREA, _OVERHANG * float(right - left) * (bottom - top))
-
-
-@inline
-def _need(draw: PlacedDraw, key: int, level: int, out: Lookup) -> bool:
-    if not may_reside(draw.batch):
+def _need(sought: _Sought, key: int, level: int, out: Lookup) -> bool:
+    if not (sought.worth and may_reside(sought.draw.batch)):
         return False
     need = out.needs[out.need_count]
-    need.key, need.draw, need.level = key, draw.number, level
+    need.key, need.draw, need.level, need.count = key, sought.draw.number, level, 0
     out.need_count += 1
     return True
 
 
 @inline
-def _levels(draw: PlacedDraw, place: Transform, scale: float, motion: Motion, snaps: bool) -> tuple[int, int]:
-    """The first step of scale that its characters can be at, and how many; or 0 for too many."""
-    size = _size_of(draw)
-    snapped, step = snap(place, size)
-    least = most = snapped.xx if snaps and step else scale
-    if draw.posed and motion.warps:
-        least = min(least, abs(determinant(place)) / scale) * motion.least_scale
-        most = max(most, scale) * motion.most_scale
-    level, zoom, count = 0, 1.0, 1
-    while least <= zoom * (math.sqrt(0.5) * 1.001) and zoom * _SCALES > 1:
-        level, zoom = level - 1, zoom * math.sqrt(0.5)
-    while least > zoom * 1.001 and zoom < _SCALES:
-        level, zoom = level + 1, zoom * math.sqrt(2)
-    last = zoom
-    while not most <= last * 1.001 and count <= MOST_LEVELS:
-        count, last = count + 1, last * math.sqrt(2)
-    # Large glyphs do not take their steps together.
-    enlarged = last > 1.001 and last * size > STAGGERED_SIZE and abs(least - last) > 1e-6
-    return level, 0 if enlarged or count > MOST_LEVELS else count
+def _set_clocks(sought: _Sought, store: Store, out: Lookup) -> float:
+    """Returns the opacity that effects give all its characters."""
+    draw = sought.draw
+    if not draw.posed:
+        return 1.0
+    clocks = as_f32(address_of(out.texts[draw.number].draw.clocks_0))
+    return set_clocks(store, sought.motion, draw.options.time, sought.stage, out.registers.address, clocks)
 
 
 @inline
@@ -302,22 +283,9 @@ def _set_transform(draw: PlacedDraw, place: Transform, placed: PlacedText) -> No
 
 
 @inline
-def _run_clocks(draw: PlacedDraw, store: Store, motion: Motion, shown: int, out: Lookup) -> float:
-    """Gives them to the draw. Returns the opacity that effects give all its characters."""
-    time, clocks, opacity = draw.options.time, as_f32(address_of(out.texts[draw.number].draw.clocks_0)), 1.0
-    if motion.fade and shown != _ALL:
-        run_clocks(as_bytecode(stored(store, motion.fade))[0], time, out.registers.address, clocks)
-        opacity *= clocks[0]
-    run_clocks(as_bytecode(stored(store, motion.clocks))[0], time, out.registers.address, clocks)
-    opacity *= clocks[0]
-    as_i32(clocks.address)[0] = shown
-    return min(opacity, 1.0) if opacity > 0 else 0.0
-
-
-@inline
-def _add(frame: Frame, draw: PlacedDraw, text: ResidentText, fade: float, out: Lookup) -> None:
-    placed, opacity = out.texts[draw.number], int(text.opacity * fade + 0.5)
+def _add(frame: Frame, draw: PlacedDraw, quad_count: int, opacity: int, out: Lookup) -> None:
+    placed = out.texts[draw.number]
     placed.clip, placed.flash = frame.draws[draw.number].clip, draw.options.flash
     placed.opacity = int(min(frame.draws[draw.number].opacity, 1.0) * opacity + 0.5)
-    placed.quad_count, placed.draw.tint = text.quad_count, draw.options.tint
-    out.text_count, out.quad_count = out.text_count + 1, out.quad_count + text.quad_count
+    placed.quad_count, placed.cell_count, placed.draw.tint = quad_count, 0, draw.options.tint
+    out.text_count, out.quad_count = out.text_count + 1, out.quad_count + quad_count

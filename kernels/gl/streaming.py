@@ -28,6 +28,7 @@ def place_group(draw_list: DrawList, group: Group, view: Lookup) -> bool:
         return False
     placed.clip, placed.opacity, placed.flash = group.clip, group.opacity, group.flash
     placed.quad_count, placed.draw.motion, placed.draw.tint = stop - first, STREAMED, WHITE
+    placed.cell_count = 0
     return True
 
 

@@ -64,3 +64,16 @@ def GL(form):
     yield GL
     context.__exit__(None, None, None)
     context.release()
+
+
+def new_canvas(size=(320, 120)):
+    """It takes the driver for a GPU's."""
+    with patch("glyphfx.backends.gl.renderer._SOFTWARE", FORMS["gpu"]):
+        return GLCanvas.headless(size)
+
+
+@pytest.fixture(scope="module")
+def gpu():
+    canvas = new_canvas()
+    yield canvas
+    canvas.close()

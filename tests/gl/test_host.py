@@ -51,7 +51,7 @@ def state(GL):
         BLEND_DST_RGB BLEND_SRC_ALPHA BLEND_DST_ALPHA BLEND_EQUATION_RGB BLEND_EQUATION_ALPHA DEPTH_WRITEMASK
         BLEND CULL_FACE DEPTH_TEST FRAMEBUFFER_SRGB SAMPLE_ALPHA_TO_COVERAGE DRAW_FRAMEBUFFER_BINDING VIEWPORT
         POLYGON_MODE SCISSOR_TEST SCISSOR_BOX COLOR_WRITEMASK PRIMITIVE_RESTART PIXEL_UNPACK_BUFFER_BINDING
-        UNPACK_ALIGNMENT UNPACK_ROW_LENGTH UNPACK_SKIP_ROWS UNPACK_SKIP_IMAGES"""
+        UNPACK_ALIGNMENT UNPACK_ROW_LENGTH UNPACK_SKIP_ROWS UNPACK_SKIP_IMAGES PROGRAM_POINT_SIZE"""
     values = {name: np.ravel(GL.glGetIntegerv(getattr(GL, "GL_" + name))).tolist() for name in names.split()}
     bindings = "TEXTURE_BINDING_BUFFER", "TEXTURE_BINDING_2D", "TEXTURE_BINDING_2D_ARRAY", "SAMPLER_BINDING"
     for unit in range(8):
@@ -86,6 +86,7 @@ def test_any_host_state_gives_the_same_picture_and_is_restored(GL):
     ):
         GL.glPixelStorei(name, 8)
     GL.glEnable(GL.GL_PRIMITIVE_RESTART)
+    GL.glPointSize(9)
     for switch in (GL.GL_CULL_FACE, GL.GL_DEPTH_TEST, GL.GL_FRAMEBUFFER_SRGB, GL.GL_SAMPLE_ALPHA_TO_COVERAGE):
         GL.glEnable(switch)
     GL.glCullFace(GL.GL_FRONT_AND_BACK)
@@ -147,15 +148,15 @@ def test_resizing(GL):
     assert_shows(GL, canvas)
 
 
-def test_any_mix_of_texts_styles_and_clips_is_two_draw_calls(GL, form):
+def test_any_mix_of_texts_styles_and_clips_is_four_draw_calls_at_most(GL, form):
     canvas = GLCanvas((200, 100))
-    with spy(canvas, "DrawArrays") as patches, spy(canvas, "DrawElementsInstanced") as planes, canvas:
+    with spy(canvas, "DrawArrays") as plain, spy(canvas, "DrawElementsInstanced") as instanced, canvas:
         for index, preset in enumerate(PRESET_NAMES):
             with canvas.clip(SoftRect((index, 0, 150, 90), 10)):
                 canvas.draw(
                     Text(["Hi", "<wave>Hi", "<swing>Hi"][index % 3], preset, size=20), (5 * index, 3 * index)
                 )
-    assert (patches.call_count, planes.call_count) == (1, form == "gpu")
+    assert (plain.call_count, instanced.call_count) == ((2, 2) if form == "gpu" else (1, 0))
 
 
 def test_only_new_fields_are_uploaded(GL):

@@ -7,7 +7,7 @@ from unittest.mock import patch
 
 import numpy as np
 import pytest
-from gl.conftest import FORMS
+from gl.conftest import new_canvas
 from gl.support import GROUND, assert_alike, assert_parity, on_cpu, on_gl
 from gl.test_camera import moved
 from gl.test_parity import CLIPS, ICON, LOOK, drawing, within
@@ -33,34 +33,21 @@ from glyphfx import (
 )
 from glyphfx.backends.gl import program
 from glyphfx.backends.gl.api import Api
-from glyphfx.gl import GLCanvas
 from glyphfx.native.records.draw_list import FINE_TURNING_SIZE
 from glyphfx.settings import settings
 
 SMALL = LOOK.replace(size=22, layers=[Outline(3, "navy")])
-RUNNING = "wave wiggle shake bounce swing pend dangle slide incr rot rainb tornado pulse blink arc"
-
-
-def new_canvas(size=(320, 120)):
-    with patch("glyphfx.backends.gl.renderer._SOFTWARE", FORMS["gpu"]):
-        return GLCanvas.headless(size)
-
-
-@pytest.fixture(scope="module")
-def gpu():
-    canvas = new_canvas()
-    yield canvas
-    canvas.close()
+RUNNING = "wave wiggle shake bounce swing pend dangle slide incr rot rainb tornado pulse blink glitch arc"
 
 
 def residents(canvas):
     return canvas._surface.renderer._residents
 
 
-def assert_drawn(canvas, draw, resident=1, streamed=0):
+def assert_drawn(canvas, draw, resident=1, streamed=0, by_cells=False):
     assert_parity(canvas, draw)
     lookup = residents(canvas)._lookup
-    assert (lookup.text_count, lookup.streamed_count) == (resident, streamed)
+    assert (lookup.text_count, lookup.streamed_count, lookup.pose_count > 0) == (resident, streamed, by_cells)
 
 
 @pytest.mark.parametrize("t", [None, 0, 0.25, 1.31, 86_400.2, 1.8e9 + 0.3])
@@ -201,15 +188,17 @@ def test_clips(gpu, clip):
     assert_drawn(gpu, within(CLIPS[clip], drawing(Text("<wave>Wavy jig fix", LOOK), t=0.2)), streamed=masks)
 
 
-def test_a_typewriter_is_kept_between_its_entrance_and_its_exit(gpu):
+def test_a_typewriter_has_planes_between_its_entrance_and_its_exit(gpu):
     line = Typewriter(Text("{pop}{#fade}<wave>Wavy jig fix", LOOK))
-    for step, kept in (0.25, 0), (3, 1), (0.1, 1), (None, 0):
+    for step, way in (0.25, "cells"), (3, "planes"), (0.1, "planes"), (None, "cells"):
         line.update(step) if step else (line.hide(), line.update(0.1))
-        assert_drawn(gpu, drawing(line), resident=kept, streamed=1 - kept)
+        assert_by(gpu, drawing(line), way)
 
 
-def assert_kept(canvas, draw, kept):
-    assert_drawn(canvas, draw, resident=kept, streamed=1 - kept)
+def assert_by(canvas, draw, way):
+    assert_drawn(
+        canvas, draw, resident=way != "streaming", streamed=way == "streaming", by_cells=way == "cells"
+    )
 
 
 @pytest.mark.parametrize("tags", ["", "<wave>", "<swing per=word><rainb>"])
@@ -218,38 +207,42 @@ def assert_kept(canvas, draw, kept):
 def test_a_text_is_kept_while_it_is_typed_and_wiped(gpu, tags, by, hide):
     text = Text(tags + "Wavy jig fix", LOOK, typing=Typing(cps=10, by=by, hide_at=2, hide=hide, hide_cps=10))
     for t in 0.3, 0.1, 0.3 - 1e-7, 0.3 - 1e-6, 0.95, 1.9, 2.1, 2.55:
-        assert_kept(gpu, drawing(text, t=t), 1)
+        assert_by(gpu, drawing(text, t=t), "planes")
     assert (on_gl(gpu, drawing(text, t=9)) == GROUND).all()
 
 
-def test_pages_and_waits_are_kept_whenever_no_character_is_on_its_way(gpu):
+def test_pages_and_waits_have_planes_whenever_no_character_is_on_its_way(gpu):
     text = Text("{fade}{#size}<wave>Wavy <waitinput>jig\nfix it", LOOK, width=250, height=60, overflow="page")
     line = Typewriter(text)
     for _ in range(3):
         line.update(0.1)
-        assert_kept(gpu, drawing(line), 0)
+        assert_by(gpu, drawing(line), "cells")
         line.update(5)
-        assert_kept(gpu, drawing(line), 1)
+        assert_by(gpu, drawing(line), "planes")
         line.advance()
-    assert_kept(gpu, drawing(text), 1)
+    assert_by(gpu, drawing(text), "planes")
 
 
 @pytest.mark.parametrize(
-    ("markup", "look", "kept"),
+    ("markup", "look", "ways"),
     [
-        ("{fade}{#fade}<wave>Wavy jig", {}, (1, 1)),
-        ("{fade d=1s ease=out-back}{fade delay=0.05s}{#fade d=0.4s}<blink>Wavy jig", {}, (1, 1)),
-        ("{fade}{#offset}<alpha=0.8>Wavy jig", {}, (1, 0)),
-        ("{fade}{size}{#fade}Wavy jig", {}, (0, 1)),
-        ("{fade stagger=0.02s}{#fade}Wavy jig", {}, (0, 1)),
-        ("Wavy {fade}{#fade}jig", {}, (0, 0)),
-        ("{fade}{#fade}Wavy jig", {"layers": [Plate()]}, (0, 0)),
+        ("{fade}{#fade}<wave>Wavy jig", {}, ("planes", "planes")),
+        (
+            "{fade d=1s ease=out-back}{fade delay=0.05s}{#fade d=0.4s}<blink>Wavy jig",
+            {},
+            ("planes", "planes"),
+        ),
+        ("{fade}{#offset}<alpha=0.8>Wavy jig", {}, ("planes", "cells")),
+        ("{fade}{size}{#fade}Wavy jig", {}, ("cells", "planes")),
+        ("{fade stagger=0.02s}{#fade}Wavy jig", {}, ("cells", "planes")),
+        ("Wavy {fade}{#fade}jig", {}, ("cells", "cells")),
+        ("{fade}{#fade}Wavy jig", {"layers": [Plate()]}, ("streaming", "streaming")),
     ],
 )
-def test_a_text_that_fades_as_one_is_kept(gpu, markup, look, kept):
+def test_a_text_that_fades_as_one_has_planes(gpu, markup, look, ways):
     text = Text(markup, LOOK, typing=Typing(by="all", hide_at=2), **look)
-    for t, each in (0.16, kept[0]), (2.12, kept[1]), (0.2, kept[0]):
-        assert_kept(gpu, drawing(text, t=t, opacity=0.9), each)
+    for t, each in (0.16, ways[0]), (2.12, ways[1]), (0.2, ways[0]):
+        assert_by(gpu, drawing(text, t=t, opacity=0.9), each)
 
 
 @pytest.mark.parametrize(
@@ -261,18 +254,19 @@ def test_a_text_that_fades_as_one_is_kept(gpu, markup, look, kept):
     ids=["plated", "many glyphs"],
 )
 def test_what_is_streamed_while_it_is_typed(gpu, text):
-    assert_kept(gpu, drawing(text, t=0.45), 0)
+    assert_by(gpu, drawing(text, t=0.45), "streaming")
 
 
 def test_a_typewriter_is_exact_after_years(gpu):
     text = Text("<wave>Wavy jig fix", LOOK, typing=Typing(cps=50, start=1e8))
     for t in 0.079, 0.081:
-        assert_kept(gpu, drawing(text, t=1e8 + t), 1)
+        assert_by(gpu, drawing(text, t=1e8 + t), "planes")
 
 
 @pytest.mark.parametrize("matrix", [None, moved(1.3, 8, 10, -15)], ids=["plain", "camera"])
-@pytest.mark.parametrize("markup", ["<glitch>Wavy jig", "<rotate=20>Wavy jig", "<size=140><incr>Wa"])
+@pytest.mark.parametrize("markup", ["<gl-in-numpy>Wavy jig", "<rotate=20>Wavy jig", "<size=140><incr>Wa"])
 def test_a_plain_text_that_is_posed_on_the_cpu_needs_no_tiles(markup, matrix, gpu):
+    effect("gl-in-numpy", kind="running")(lambda chars: chars.move(y=np.cumsum(chars.index) % 5))
     text, gl = Text(markup, LOOK), gpu._surface.renderer._gl
     gpu.matrix = matrix
     with patch.object(gl, "DrawElementsInstanced", wraps=gl.DrawElementsInstanced) as planes:
@@ -286,7 +280,10 @@ def test_a_plain_text_that_is_posed_on_the_cpu_needs_no_tiles(markup, matrix, gp
 def pile(seed, count=30):
     """Texts of both kinds that lie over one another, drawn singly and in bulk."""
     chance = random.Random(seed)
-    things = [Text(f"{tag}W{seed}", SMALL) for tag in ("", "<wave>", "<swing>", "<u>", "<pulse w=1rad>")]
+    things = [
+        Text(f"{tag}W{seed}", SMALL)
+        for tag in ("", "<wave>", "<swing>", "<pulse w=1rad>", "{pop d=9s}", "<wave><u>", "<rotate=9>")
+    ]
     things += [Picture(ICON), Shape.rect((30, 20), 5, "teal", [Outline(2)])]
     chosen = [chance.choice(things) for _ in range(count)]
     places = [(chance.uniform(-20, 300), chance.uniform(-10, 110)) for _ in chosen]
@@ -314,7 +311,7 @@ def test_a_driver_with_only_what_opengl_promises(gpu):
     limits, integer = {0x0D33: 1024, 0x88FF: 256, 0x8C2B: 65_536}, Api.integer
     with patch.object(Api, "integer", lambda gl, name: limits.get(name) or integer(gl, name)):
         least = new_canvas()
-    texts = Text("<wave>Wavy jig", SMALL), Text("<u>" + "Wavy jig " * 5, SMALL, size=9)
+    texts = Text("<wave>Wavy jig", SMALL), Text("<wave><u>" + "Wavy jig " * 5, SMALL, size=9)
     places = np.random.default_rng(1).uniform((-20, -10), (300, 110), (500, 2))
 
     def draw(canvas):

@@ -60,6 +60,16 @@ def test_nor_does_a_face_with_inner_layers_whichever_letter_fades(inner, markup,
     assert np.abs(frame[ndimage.binary_dilation(inside("O"), iterations=3), 3] - float(alpha)).max() <= 2
 
 
+def test_nor_where_two_such_faces_cross():
+    look = plain(layers=[Outline(5), Bevel(3)], letter_spacing=-14)
+    opaque, fading = (
+        drawn(Text(f"WOW<space=120>{tag}H", look), (300, 110), AT) for tag in ("", "<alpha=#80>")
+    )
+    assert (opaque != fading).any() and np.abs(opaque[:, :150].astype(int) - fading[:, :150])[
+        ..., 3
+    ].max() <= 2
+
+
 @pytest.mark.parametrize("fill", ["#00000066", Gradient(["#ff000066", "#0000ff66"])])
 def test_a_translucent_outline_never_exceeds_its_alpha(fill):
     style = plain(line_height=0.5)

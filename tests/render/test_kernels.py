@@ -173,8 +173,8 @@ class Reference(BaseCanvas):
                 picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDITIVE), 1)
                 if flags & d.KNOCKOUT:
                     join = np.maximum if quad["unites"] else np.add
-                    cut = np.minimum(join(cut, coverage * knockout), 1)
-                    filled = np.maximum(filled, above) if flags & d.NESTED else filled
+                    was_cut, cut = cut, np.minimum(join(cut, coverage * knockout), 1)
+                    filled = filled + np.minimum((cut - was_cut) * opacity, above) * bool(flags & d.NESTED)
                     filled = np.minimum(filled + (added[..., 3] if quad["knockout"] else share), 1)
         return picture
 

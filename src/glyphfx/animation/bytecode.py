@@ -50,8 +50,8 @@ def assemble_outputs(steps: list[Node]) -> Code:
         # An instruction never writes over its own operand, since LLVM makes vectors only of loops that don't.
         registers[each], count = (free.pop(), count) if free else (count, count + 1)
         fields = dict(zip("abcdef", [registers[operand] for operand in each.operands], strict=False))
-        if each.op in (Op.COLUMN, Op.SET, Op.RAISE):
-            fields["at"] = each.data
+        if each.op in (Op.COLUMN, Op.AGE, Op.SET, Op.RAISE):
+            fields["at"] = each.data or 0
         elif each.op == Op.MATTE:
             fields["at"], fields["length"] = len(tables) // 8, len(each.operands)
             tables += array("d", [registers[operand] for operand in each.operands])

@@ -1,4 +1,4 @@
-"""The times at which vertex code is enough to pose a text: each character is at rest, or does not show.
+"""The times at which a text needs no appearance or exit: each character is at rest, or does not show.
 
 An appearance or an exit that fades the whole text alike is only an opacity, so it is allowed too.
 """
@@ -16,10 +16,10 @@ from glyphfx.animation.rest_pose import Column
 from glyphfx.animation.schedule import ENTRY_SCALE, GONE, LEAVE, REVEAL, Schedule
 from glyphfx.animation.symbols import Symbol, symbol
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.animation.vertex_code import per_char
+from glyphfx.animation.vertex_code import inputs
 from glyphfx.markup.document import EffectKind
 from glyphfx.native.records.animation import Op
-from glyphfx.native.records.resident import MOST_REGISTERS
+from glyphfx.native.records.vertex_code import MOST_REGISTERS
 from glyphfx.times import SLACK
 
 _KINDS: tuple[EffectKind, ...] = "appear", "hide"
@@ -77,7 +77,7 @@ def _opacity_of(program: Program, number: int) -> Node | None:
     if not (trace and program.whole[number]) or trace.writes:
         return None
     match trace.outputs():
-        case [(Op.FADE, (opacity,))] if not per_char(opacity):
+        case [(Op.FADE, (opacity,))] if inputs(opacity) <= {Op.TIME, Op.DONE}:
             return opacity
     return None
 

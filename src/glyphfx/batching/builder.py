@@ -99,9 +99,14 @@ builder = Builder()
 flush_lock = process_lock()
 
 
-def with_draw_list(recording: Recording, use: Callable[[DrawList], None], even_empty: bool = False) -> None:
+def with_draw_list(
+    recording: Recording,
+    use: Callable[[DrawList], None],
+    even_empty: bool = False,
+    frame: Frame | None = None,
+) -> None:
     """The list is valid during `use`. Threads take turns: all share the atlas."""
-    frame = pack_frame(recording)
+    frame = frame or pack_frame(recording)
     with flush_lock:
         # An interrupt, an error or a fork can stop a flush anywhere, so nothing that it touched is trusted.
         if builder.in_use:

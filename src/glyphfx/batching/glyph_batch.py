@@ -102,7 +102,7 @@ class GlyphBatch(Block):
         head, self._shapes_at, self._text_ink_at = _head(
             len(chars), lines, tuple(map(len, sets)), len(stand_ins), plan.pass_count, len(plan.layer_table),
             len(solids), len(plan.sweeps), len(stretches), len(run_styles), len(keys), plan.fringe,
-            plan.rim, self.pixel, layout.vertical,
+            plan.rim, self.pixel, layout.vertical, plan.changing,
         )  # fmt: skip
         return _join((
             head, chars, *sets, stand_ins, plan.pass_table, plan.layer_table, solids, stretches,
@@ -143,9 +143,9 @@ class GlyphBatch(Block):
         """Whole pixels that hold all ink at all times."""
         if self.animation or len(self._shape_sets) > 1:
             if self.animation and self.animation.path:
-                edges = edges_on_path(self.animation, self._swept_edges, self._boxes.extents)
+                edges = edges_on_path(self.animation, self.swept_edges, self._boxes.extents)
             else:
-                edges = np.concatenate([self._swept_edges, *map(edges_of, self._boxes.extents)])
+                edges = np.concatenate([self.swept_edges, *map(edges_of, self._boxes.extents)])
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
@@ -166,8 +166,12 @@ class GlyphBatch(Block):
         return first, min(count, max(first + 1, -(-stop // _BLOCK) * _BLOCK))
 
     @lazy
-    def _swept_edges(self) -> NDArray[np.float64]:
-        """What each character's ink covers, with layers and rules; and again for each way it moves."""
+    def swept_edges(self) -> NDArray[np.float64]:
+        """Its `char_edges`, for each way that they move."""
+        return sweep(self.animation, self.char_edges()) if self.animation else self.char_edges()
+
+    def char_edges(self) -> NDArray[np.float64]:
+        """What each character's ink covers at rest, with layers and rules."""
         count, start = len(self.layout.chars), self._text_ink_at + _INK_SIZE
         rows = np.frombuffer(self.data, InkBounds.dtype, count, start)
         inks = np.stack([rows[side] for side in _SIDES], axis=1)
@@ -179,16 +183,14 @@ class GlyphBatch(Block):
             np.fmax.at(inks[:, 2:], shapes["char"], edges[:, 2:])
         # A shadow's offset does not turn with its character, so under motion it may lie any way from it.
         inks += np.multiply(self.plan.reach if self.animation else self.plan.margins, (-1, -1, 1, 1))
-        if not self.animation:
-            return inks
-        for plates in self._boxes.carried:
+        for plates in self._boxes.carried if self.animation else ():
             attach_corners(inks, self.layout.chars, plates)
-        return sweep(self.animation, inks)
+        return inks
 
     @lazy
     def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The highest point reached from each character on, and the lowest up to it. Both only grow."""
-        swept = self._swept_edges.reshape(-1, len(self.layout.chars), 4)
+        swept = self.swept_edges.reshape(-1, len(self.layout.chars), 4)
         sign, before, after = (-1, 2, 0) if self.layout.vertical else (1, 1, 3)
         tops = np.fmin.reduce(sign * swept[..., before], initial=np.inf)
         bottoms = np.fmax.reduce(sign * swept[..., after], initial=-np.inf)
@@ -207,7 +209,7 @@ def _solids(layout: Layout, sweeps: Sequence[Sweep]) -> bytes:
 def _head(
     count: int, lines: int, set_sizes: tuple[int, ...], stand_in_bytes: int, pass_count: int,
     layer_bytes: int, solid_bytes: int, orders: int, stretch_bytes: int, run_count: int, source_count: int,
-    fringe: float, rim: float, pixel: bool, vertical: bool,
+    fringe: float, rim: float, pixel: bool, vertical: bool, changing: bool,
 ) -> tuple[bytes, int, int]:  # fmt: skip
     """The header and the starts of the sets, for tables of these sizes; and where the shapes and inks lie."""
     set_starts = array("q", accumulate(set_sizes, initial=0))
@@ -224,6 +226,6 @@ def _head(
         char_count=count, shapes=shapes, set_starts=starts, first_stand_in=stand_in_bytes and set_starts[-1],
         stretches=stretches, solids=solids, solid_count=orders and solid_bytes // orders // _SOLID_SIZE,
         source_keys=keys, text_ink=text_ink, char_inks=inks[0], line_inks=inks[1], word_inks=inks[2],
-        fringe=fringe, rim=rim, pixel=pixel, vertical=vertical,
+        fringe=fringe, rim=rim, pixel=pixel, vertical=vertical, changing=changing,
     )  # fmt: skip
     return header + set_starts.tobytes(), shapes, text_ink

@@ -89,6 +89,8 @@ class LayerPlan:
         sweeps = [_sides_of(each) for each in passes]
         self.sweeps = [sweep for sweep in dict.fromkeys(sweeps) if sweep]
         """Those of the extrusions. Each draws the characters in an order of its own."""
+        self.lifts_reorder = bool(self.sweeps) or any(map(_covers_in_turn, passes))
+        """Whether lifting characters changes which of a pass's quads lie in front."""
         self.pass_table = b"".join(
             _pack_pass(
                 shape_set=each.shape_set,
@@ -115,6 +117,8 @@ class LayerPlan:
         speeds = {abs(speed) for row in rows for speed in (row.scroll_x, row.scroll_y) if speed}
         self.scrolls = [Keys({0: 0, min(1 / speed, LAST_TIME): 1}, loop="repeat") for speed in sorted(speeds)]
         """How each paint that scrolls moves over time."""
+        self.changing = bool(self.scrolls) or any(style.moving for style in styles)
+        """As in `PackedBatch`."""
         margins = [_margins(layer) for layer in layers if not layer.paint.invisible] or [(0, 0, 0, 0)]
         self.margins = tuple(map(max, zip(*margins, strict=True)))
         """How far any layer lies beyond the ink: left, above, right and below."""
@@ -183,6 +187,12 @@ def _with_covered(passes: list[_Pass]) -> list[_Pass]:
         each._replace(flags=each.flags | COVERED) if number < last and each.shape_set == GLYPHS else each
         for number, each in enumerate(passes)
     ]
+
+
+def _covers_in_turn(planned: _Pass) -> bool:
+    """The shares of an inner layer add up in any order."""
+    inner = any(layer.bake_key.inner for layer in planned.layers.values())
+    return planned.flags & (COVERED | CONTINUES) == COVERED | CONTINUES and not inner
 
 
 def _rim(face: _Pass, behind: _Pass) -> float:

@@ -37,6 +37,8 @@ ELEMENT_ARRAY_BUFFER, STATIC_DRAW, PRIMITIVE_RESTART = 0x8893, 0x88E4, 0x8F9D
 SRC_ALPHA_SATURATE, SCISSOR_BOX, COLOR = 0x0308, 0x0C10, 0x1800
 CLIP_ORIGIN, CLIP_DEPTH_MODE, LOWER_LEFT, NEGATIVE_ONE_TO_ONE = 0x935C, 0x935D, 0x8CA1, 0x935E
 CONTEXT_PROFILE_MASK, CORE_PROFILE, ALPHA_TEST, POLYGON_STIPPLE = 0x9126, 1, 0x0BC0, 0x0B42
+POINTS, PROGRAM_POINT_SIZE, POINT_SMOOTH = 0, 0x8642, 0x0B10
+TEXTURE_MAG_FILTER, NEAREST, RGBA_INTEGER, INT = 0x2800, 0x2600, 0x8D99, 0x1404
 NUM_EXTENSIONS, EXTENSIONS = 0x821D, 0x1F03
 MAP_TO_APPEND = 0x02 | 0x04 | 0x20  # write, invalidate the range, and do not synchronise
 TEXTURE_BINDINGS = {
@@ -81,10 +83,12 @@ SIGNATURES = {
     "DeleteVertexArrays": "vip",
     "Disable": "vu",
     "DrawArrays": "vuii",
+    "DrawBuffers": "vip",
     "DrawElementsInstanced": "vuiupi",
     "Enable": "vu",
     "FramebufferRenderbuffer": "vuuuu",
     "FramebufferTexture": "vuuui",
+    "FramebufferTextureLayer": "vuuuii",
     "GenBuffers": "vip",
     "GenFramebuffers": "vip",
     "GenRenderbuffers": "vip",

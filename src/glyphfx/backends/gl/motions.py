@@ -5,9 +5,9 @@ import numpy as np
 from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.bytecode import Code
 from glyphfx.animation.pose import TimeSample
-from glyphfx.animation.schedule import Schedule
-from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.animation.vertex_code import VertexCode, columns_and_scales, vertex_code
+from glyphfx.animation.timed_text import TimedText
+from glyphfx.animation.vertex_code import VertexCode, vertex_code
+from glyphfx.animation.vertex_columns import columns_of
 from glyphfx.animation.vertex_times import vertex_times
 from glyphfx.backends.gl.store import ResidentStore, motion_between
 from glyphfx.batching.glyph_batch import GlyphBatch
@@ -36,20 +36,21 @@ class Motions:
         if code := _code_for(batch, sample):
             schedule = animation.still_schedule if time is None else schedule
             begin, end, stays, fade = vertex_times(animation, schedule)
-            motion = motion_between(begin, end)
+            motion, stays = motion_between(begin, end), stays if _may_show_in_part(batch) else stays[:0]
+            motion.flies = (
+                len(stays) > 0 and len(code.traces) == len(animation.steps) and _allows(batch, code.outputs)
+            )
             columns: bytes | None = b""
-            if key in store or begin <= seconds_of(time) < end:
-                columns = self._add_code(motion, code, fade, batch, animation, schedule or animation.schedule)
+            if motion.flies or key in store or begin <= seconds_of(time) < end:
+                columns = self._add_code(motion, code, fade, batch, animation.timed_by(schedule))
             if columns is not None:
-                stays = stays if _may_show_in_part(batch) else stays[:0]
                 motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
                 data = bytes(motion) + columns + stays.tobytes()
         store.enter(key, (store.add(data) if data else 0) or store.no_motion, len(data) // TEXEL, owners)
 
     def _add_code(
-        self, motion: Motion, code: VertexCode, fade: Code | None,
-        batch: GlyphBatch, animation: TextAnimation, schedule: Schedule,
-    ) -> bytes | None:  # fmt: skip
+        self, motion: Motion, code: VertexCode, fade: Code | None, batch: GlyphBatch, text: TimedText
+    ) -> bytes | None:
         """Fills in a motion, and returns its columns; or None where the store has no room."""
         store, (x, y, width, height) = self._store, batch.ink_box
         motion.code = store.add_shared(code.instructions) if code.length else 1
@@ -57,26 +58,40 @@ class Motions:
         motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
         if not (motion.code and motion.clocks and (motion.fade or not fade)):
             return None
-        columns, motion.least_scale, motion.most_scale = columns_and_scales(code, animation, schedule)
-        motion.count, motion.stride = code.length, columns.shape[1] // 4
-        motion.warps = Op.WARP in code.outputs
+        table, motion.epoch, running, in_flight = columns_of(code, text, batch.layout.chars)
+        motion.resting.least, motion.resting.most, motion.flying.least, motion.flying.most = (
+            *running,
+            *in_flight,
+        )
+        motion.resting.warps, motion.flying.warps = Op.WARP in code.running, Op.WARP in code.outputs
+        motion.count, motion.stride = code.length, code.words // 4
+        motion.plain = not code.fades_apart and code.running.isdisjoint((Op.SET, Op.RAISE))
         motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
         self._watched.update(code.watched)
-        return np.asarray(columns, np.float32).tobytes()
+        return table.tobytes()
 
 
 def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
-    """None where batching has a say in what the effects do to this batch."""
-    animation, plan = sample.animation, batch.plan
+    """None where batching has a say in what the running effects do to this batch."""
+    animation = sample.animation
     own = batch.animation is animation or (batch.animation is None and animation.still)
     if not own or sample.first or sample.stop is not None or animation.style.has_keys or animation.path:
         return None
     code = vertex_code(animation.program)
-    if not code or not all(each.effect.traceable() for each in code.watched):
-        return None
-    if (code.outputs and plan.plates) or (Op.PAINT in code.outputs and plan.follows_current):
+    if not (code and all(each.effect.traceable() for each in code.watched) and _allows(batch, code.running)):
         return None
     return None if np.count_nonzero(animation.layout.chars["angle"]) else code
+
+
+def _allows(batch: GlyphBatch, outputs: set[Op]) -> bool:
+    """Plates and rules follow several characters at once, `currentcolor` is baked, and order is fixed."""
+    plan, ruled = batch.plan, batch.plan.has_marks or len(batch.layout.rules)
+    return not (
+        (outputs and plan.plates)
+        or (ruled and (Op.SHIFT in outputs or Op.WARP in outputs))
+        or (Op.PAINT in outputs and plan.follows_current)
+        or (Op.FLY in outputs and plan.lifts_reorder)
+    )
 
 
 def _may_show_in_part(batch: GlyphBatch) -> bool:

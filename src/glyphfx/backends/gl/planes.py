@@ -6,9 +6,10 @@ import numpy as np
 
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
+from glyphfx.backends.gl.cells import Cells
 from glyphfx.backends.gl.program import UNITS, Program
-from glyphfx.backends.gl.state import keep_blending
-from glyphfx.backends.gl.target import Target
+from glyphfx.backends.gl.state import keep_blending, keep_clip_control
+from glyphfx.backends.gl.target import Target, side_for
 from glyphfx.native.memory import address
 from glyphfx.native.records.gl import CHUNK, Round
 
@@ -22,34 +23,41 @@ class Planes:
     def __init__(self, gl: Api) -> None:
         self._gl, self.largest = gl, gl.integer(api.MAX_TEXTURE_SIZE)
         self._program, self.target = Program(gl, "planes"), Target(gl, UNITS["scratch"], api.RGBA8)
+        self.cells = Cells(gl)
         # Front to back, each quad takes what coverage those before it have left.
         keep_blending(self.target.bound, (api.SRC_ALPHA_SATURATE, api.ONE, api.ONE, api.ONE))
         self.target.bound.keep("Scissor", reads=[api.SCISSOR_BOX])
-        if gl.has_extension(b"GL_ARB_clip_control"):
-            names = api.CLIP_ORIGIN, api.CLIP_DEPTH_MODE
-            self.target.bound.keep("ClipControl", reads=names, to=[api.LOWER_LEFT, api.NEGATIVE_ONE_TO_ONE])
+        keep_clip_control(gl, self.target.bound)
         self.target.bound.switch(api.PRIMITIVE_RESTART, False)
         self._indices = gl.create("Buffers")
         indices = (4 * np.arange(CHUNK)[:, None] + [0, 1, 2, 2, 1, 3]).astype(np.uint16)
         gl.BindBuffer(api.ELEMENT_ARRAY_BUFFER, self._indices)
         gl.BufferData(api.ELEMENT_ARRAY_BUFFER, indices.nbytes, address(indices), api.STATIC_DRAW)
 
-    def draw(self, each: Round, stop: int, snaps: bool) -> None:
-        """Clears the target, and draws a round's chunks in it, up to `stop`."""
-        gl, target, first, width, height = self._gl, self.target, each.first_chunk, each.width, each.height
-        if target.size[0] < width or target.size[1] < height:
-            target.resize(*map(max, target.size, map(_side_for, (width, height))))
+    def draw(self, each: Round, after: Round, snaps: bool, cell_features: int) -> None:
+        """Clears the target, and draws a round's chunks in it."""
+        target, size = self.target, (each.width, each.height)
+        if target.size[0] < size[0] or target.size[1] < size[1]:
+            target.resize(*map(max, target.size, map(side_for, size)))
         with target.bound:
-            gl.Viewport(0, 0, *target.size)  # all of it, so that the uniform seldom changes
-            self._clear(width, height)
-            self._program.set(viewport=target.size, chunks=first, snaps=snaps)
-            gl.UseProgram(self._program.name)
-            gl.DrawElementsInstanced(api.TRIANGLES, 6 * CHUNK, api.UNSIGNED_SHORT, None, stop - first)
+            self._gl.Viewport(0, 0, *target.size)  # all of it, so that the uniform seldom changes
+            self._clear(*size)
+            if (first := each.first_chunk) < (stop := after.first_chunk):
+                self._program.set(viewport=target.size, chunks=first, snaps=snaps)
+                self._draw_chunks(self._program, stop - first)
+            if (first := each.first_cell_chunk) < (stop := after.first_cell_chunk):
+                (program := self.cells.program_with(cell_features)).set(viewport=target.size, chunks=first)
+                self._draw_chunks(program, stop - first)
 
     def release(self) -> None:
         self._gl.DeleteProgram(self._program.name)
         self._gl.delete("Buffers", self._indices)
         self.target.release()
+        self.cells.release()
+
+    def _draw_chunks(self, program: Program, count: int) -> None:
+        self._gl.UseProgram(program.name)
+        self._gl.DrawElementsInstanced(api.TRIANGLES, 6 * CHUNK, api.UNSIGNED_SHORT, None, count)
 
     def _clear(self, width: int, height: int) -> None:
         """So much of the target. A GPU clears all of one almost for nothing, unless it is far larger."""
@@ -58,7 +66,3 @@ class Planes:
             gl.Enable(api.SCISSOR_TEST)
             gl.Scissor(0, 0, width, height)
         gl.ClearBufferfv(api.COLOR, 0, _CLEAR)
-
-
-def _side_for(length: int) -> int:
-    return 1 << (length - 1).bit_length()

@@ -6,27 +6,38 @@ from importlib.resources import files
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.errors import MediaError
-from glyphfx.native.records import draw_list, resident
+from glyphfx.native.records import cells, draw_list, resident, vertex_code
 from glyphfx.native.records import gl as records
 from glyphfx.native.records.animation import Op
 from glyphfx.native.records.atlas import PATTERN_BORDER, RAMP_LENGTH
-from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS
+from glyphfx.native.records.frame import MOST_MATTES
+from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS, STAND_INS
 
 Uniform = int | tuple[int, int] | bytes
 """The last is a matrix."""
-ALL_FEATURES = 2**31 - 1
-UNITS = {"table": 0, "links": 1, "isolated": 2, "store": 3, "colors": 4, "fields": 5, "scratch": 6}
+ALL_FEATURES = records.POSED - 1
+"""That patches can have."""
+UNITS = {
+    "table": 0,
+    "links": 1,
+    "isolated": 2,
+    "store": 3,
+    "colors": 4,
+    "fields": 5,
+    "scratch": 6,
+    "poses": 7,
+}
 """Each sampler's texture unit."""
 
-_PIXEL = "pixel.glsl", "samples.glsl", "field.glsl", "clip.glsl"
+_FIELD, _MERGE = ("point.glsl", "samples.glsl", "field.glsl"), ("paint.glsl", "matte.glsl", "merge.glsl")
+_PIXEL, _RESIDENT = (*_FIELD, "pixel.glsl", "clip.glsl"), ("random.glsl", "effects.glsl", "resident.glsl")
 _SOURCES = {
-    "patches": (("patches.vert",), (*_PIXEL, "paint.glsl", "matte.glsl", "tiles.glsl", "patches.frag")),
+    "patches": (("patches.vert",), (*_PIXEL, *_MERGE, "tiles.glsl", "patches.frag")),
     "isolation": (("patches.vert",), (*_PIXEL, "isolation.frag")),
-    "planes": (
-        ("effects.glsl", "resident.glsl", "samples.glsl", "planes.vert"),
-        ("samples.glsl", "planes.frag"),
-    ),
-    "pixels": (("patches.vert",), ("pixel.glsl", "pixels.frag")),
+    "planes": ((*_RESIDENT, "samples.glsl", "planes.vert"), ("samples.glsl", "planes.frag")),
+    "poses": ((*_RESIDENT, "posed.glsl", "poses.vert"), ("poses.frag",)),
+    "cells": (("posed.glsl", "cells.vert"), (*_FIELD, *_MERGE, "posed.glsl", "lifts.glsl", "cells.frag")),
+    "pixels": (("patches.vert",), ("point.glsl", "pixel.glsl", "pixels.frag")),
 }
 """Each program's vertex and fragment shaders."""
 _UNIFORMS = "matrix", "viewport", "features", "patches", "origin", "margin", "chunks", "snaps", "straight"
@@ -36,11 +47,13 @@ _CONSTANTS = {
     "RAMP_LENGTH": RAMP_LENGTH,
     "PATTERN_BORDER": PATTERN_BORDER,
     "DEFORMATION_STEPS": DEFORMATION_STEPS,
+    "STAND_INS": STAND_INS,
+    "MOST_MATTES": MOST_MATTES,
     **{
         name: value
-        for module in (draw_list, resident, records)
+        for module in (draw_list, resident, cells, vertex_code, records)
         for name, value in vars(module).items()
-        if name.isupper() and type(value) is int and abs(value) < 2**31
+        if name.isupper() and type(value) in (int, float) and abs(value) < 2**31
     },
     **{name.upper(): records.texels_through(name) - 1 for name in _TEXELS},
     **{
@@ -49,6 +62,8 @@ _CONSTANTS = {
             ("DRAW", resident.GLDraw),
             ("QUAD", resident.ResidentQuad),
             ("STREAMED", resident.StreamedQuad),
+            ("GRID", cells.Grid),
+            ("POSED", cells.PosedQuad),
         )
         for name in kind.kinds
     },
@@ -58,7 +73,8 @@ _CONSTANTS = {
 
 def source(names: tuple[str, ...], features: int) -> str:
     constants = [
-        f"const int {name} = {value};" for name, value in {**_CONSTANTS, "FEATURES": features}.items()
+        f"const {type(value).__name__} {name} = {value};"
+        for name, value in {**_CONSTANTS, "FEATURES": features}.items()
     ]
     folder = files("glyphfx.backends.gl").joinpath("shaders")
     parts = [folder.joinpath(name).read_text("utf-8") for name in ("common.glsl", *names)]
@@ -69,7 +85,8 @@ def source(names: tuple[str, ...], features: int) -> str:
 class Program:
     """A shader program for frames whose features are among `features`. Making one leaves it bound."""
 
-    def __init__(self, gl: Api, kind: str, features: int = 0) -> None:
+    def __init__(self, gl: Api, kind: str, features: int = 0, quads: str = "table") -> None:
+        """`quads` names the sampler that has them."""
         self._gl, self.features = gl, features
         self.name: int = gl.CreateProgram()
         logs, log = [], ctypes.create_string_buffer(4096)
@@ -89,7 +106,7 @@ class Program:
             reason = b" ".join([*logs, log.value]).decode(errors="replace").strip()
             raise MediaError(f"the graphics driver refused glyphfx's shaders; try updating it: {reason}")
         gl.UseProgram(self.name)
-        for sampler, unit in UNITS.items():
+        for sampler, unit in (UNITS | {"quads": UNITS[quads]}).items():
             gl.Uniform1i(gl.GetUniformLocation(self.name, sampler.encode()), unit)
         self._values: dict[str, Uniform] = {}
         self._locations: dict[str, int] = {

@@ -63,9 +63,10 @@ class Renderer:
             self._planes = None if software else Planes(gl)
         self._residents = None
         if self._planes:
-            self._residents = Residents(ResidentStore(gl, most), self._textures, self._planes.largest)
+            self._residents = Residents(ResidentStore(gl, most), self._textures, self._planes)
             state.bind_texture(UNITS["store"], api.TEXTURE_BUFFER, self._residents.store.texture)
             state.bind_texture(UNITS["scratch"], api.TEXTURE_2D, self._planes.target.texture)
+            state.bind_texture(UNITS["poses"], api.TEXTURE_2D_ARRAY, self._planes.cells.poses.texture)
 
     def draw(self, recording: Recording, camera: Camera) -> None:
         with self._state:
@@ -143,7 +144,7 @@ class Renderer:
         return True
 
     def _submit(self, flush: _Flush, table: GLTable) -> None:
-        gl, (recording, camera, viewport, _) = self._gl, flush
+        gl, (recording, camera, viewport, lookup) = self._gl, flush
         features = table.features
         if view := recording.view_transform:
             features |= MAGNIFIED if affine_part(view) else MAGNIFIED | OBLIQUE
@@ -157,11 +158,16 @@ class Renderer:
                 patches=table.patches,
             )
 
+        if self._planes and table.pose_chunk_count:
+            self._planes.cells.pose(table, lookup.pose_count, not table.magnified)
+
         def draw_patches(first: int, stop: int) -> None:
             nonlocal done
             while first < stop:
                 if self._planes and first >= rounds[done].first_patch:
-                    self._planes.draw(rounds[done], rounds[done + 1].first_chunk, not table.magnified)
+                    self._planes.draw(
+                        rounds[done], rounds[done + 1], not table.magnified, lookup.cell_features
+                    )
                     done += 1
                 end = min(stop, rounds[done].first_patch)
                 gl.UseProgram(program.name)

@@ -1,8 +1,6 @@
 """Finds resident texts. A text becomes one at its first draw, so that every frame of it is drawn alike."""
 
 from array import array
-from collections import defaultdict
-from functools import cache
 from itertools import repeat
 
 import numpy as np
@@ -10,44 +8,43 @@ import numpy as np
 from glyphfx.animation.pose import TimeSample, TimeSamples
 from glyphfx.animation.text_animation import TextAnimation
 from glyphfx.backends.gl.camera import affine_part
+from glyphfx.backends.gl.grids import add_grids
 from glyphfx.backends.gl.motions import Motions, seconds_of
 from glyphfx.backends.gl.parts import with_only, without_draws
+from glyphfx.backends.gl.planes import Planes
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
-from glyphfx.batching.builder import builder, with_draw_list
-from glyphfx.batching.frame import NO_OPTIONS, option_row, pack_frame, plain_frame, scissor_table
+from glyphfx.backends.gl.variants import Variant, add_variants
+from glyphfx.batching.frame import NO_OPTIONS, option_row, plain_frame, scissor_table
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.batching.recording import DrawItem, Recording, pack_draw
+from glyphfx.batching.recording import DrawItem, Recording
 from glyphfx.limits import FRAME_SHAPES
 from glyphfx.native.library import kernels
 from glyphfx.native.memory import BlockList, Buffer
 from glyphfx.native.record import Table, constructor, copy_of
 from glyphfx.native.records.animation import BLOCK
-from glyphfx.native.records.draw_list import Bounds, DrawList
-from glyphfx.native.records.frame import Draw, DrawOptions, Frame, ViewTransform
+from glyphfx.native.records.draw_list import Bounds
+from glyphfx.native.records.frame import Draw, DrawOptions, Frame
 from glyphfx.native.records.resident import (
-    MOST_REGISTERS,
     MOTION,
-    QUAD_TEXELS,
-    TEXT_TEXELS,
     FoundText,
     Lookup,
     Need,
     PlacedText,
 )
+from glyphfx.native.records.vertex_code import MOST_REGISTERS
 from glyphfx.style.image_cache import image_cache
 
 _PLAIN = bytes(DrawOptions())
 _new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
 _LEAST_WIDTH, _MOST_HEIGHT = 2048, 4096  # of the scratch target
-_AT_ORIGIN = pack_draw(
-    x=0, y=0, anchor_x=0, anchor_y=0, scale_x=1, scale_y=1, angle=0, opacity=1, clip=-1, options=0
-)
+_Posed = list[TimeSample | TimeSamples]
 
 
 class Residents:
-    def __init__(self, store: ResidentStore, textures: Textures, largest_texture: int) -> None:
-        self.store, self._textures, self._largest = store, textures, largest_texture
+    def __init__(self, store: ResidentStore, textures: Textures, planes: Planes) -> None:
+        self.store, self._textures, self._largest = store, textures, planes.largest
+        self._pose_room = planes.cells.room
         self._motions = Motions(store)
         self._texts, self._needs, self._streamed = Table(PlacedText), Table(Need), Buffer[int](np.bool_)
         self._found, self._sought = Table(FoundText), Buffer[int](np.int32)
@@ -70,7 +67,7 @@ class Residents:
             self._view, self._lookup = view, None if to_pixels is None else Lookup(
                 **to_pixels, snaps=not transform, viewport=Bounds(right=width, bottom=height),
                 scratch_width=min(max(_LEAST_WIDTH, width + -width % 512), self._largest),
-                scratch_height=min(_MOST_HEIGHT, self._largest),
+                scratch_height=min(_MOST_HEIGHT, self._largest), pose_room=self._pose_room,
                 registers=self._registers, found=self._found, sought=self._sought,
                 texts=self._texts, needs=self._needs, streamed=self._streamed,
             )  # fmt: skip
@@ -91,14 +88,7 @@ class Residents:
             if not lookup.need_count:
                 store.upload()
                 return True
-            samples = [each for part in posed for each in (part if isinstance(part, TimeSamples) else [part])]
-            levels: dict[int, dict[int, GlyphBatch]] = defaultdict(dict)
-            for key, need in {each.key: each for each in self._needs.rows(lookup.need_count)}.items():
-                if need.level == MOTION:
-                    self._motions.add(key, recording.batches[need.draw], samples[_pose_of(frame, need)])
-                else:
-                    levels[need.level][key] = recording.batches[need.draw]
-            if not all(self._add_texts(batches, 2 ** (level / 2)) for level, batches in levels.items()):
+            if not self._add_needs(recording, frame, posed, lookup.need_count):
                 return False
 
     def streamed_part(self, recording: Recording, lookup: Lookup) -> Recording:
@@ -109,37 +99,22 @@ class Residents:
             return without_draws(recording)
         return with_only(recording, self._streamed.array[: len(recording.batches)])
 
-    def _add_texts(self, batches: dict[int, GlyphBatch], zoom: float) -> bool:
-        """Under a view transform, batching neither snaps quads nor scales them, but picks their fields."""
-        recording, added, store = Recording(), np.zeros(len(batches), np.int64), self.store
-        recording.batches, recording.draws = list(batches.values()), bytearray(_AT_ORIGIN * len(batches))
-        recording.view_transform = _zoomed(zoom)
-        fitted = False
-
-        def add(draw_list: DrawList) -> None:
-            nonlocal fitted
-            store.make_room(TEXT_TEXELS * len(batches) + QUAD_TEXELS * draw_list.quad_count)
-            frame, textures = pack_frame(recording), self._textures
-            while not fitted:
-                places = textures.places_for(builder.atlas)
-                fitted = kernels.add_texts(frame, draw_list, places, store.tables, added)
-                if not (fitted or textures.add_lacking(builder.atlas)):
-                    return
-
-        with_draw_list(recording, add, even_empty=True)
-        if fitted:
-            stop = store.tables.used
-            for (key, batch), at in zip(reversed(batches.items()), added[::-1].tolist(), strict=True):
-                store.enter(key, at or store.no_text, at and stop - at, [batch])
-                stop = at or stop
-        return fitted
-
-
-@cache
-def _zoomed(zoom: float) -> ViewTransform:
-    return ViewTransform(
-        x=0, x_x=zoom, x_y=0, y=0, y_x=0, y_y=zoom, w=1, w_x=0, w_y=0, half_width=0, half_height=0, least_w=1
-    )  # fmt: skip
+    def _add_needs(self, recording: Recording, frame: Frame, posed: _Posed, count: int) -> bool:
+        samples = [each for part in posed for each in (part if isinstance(part, TimeSamples) else [part])]
+        store, variants, grids = self.store, dict[int, Variant](), list[tuple[Need, GlyphBatch]]()
+        for key, need in {each.key: each for each in self._needs.rows(count)}.items():
+            batch = recording.batches[need.draw]
+            if need.level == MOTION:
+                self._motions.add(key, batch, samples[_pose_of(frame, need)])
+            elif need.count:
+                grids.append((need, batch))
+            else:
+                variants[key] = Variant(batch, need.level)
+        if (texts := add_variants(store, self._textures, [*variants.values()], detailed=False)) is None:
+            return False
+        for (key, variant), text in zip(variants.items(), texts, strict=True):
+            store.enter(key, text.at or store.no_text, text.texels, [variant.batch])
+        return add_grids(store, self._textures, grids)
 
 
 def _pose_of(frame: Frame, need: Need) -> int:
@@ -147,12 +122,12 @@ def _pose_of(frame: Frame, need: Need) -> int:
     return int(np.frombuffer(frame.options, DrawOptions.dtype)["pose"][row])  # type: ignore[call-overload]
 
 
-def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, list[TimeSample | TimeSamples]]:
+def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, _Posed]:
     """As `find_texts` takes it."""
     draws, scissors = memoryview(recording.draws), scissor_table(*recording.scissors)
     if not recording.items:
         return plain_frame(draws, len(recording.batches), batches, scissors, NO_OPTIONS), []
-    samples: list[TimeSample | TimeSamples] = []
+    samples: _Posed = []
     options, keys = bytearray(_PLAIN), array("q")
     for item in recording.items:
         if isinstance(item, DrawItem):

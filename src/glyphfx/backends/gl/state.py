@@ -92,6 +92,12 @@ def keep_blending(state: Override, factors: Sequence[int]) -> None:
     state.keep("BlendFuncSeparate", reads=names, to=factors)
 
 
+def keep_clip_control(gl: Api, state: Override) -> None:
+    if gl.has_extension(b"GL_ARB_clip_control"):
+        names = api.CLIP_ORIGIN, api.CLIP_DEPTH_MODE
+        state.keep("ClipControl", reads=names, to=[api.LOWER_LEFT, api.NEGATIVE_ONE_TO_ONE])
+
+
 def drawing_state(gl: Api, vertex_array: int) -> Override:
     """Premultiplied blending. The block may change the program, the array buffer and the depth test."""
     state = Override(gl)

@@ -5,13 +5,18 @@ import math
 import weakref
 from collections.abc import Hashable, Iterable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from glyphfx.backends.gl import api
 from glyphfx.backends.gl.api import Api
 from glyphfx.backends.gl.index import Index
 from glyphfx.backends.gl.program import UNITS
 from glyphfx.errors import MediaError
 from glyphfx.native.memory import Buffer
-from glyphfx.native.records.resident import STREAMED, TEXEL, Extents, Motion, ResidentText, Store
+from glyphfx.native.record import Record
+from glyphfx.native.records.cells import Grid
+from glyphfx.native.records.resident import STREAMED, TEXEL, Extents, Motion, ResidentText, Scaling, Store
 from glyphfx.settings import settings
 
 NO_INK = Extents(left=0, top=0, right=0, bottom=0)
@@ -37,8 +42,9 @@ class ResidentStore:
         self._full = False
         self._publish(used=1)
         self.no_text = self.add(bytes(ResidentText(ink=NO_INK, quad_count=STREAMED, opacity=0, alphas=0)))
-        """What stands for a text that has to be streamed; as does the next, for a motion."""
+        """What stands for a text that has to be streamed; as do the next, for a motion and a grid."""
         self.no_motion = self.add(bytes(motion_between(math.inf, math.inf)))
+        self.no_grid = self.add(bytes(Grid.dtype.itemsize))
 
     def start_flush(self) -> None:
         """Forgets what has died. It starts again if it is mostly waste, or has long been full."""
@@ -75,6 +81,9 @@ class ResidentStore:
         """As `add`, but once for equal data."""
         at = self._shared[data] = self._shared.get(data) or self.add(data)
         return at
+
+    def rows(self, kind: type[Record], at: int, count: int) -> NDArray[np.void]:
+        return np.frombuffer(self._texels.bytes, kind.dtype, count, at * TEXEL)
 
     def enter(self, key: int, at: int, texels: int, owners: Iterable[object]) -> None:
         """The key is made from the owners' addresses, so it must go before another object can have one."""
@@ -119,17 +128,6 @@ class ResidentStore:
 def motion_between(begin: float, end: float) -> Motion:
     """One that has no code yet."""
     return Motion(
-        code=0,
-        count=0,
-        stride=0,
-        clocks=0,
-        begin=begin,
-        end=end,
-        ink=NO_INK,
-        least_scale=1,
-        most_scale=1,
-        warps=0,
-        fade=0,
-        stays=0,
-        stay_count=0,
-    )
+        code=0, count=0, stride=0, clocks=0, begin=begin, end=end, ink=NO_INK, resting=Scaling(), fade=0,
+        flying=Scaling(), flies=0, plain=0, epoch=0, stays=0, stay_count=0,
+    )  # fmt: skip

@@ -11,9 +11,9 @@ that was when the pass began, each quad of a pass does this at each pixel:
     picture += share * paint                          premultiplied
 
 A KNOCKOUT pass also adds `coverage * knockout` to `cut` and the alpha it painted to `filled`, each capped
-at 1. If it is NESTED, `filled` first rises to `above`, since what lies on the face has filled it too. In an
-OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which keeps it out of a face that is translucent or
-fading; elsewhere it is 0.
+at 1. If it is NESTED, what lies on the face has filled it too, so `filled` also gains the lesser of `above`
+and `opacity` times the rise in `cut`. In an OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which
+keeps it out of a face that is translucent or fading; elsewhere it is 0.
 
 A quad that `unites` overlaps its neighbours, so it takes the greater coverage and not the sum: `merged` is
 taken off what it wants, and `cut` only rises to its own. If its `knockout` is 0 it reserves its share: it
@@ -51,6 +51,10 @@ NEAREST, BILINEAR, SUPERSAMPLED = 0, 1, 2
 
 PHASES = 4
 """Upright shapes move, and grow by the em, in steps of one over this many pixels."""
+UPRIGHT = 1e-5
+"""By how much their matrices can be off, which allows for a shader's rounding."""
+SMALLEST_FIELD = 4
+"""Pixels per em; a shape is not baked again for less."""
 STEPPED_SIZE = 64
 """Above this many pixels per em, too many steps exist for any to come round again."""
 FINE_SIZE, FINE_TURNING_SIZE = 64, 20
@@ -62,15 +66,38 @@ SOLID, LINEAR, RADIAL, IMAGE = 0, 1, 2, 3
 BOX, MASK, INVERTED_MASK, TRANSFORMED_BOX = 0, 1, 2, 3
 
 DISTORTION_PERIOD = 16
+DRAWING_ACROSS, DRAWING_DOWN = 6.18, 4.31
+"""The waves by which each drawing of a distortion lies from the last."""
+FINE_FLOWING_SIZE = 20
+"""Above these pixels per em, one sample a pixel serves an edge that flows gently."""
+TONGUE_SOFTENING = 0.35
+"""The pixels by which such an edge is widened where it tapers, since steep tongues would be jagged."""
+FAINTEST_BLUR = 0.45
+"""Pixels; a blur with a smaller sigma is not worth baking."""
+
+TOUCHING, OVERLAPPING = 0.01, 0.12
+"""The em by which a character is pushed over those before it as it starts to be lifted, and fully is."""
+LANDING = 0.25
+"""Of a transition's time; over it, even an overlap that a running effect keeps up is let go."""
+LONGEST_UNIT = 64
+"""The characters that are lifted as one; more of them would hardly reach back to those before."""
 
 CUTS, FADES = 1, 2
 """A matte multiplies coverage, which lets a pass stay flat; or opacity, so that layers fade as one object."""
+
+HARDEST_CUT = 1e-4
+"""A matte's least softness."""
+FRINGE_TIME = 0.15
+"""Of a matte's level, at each end, in which a ramp's edge crosses what lies beyond its unit's box."""
 
 MASKS, SPRITES = 1, 2
 """Each of a group's quads is just its mask, with no matte, and adds up; or is plain light."""
 
 MATTE_ROWS = 4
 """More than a quad has mattes."""
+
+PASS_NUMBERS = 256
+"""A batch with more planned passes than this has no origins for its quads."""
 
 QUAD_CACHE_SLOTS = 4096
 QUAD_CACHE_FROM = 10_000
@@ -167,6 +194,8 @@ class Quad(Bounds):
     unites: U8
     mattes: I32
     """Its first row of the matte instances times `MATTE_ROWS`, plus how many it has."""
+    origin: U32
+    """Its shape's row times `PASS_NUMBERS`, plus the number of its planned pass. 0 for a particle."""
 
 
 @record
@@ -258,7 +287,8 @@ class MatteInstance(Record):
     `edge`, and is clear from `edge` on. With a mode, those depths count from `softness`, so that the first
     colour is not lost in the cut. The band mixes into the paint's colour, and leaves the alpha.
 
-    The shaders read it in this same order.
+    Until it is given a level, it has no `front`, its `softness` and `edge` are the effect's, and FADES says
+    only that it may fade. The shaders read it in this same order.
     """
 
     x_x: F32
@@ -294,6 +324,15 @@ class MatteInstance(Record):
     """For the shaders: the pattern's width and height, in 16 bits each."""
     values: int
     """For the CPU: the address of its values in the mask cache, or 0."""
+    slope: F32
+    """How fast the value changes in a pixel of the layout. This and the rest serve to give it a level."""
+    beyond: F32
+    """The share of the ramp that lies past each end of its unit's box."""
+    blurred: F32
+    """The softness that its layer's blur adds."""
+    slot: U16
+    """Which of its character's mattes it is."""
+    banded: U16
 
 
 @record

@@ -56,6 +56,8 @@ class DrawOptions(Record):
     """The clip whose mask it is, in place of being drawn."""
     sprites: int = 0
     """A digest of the images that its mattes can name."""
+    zoom: float = 0
+    """Where not 0, its quads are to be kept: they get the fields for this scale, and mattes with no level."""
 
 
 @record

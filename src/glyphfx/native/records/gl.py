@@ -30,7 +30,7 @@ TURNED, NEAREST, SUPERSAMPLED, COLORED, TRIANGLE = (1 << bit for bit in (0, 6, 7
 RAMPED, RADIAL, TEXTURED, REPEATS, CORNERED, UNITES = (1 << bit for bit in range(10, 16))
 # A frame's features are all its quads' flags, and these.
 BOXED, ROUNDED, MASKED, MAGNIFIED, TRANSFORMED, FLASHED = (1 << bit for bit in range(16, 22))
-DISTORTED, MATTED, OVERSIZED, TILED, PLANED, OBLIQUE = (1 << bit for bit in range(22, 28))
+DISTORTED, MATTED, OVERSIZED, TILED, PLANED, OBLIQUE, POSED = (1 << bit for bit in range(22, 29))
 RARE = (
     NEAREST
     | COLORED
@@ -147,7 +147,7 @@ class GLQuad(Record):
 
 @record
 class Chunk(Record):
-    """Some quads of a draw by planes."""
+    """Some quads of a draw by planes; or some poses, or some cells, of a draw by cells."""
 
     draw: I32
     last: I32
@@ -156,11 +156,12 @@ class Chunk(Record):
 
 @record
 class Round(Record):
-    """One filling of the scratch target. It runs up to the next one's patch and chunk."""
+    """One filling of the scratch target. It runs up to the next one's patch and chunks."""
 
     first_patch: int
     first_chunk: int
-    """Counted in half texels from the table's start."""
+    """Counted in half texels from the table's start, as is the next."""
+    first_cell_chunk: int
     width: int
     height: int
 
@@ -194,6 +195,8 @@ class GLTable(Bounds):
     patch_starts: Pointer[I32]
     """Each draw's first patch, then the first of the isolations, which have one each."""
     round_count: int = 0
+    pose_chunks: int = 0
+    pose_chunk_count: int = 0
     patches: int = 0
     patch_count: int = 0
     """Without the isolations'."""

@@ -263,3 +263,5 @@ class PackedBatch(Record):
     """How far its second pass surely lies beyond its first all round, if that is one colour; or 0."""
     pixel: bool
     vertical: bool
+    changing: bool
+    """Its paints scroll, or its layers are on their way between two keys."""

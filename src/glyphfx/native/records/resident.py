@@ -7,23 +7,24 @@ In the records that shaders read, each paragraph is a texel.
 from glyphfx.native.record import F32, I32, U8, U16, U32, Pointer, Record, record
 from glyphfx.native.records.atlas import Slot
 from glyphfx.native.records.draw_list import Bounds
+from glyphfx.native.records.vertex_code import MOST_CLOCKS
 
 TEXEL = 16
 MOST_PLANES = 8
 MOST_LEVELS = 4
-"""The steps of scale, each √2 times the last, that a draw's characters can be at."""
+"""The steps of scale, each √2 times the last, that the characters of a draw by planes can be at."""
 LEVEL_BIAS = 32
 """Added to a step of scale, it gives a number above 0."""
-MOST_CLOCKS = 8
-"""The values that a draw's time can give its vertex code. The first multiplies its opacity.
-
-In its place the shader gets the first character that shows and the stop, in 16 bits each; or 0 for all.
-"""
-MOST_REGISTERS = 32
 
 # A resident quad's flags.
-EXACT, ON_FACE, TAKES_FILL = 1, 2, 4
-"""The first is for a box, whose scale is never snapped."""
+EXACT, ON_FACE, TAKES_FILL, TRANSLUCENT, FLOWS, BOUNDING, OVER_BOUNDING = (1 << bit for bit in range(7))
+"""The first is for a box, whose scale is never snapped. One that FLOWS has a distortion.
+
+The last two say that its planned pass is a silhouette, or lies in front of one.
+"""
+
+UNPOSED, RESTING, IN_FLIGHT = range(3)
+"""A draw has no effects; or running ones only; or appearances or exits too."""
 
 STREAMED = -1
 """In place of a quad count or a motion: batching makes its quads in each frame."""
@@ -75,13 +76,24 @@ class ResidentQuad(Record):
 
     size: F32
     spread: F32
-    plane: I32
-    flags: I32
+    plane: U16  # the number of its pass
+    flags: U16
+    detail: I32  # where its `GLQuad` lies, for cells
 
     s_x: F32  # about the pen
     s_y: F32
     s: F32
     ramp_at: I32  # or -1
+
+
+@record
+class StoredText(Record):
+    """Where a `ResidentText` has been put, or 0 where there was no room."""
+
+    at: int
+    texels: int
+    quad_count: int
+    features: int
 
 
 @record
@@ -115,12 +127,21 @@ class StreamedQuad(Record):
 
 @record
 class Stay(Record):
-    """A character shows from `reveal` to `gone`. From `arrival` to `leave`, it needs no batching."""
+    """A character shows from `reveal` to `gone`. From `arrival` to `leave`, planes can draw it."""
 
     reveal: float
     arrival: float
     leave: float
     gone: float
+
+
+@record
+class Scaling(Record):
+    """Bounds on how effects scale any length."""
+
+    least: F32 = 1
+    most: F32 = 1
+    warps: I32 = 0
 
 
 @record
@@ -141,33 +162,21 @@ class Motion(Record):
 
     ink: Extents
 
-    least_scale: F32
-    most_scale: F32
-    warps: I32
+    resting: Scaling
     fade: I32
     """Where the `Bytecode` lies for its opacity at other times, or 0."""
 
-    stays: int
+    flying: Scaling
+    flies: U16
+    """Whether cells can draw its appearances and exits."""
+    plain: U16
+    """Whether planes can draw its running effects."""
+
+    epoch: float
+    stays: I32
     """Counted from its own start."""
-    stay_count: int
+    stay_count: I32
     """One for each character; or 0, and then it is streamed at those other times."""
-
-
-@record
-class GLInstruction(Record):
-    """An `Instruction` in one texel. A `COLUMN` below 0 is a clock, from -1 down."""
-
-    op: U8
-    out: U8
-    a: U8
-    b: U8
-    c: U8
-    d: U8
-    e: U8
-    f: U8
-    at: I32
-    value: F32
-    """Or the length of its table."""
 
 
 @record
@@ -197,7 +206,7 @@ class GLDraw(Record):
     merged: U16  # 1 where the first two passes share a plane
 
     level_0: I32  # where the quads lie: in the store, or if streamed in the frame's table
-    level_1: I32
+    level_1: I32  # for a draw by cells, these two are its `Grid` and its first row of the poses
     level_2: I32
     level_3: I32
 
@@ -208,6 +217,7 @@ class GLDraw(Record):
 
     clocks_0: Extents  # only with a motion
     clocks_4: Extents
+    clocks_8: Extents
 
 
 @record
@@ -218,7 +228,8 @@ class PlacedText(Bounds):
     opacity: I32
     flash: U32
     quad_count: I32
-    """0 for a draw of another kind."""
+    """0 for a draw of another kind. For one by cells, it counts its poses."""
+    cell_count: I32
     planes: I32
     at: I32
     """Where its draw lies in the frame's table, or 0 if it is left out."""
@@ -246,11 +257,15 @@ class FoundText(Record):
 
 @record
 class Need(Record):
-    """What a draw lacks: its batch at a level of scale, or its motion."""
+    """What a draw lacks: its motion; its batch at a level of scale; or a `Grid` for `count` levels."""
 
     key: int
     draw: int
     level: int
+    count: int
+    state: int
+    margin: float
+    """In pixels of the layout, for the soft edges of its quads."""
 
 
 @record
@@ -281,6 +296,7 @@ class Lookup(Record):
     scratch_width: int
     """0 where nothing is drawn by planes."""
     scratch_height: int
+    pose_room: int
     registers: Pointer[float]
     texts: Pointer[PlacedText]
     """This and the next four have room for all draws. This and the next have a row for each."""
@@ -293,6 +309,8 @@ class Lookup(Record):
     need_count: int = 0
     streamed_count: int = 0
     quad_count: int = 0
+    pose_count: int = 0
+    cell_features: int = 0
 
 
 DRAW_TEXELS = GLDraw.dtype.itemsize // TEXEL

@@ -3,6 +3,7 @@
 uniform isamplerBuffer table;
 uniform isamplerBuffer links;  // the same buffer, in half texels
 uniform isamplerBuffer store;
+uniform isamplerBuffer quads;  // whichever of those has the `GLQuad`s
 uniform sampler2DArray fields, colors;
 uniform ivec2 viewport;  // its size
 
@@ -11,6 +12,11 @@ uniform ivec2 viewport;  // its size
 
 vec4 floats(isamplerBuffer texels, int at) {
     return intBitsToFloat(texelFetch(texels, at));
+}
+
+// One of the words that follow a texel.
+int whole(isamplerBuffer texels, int texel, int index) {
+    return texelFetch(texels, texel + (index >> 2))[index & 3];
 }
 
 ivec2 halves(int word) {

@@ -26,6 +26,13 @@ vec2 distorted(Field field, vec2 place) {
     return place + field.amplitude * weight * vec2(across, mix(down, tongue * tongue, taper));
 }
 
+// What `distort_quad` in kernels/batching/channels.py does with the time.
+void pose_distortion(inout Field field) {
+    field.waves.xy += mod(drawing * vec2(DRAWING_ACROSS, DRAWING_DOWN), float(DISTORTION_PERIOD));
+    field.flow.z = phase;
+    if (!HAS(field.flags, SUPERSAMPLED)) field.gain /= 1.0 + TONGUE_SOFTENING * field.flow.w;
+}
+
 // From a place in a field, which counts texels from its first one's centre, to one in its page.
 vec3 in_page(int at, ivec2 size, vec2 place) {
     vec2 page = HAS(FEATURES, OVERSIZED) ? max(ceil(place / float(PAGE - 1)) - 1.0, 0.0) : vec2(0.0);
@@ -57,17 +64,18 @@ vec4 span_coverage(Field field, vec2 centre, mat2 sides) {
 
 // Premultiplied colours; or for a field without them, its coverage in every channel.
 vec4 coverage(int quad, ivec4 head) {
-    vec4 place = intBitsToFloat(texelFetch(table, quad + U));
+    vec4 place = intBitsToFloat(texelFetch(quads, quad + U));
     Field field = Field(head.x, head.w, halves(head.y), place.w, 0.5, vec4(0.0), vec4(0.0), vec2(0.0));
-    int distortion = HAS(FEATURES, DISTORTED) && HAS(field.flags, TRIANGLE) ? texelFetch(table, quad + SIDE).w : 0;
+    int distortion = HAS(FEATURES, DISTORTED) && HAS(field.flags, TRIANGLE) ? texelFetch(quads, quad + SIDE).w : 0;
     if (distortion != 0) {
-        field.waves = intBitsToFloat(texelFetch(table, distortion));
-        field.flow = intBitsToFloat(texelFetch(table, distortion + 1));
-        field.amplitude = intBitsToFloat(texelFetch(table, distortion + 2).xy);
+        field.waves = intBitsToFloat(texelFetch(quads, distortion));
+        field.flow = intBitsToFloat(texelFetch(quads, distortion + 1));
+        field.amplitude = intBitsToFloat(texelFetch(quads, distortion + 2).xy);
+        if (HAS(FEATURES, POSED)) pose_distortion(field);
     }
     mat2 slope = mat2(place.z);
     if (HAS(field.flags, TURNED)) {
-        vec4 rest = intBitsToFloat(texelFetch(table, quad + V_X));
+        vec4 rest = intBitsToFloat(texelFetch(quads, quad + V_X));
         slope = mat2(place.z, rest.xyz);
         field.threshold = rest.w;
     }
@@ -75,7 +83,7 @@ vec4 coverage(int quad, ivec4 head) {
     mat2 sides = slope * pixel;
     vec2 reach = middle + abs(field.amplitude) + 0.5 * (abs(sides[0]) + abs(sides[1]));
     if (any(greaterThan(abs(centre - middle), reach))) return vec4(0.0);
-    if (HAS(field.flags, TRIANGLE) && affine(texelFetch(table, quad + SIDE)) <= 0.0) return vec4(0.0);
+    if (HAS(field.flags, TRIANGLE) && affine(texelFetch(quads, quad + SIDE)) <= 0.0) return vec4(0.0);
 
     vec2 count = HAS(field.flags, NEAREST) ? vec2(1.0) : spans, span = vec2(0.0);
     // At the least gain, an empty texel still has no ink. Plain coverage is always drawn at that gain.

@@ -8,18 +8,7 @@ flat in ivec2 corner;
 flat in ivec4 group;
 flat in float group_opacity;
 
-layout(location = 0) out vec4 result;
-
 const float MOST_SPANS = 4.0;
-
-vec3 point;     // the pixel's centre in canvas units, with a 1 for affine values
-mat2 pixel;     // its columns are the steps to the next pixel across, and to the next down
-float density;  // pixels per unit
-vec2 spans;     // how many samples an oblique view needs, across and down
-
-float affine(ivec4 texel) {
-    return dot(intBitsToFloat(texel.xyz), point);
-}
 
 int tile_here() {
     ivec2 tile = clamp(ivec2(floor(position)) - corner, bounds.xy, bounds.zw) >> group.z;

@@ -9,6 +9,48 @@ flat out float certain;
 flat out vec4 look;            // the colour, and the gain
 flat out ivec3 pages;          // the field's page; the ramp's row, or -1, and its page
 
+// What `StreamedQuad` holds.
+struct Quad {
+    ivec4 bounds;
+    mat2 slope;
+    vec2 texel;
+    float gain;
+    int plane;
+    bool fine;
+    ivec2 field;  // its place and its size
+    vec3 color, ramp;
+    int ramp_at;
+};
+
+// False for one that is not typed yet, has gone, or is too thin to show.
+bool resident_quad(int draw, ivec4 plane, int number, out Quad quad) {
+    ivec4 levels = texelFetch(table, draw + DRAW_LEVEL_0) + QUAD_TEXELS * number;
+    int motion = plane.z, character = texelFetch(store, levels.x + QUAD_FIELD_AT).w;
+    if (motion != 0 && !shows(motion, character, draw + DRAW_CLOCKS_0)) return false;
+    Pose pose = AT_REST;
+    if (motion != 0) pose = run_effects(motion, character, draw + DRAW_CLOCKS_0, false);
+    Placement placed;
+    if (!place_quad(draw, levels.x, pose, motion != 0, placed)) return false;
+
+    int at = levels[clamp(placed.level + LEVEL_BIAS - halves(plane.w).x, 0, MOST_LEVELS - 1)];
+    ivec4 field = texelFetch(store, at + QUAD_FIELD_AT), about = texelFetch(store, at + QUAD_SIZE);
+    ivec4 ramp = texelFetch(store, at + QUAD_S_X), bounds = bounds_of(at, placed, intBitsToFloat(about.y));
+    vec4 texels = floats(store, at + QUAD_PEN_U), color = bytes(field.z);
+    mat2 back = inverse(placed.matrix);
+    vec2 corner = back * (vec2(bounds.xy) - placed.pen);
+    quad.bounds = bounds + texelFetch(table, draw + DRAW_X).zwzw;
+    quad.slope = mat2(back[0] * texels.zw, back[1] * texels.zw);
+    quad.texel = texels.xy + corner * texels.zw;
+    quad.fine = is_fine(placed, intBitsToFloat(about.y));
+    quad.gain = gain_of(placed, intBitsToFloat(about.y)) * (quad.fine ? 2.0 : 1.0);
+    quad.plane = halves(about.z).x;
+    quad.field = field.xy;
+    quad.ramp = vec3(intBitsToFloat(ramp.xy) * back, dot(intBitsToFloat(ramp.xyz), vec3(corner, 1.0)));
+    quad.ramp_at = recolor(color, halves(about.z).y, pose) ? -1 : ramp.w;
+    quad.color = color.rgb;
+    return true;
+}
+
 Quad streamed_quad(int draw, int number) {
     int at = texelFetch(table, draw + DRAW_LEVEL_0).x + STREAMED_TEXELS * number;
     vec4 slope = floats(table, at + STREAMED_U_X);
