@@ -1,6 +1,7 @@
 """Times each scene at its own outline and at 8 px, and saves each side's picture in benchmarks/out.
 
-python -m benchmarks.gl [dialogue] [title] [swarm] [score] [typing] [cameras] [crowd] [million] [--cpu]
+python -m benchmarks.gl [dialogue] [title] [swarm] [score] [typing] [hits] [cameras] [crowd] [million]
+    [--cpu]
 
 Every side animates inside its time. "frame" runs until the picture is finished. On a software renderer it is
 the CPU time of all threads, and otherwise the time on the clock. "CPU" is the calling thread's time to
@@ -12,13 +13,17 @@ The baselines have no soft shadow, so the race is without one, and glyphfx's who
 """
 
 import gc
+import random
 import re
 import sys
 import time
+from collections import deque
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from unittest.mock import patch
+
+import numpy as np
 
 from benchmarks import scenes
 from benchmarks.gl import accuracy, casts, labels, unity
@@ -104,7 +109,7 @@ def report(stage, scene, look, rigs, frames, finish=True):
         rig.clear, rig.picture = lambda: stage.clear((*scenes.BACKGROUND, 255)), lambda _: stage.picture()
         finished[name] = replace(rig, draw=lambda state, rig=rig: (rig.draw(state), stage.finish()))
     with stage.idle_gpu():
-        warm = 90 if scene in SCENES else 2 * frames  # by then each of the swarm has been at every scale
+        warm = 2 * frames if scene in CROWDS else 100  # by then each of a swarm has been at every scale
         submitted = race(rigs, 5 * frames, warm=warm, rounds=3, clock=time.thread_time)
     clock = time.process_time if stage.software else time.perf_counter
     whole = race(finished, frames, warm=frames // 3, rounds=3, clock=clock) if finish else {}
@@ -161,8 +166,25 @@ def race_typing(stage, finish):
         "typed": entering("", typing),
         "fading as one": entering("{fade d=1s}"),
         "typed with a fade": entering("{fade}", typing),
+        "typed with a pop": entering("{pop}", typing),
+        "typed with a burn": entering("{burn}", typing),
     }
     report(stage, "typing", look, our_rigs(stage, look, draws), 60, finish)
+
+
+def race_hits(stage, finish):
+    """Numbers that pop up and fade away: the swarm's own, and as many of which ten are new in each frame."""
+    look, count = replace(scenes.SWARM, sigma=0), len(scenes.SWARM_TEXTS)
+    style = look.style(features={"tnum": 1}, effects="{pop}<fade d=0s>")
+    kept, new = [Text(each, style) for each in scenes.SWARM_TEXTS], deque(maxlen=count)
+    places, ages = np.column_stack(scenes.swarm_motion(0)[:2]), np.arange(count)[::-1] / count
+
+    def draw_new(canvas, t):
+        new.extend(Text(str(random.randint(100, 9999)), style) for _ in range(10))
+        canvas.draw_many(new, places[: len(new)], t=ages[-len(new) :])
+
+    draws = {"kept": lambda canvas, t: canvas.draw_many(kept, places, t=(ages + t) % 1), "new": draw_new}
+    report(stage, "hits", look, our_rigs(stage, look, draws), 6 if stage.software else 30, finish)
 
 
 def main(arguments):
@@ -170,19 +192,22 @@ def main(arguments):
     print("Renderer:", stage.renderer)
     columns = "frame ms", "CPU ms", "times ours", "vertices", "calls", "error"
     print(ROW.format("scene", "outline", "drawn by", *columns))
-    everything = [*SCENES, "score", "typing", "cameras", *CROWDS]
+    everything = [*SCENES, "score", "typing", "hits", "cameras", *CROWDS]
     for scene in [each for each in arguments if each != "--cpu"] or everything:
         if scene in SCENES:
             race_scene(stage, scene, finish)
         elif scene == "typing":
             race_typing(stage, finish)
+        elif scene == "hits":
+            race_hits(stage, finish)
         elif scene == "cameras":
             race_cameras(stage, finish)
         elif scene == "score":
             report(stage, scene, scenes.SCORE, our_rigs(stage, scenes.SCORE, {"glyphfx": score}), 60, finish)
         else:
             draw, cast = casts.crowd(CROWDS[scene])
-            rigs = our_rigs(stage, casts.CROWD, {"glyphfx": draw})
+            fading = casts.crowd(CROWDS[scene], "<pulse w=0.5rad>")[0]
+            rigs = our_rigs(stage, casts.CROWD, {"glyphfx": draw, "fading apart": fading})
             rigs |= {name: rig(casts.CROWD, cast) for name, rig in SHADERS.items()}
             slow = stage.software and scene == "million"  # a frame would take a minute
             report(stage, scene, casts.CROWD, rigs, 3 if stage.software else 30, finish and not slow)

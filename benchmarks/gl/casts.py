@@ -48,9 +48,9 @@ SWARM = Cast(
 )
 
 
-def crowd(count):
+def crowd(count, tags=""):
     """So many draws of 1,000 outlined, waving glyphs, each at its own time: our `draw`, and the cast."""
-    text, number = Text("<wave>" + _CROWD_TEXT, CROWD.style(line_height=0.75)), np.arange(count)
+    text, number = Text(tags + "<wave>" + _CROWD_TEXT, CROWD.style(line_height=0.75)), np.arange(count)
     x, y = 10 + number % 10 * 178 + number // 100 * 3, 10 + number // 10 % 10 * 94 + number // 100 * 2
     places = np.stack([x, y], axis=1).tolist()
 

@@ -160,12 +160,13 @@ def test_any_mix_of_texts_styles_and_clips_is_four_draw_calls_at_most(GL, form):
 
 
 def test_only_new_fields_are_uploaded(GL):
-    canvas, style, counts = GLCanvas((100, 50)), Style(size=17.25), []
+    canvas, style, widths = GLCanvas((100, 50)), Style(size=17.25), []
     for letters in ("abcdefgh", "hgfedcba", "abcdefgi"):
         with spy(canvas, "TexSubImage3D") as uploads:
             assert shown(GL, canvas, Text(letters, style))[..., :3].any()
-        counts.append(uploads.call_count)
-    assert counts == [8, 0, 1]
+        widths.append(sum(call.args[5] for call in uploads.call_args_list))
+        assert uploads.call_count < 5  # one for each shelf
+    assert widths[1] == 0 < 8 * widths[2] < widths[0]
 
 
 @pytest.mark.parametrize("text", [TEXT, PLAIN])

@@ -1,7 +1,8 @@
 """A text's effects under one schedule, as the kernel reads them. A batch only points to these."""
 
+from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 import numpy as np
@@ -15,6 +16,9 @@ from glyphfx.native.records.animation import PoseStep, PoseText, Transition
 
 if TYPE_CHECKING:
     from glyphfx.animation.text_animation import TextAnimation
+
+T = TypeVar("T")
+_MOST_DERIVED = 32
 
 
 class TimedStep(msgspec.Struct, gc=False):
@@ -34,6 +38,16 @@ class TimedText(msgspec.Struct, gc=False, eq=False):
     table: Column
     times: Column
     steps: list[TimedStep]
+    _derived: dict[Hashable, Any] = {}
+
+    def derived(self, key: Hashable, make: Callable[[], T]) -> T:
+        """What follows from this and the key alone is worked out once, for all the texts that share it."""
+        if key not in self._derived:
+            if len(self._derived) >= _MOST_DERIVED:
+                self._derived.clear()
+            self._derived[key] = make()
+        found: T = self._derived[key]
+        return found
 
 
 def timed_text(animation: "TextAnimation", schedule: Schedule) -> TimedText:

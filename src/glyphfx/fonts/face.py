@@ -30,6 +30,7 @@ UNDRAWABLE = {"SVG ": "OpenType SVG", "sbix": "sbix other than PNG", "CBDT": "CB
 UNDRAWABLE |= dict.fromkeys(["EBDT", "bdat"], "monochrome bitmaps")
 _BLANK_BY_DESIGN = "\u115f\u1160\u2800\u3164\uffa0\ufffc\U0001d159"
 _WHITE, _BLACK = (255, 255, 255, 255), (0, 0, 0, 255)
+_MOST_RECENT = 128
 _NO_CHARACTER = 0xFFFF
 _MOST_UNBAKED = 1024
 _VENDOR = slice(58, 62)  # in the OS/2 table
@@ -56,6 +57,8 @@ class Face:
         self._inks: dict[int, Ink | None] = {}
         self._unbaked: dict[int, Contours] = {}
         """The curves that were read for a glyph's ink, which its first shape takes."""
+        self._recent: dict[int, Contours] = {}
+        """A glyph that zooms is baked at several scales."""
         self.blanks: dict[int, int] = {}
         """For `str.translate`: what `is_blank` has found becomes a character that no font has."""
 
@@ -140,7 +143,11 @@ class Face:
     def shape(self, glyph: int, size: float) -> Contours | Bitmap:
         if self.has_color and (ink := self.ink(glyph)) and ink[4]:
             return self.bitmap(glyph, size, _WHITE)
-        return self._contours(glyph)
+        if (contours := self._recent.get(glyph)) is None:
+            if len(self._recent) >= _MOST_RECENT:
+                self._recent.clear()
+            contours = self._recent[glyph] = self._contours(glyph)
+        return contours
 
     def uses_foreground(self, glyph: int) -> bool:
         """Whether a colour glyph has parts in the text's own colour."""

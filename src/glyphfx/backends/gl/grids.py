@@ -1,8 +1,10 @@
-"""Stores a text that planes cannot hold: its variants, and which of its quads can reach each cell."""
+"""Stores a text that planes cannot hold: its variants, and a grid of cells over them."""
 
 import math
 from collections.abc import Sequence
+from functools import partial, reduce
 from itertools import product
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
@@ -10,25 +12,23 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.vertex_code import VertexCode, vertex_code
 from glyphfx.animation.vertex_columns import still_parts
+from glyphfx.backends.gl.binning import Bins, bin_quads
+from glyphfx.backends.gl.reach import reach_of
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.backends.gl.variants import Variant, add_variants
 from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.native.library import kernels
 from glyphfx.native.record import packer
 from glyphfx.native.records.animation import Op
-from glyphfx.native.records.cells import ENTRY_QUAD, GRID_TEXELS, RESERVES, Cell, Grid
-from glyphfx.native.records.draw_list import PASS_NUMBERS, SMALLEST_FIELD
+from glyphfx.native.records.cells import GRID_TEXELS, Grid
+from glyphfx.native.records.draw_list import SMALLEST_FIELD
 from glyphfx.native.records.glyph_batch import STAND_INS
 from glyphfx.native.records.resident import (
-    BOUNDING,
     IN_FLIGHT,
     MOST_LEVELS,
-    OVER_BOUNDING,
     TEXEL,
     TEXT_TEXELS,
     UNPOSED,
-    Extents,
     Need,
     ResidentQuad,
     StoredText,
@@ -37,10 +37,10 @@ from glyphfx.native.records.resident import (
 _pack_grid = packer(Grid)
 _MOVES = Op.SHIFT, Op.WARP, Op.RAISE
 _FIRST_BLUR = -2  # the faintest that is baked at a scale of 1
-_MOST_TEXELS = 4e6
-"""That a text's variants may take to bake, since its first draw waits for them all."""
-_MOST_CELLS = 1 << 18
-_CELLS_ACROSS = 4  # a usual quad; and a cell is at least this many margins wide
+_MOST_FIELDS = 850
+"""A text's first draw waits for all its variants to be baked. So many small fields take about a frame."""
+_SMALL_FIELD = 9000  # texels, which take as long to bake as a field takes besides
+_QUADS_PER_FIELD = 60  # that are stored in that time
 
 
 class _Plan(NamedTuple):
@@ -87,16 +87,20 @@ def _plan(need: Need, batch: GlyphBatch) -> _Plan:
     ))  # fmt: skip
     numbers = {each: number for number, each in enumerate(dict.fromkeys(wanted))}
     variants = [Variant(batch, level, still, blur, swap) for level, blur, swap in numbers]
-    if (need.state == IN_FLIGHT or len(variants) > MOST_LEVELS) and _texels(variants, extent) > _MOST_TEXELS:
+    if (need.state == IN_FLIGHT or len(variants) > MOST_LEVELS) and _fields(variants, extent) > _MOST_FIELDS:
         variants = []
     return _Plan(need, batch, code, levels, blurs, swaps, variants, [*map(numbers.__getitem__, wanted)])
 
 
-def _texels(variants: list[Variant], extent: float) -> float:
-    """Roughly. All the swaps together bake about one alphabet."""
-    batch = variants[0].batch
-    glyphs = len({*batch.layout.glyphs["id"].tolist()}) * batch.plan.pass_count
-    return sum(glyphs * (extent * 2 ** (each.level / 2) + 16) ** 2 for each in variants if each.swap < 2)
+def _fields(variants: list[Variant], extent: float) -> float:
+    """How many small ones they are worth, roughly. The first swap stands for the baking of all."""
+    batch, total = variants[0].batch, 0.0
+    glyphs, stand_ins = batch.layout.glyphs, batch.layout.stand_ins
+    counts = [len({*each["id"].tolist()}) for each in (glyphs, stand_ins) if each is not None]
+    for _, level, _, _, swap in variants:
+        baked = counts[swap] * (1 + extent**2 * 2**level / _SMALL_FIELD) if swap < 2 else 0
+        total += baked + len(glyphs) / _QUADS_PER_FIELD
+    return total * batch.plan.pass_count
 
 
 def _are_alike(texts: list[StoredText]) -> bool:
@@ -108,61 +112,30 @@ def _grid(store: ResidentStore, plan: _Plan, texts: list[StoredText]) -> bytes:
     need, code, count = plan.need, plan.code, texts[0].quad_count
     outputs = set() if not code else code.outputs if need.state == IN_FLIGHT else code.running
     quads = store.rows(ResidentQuad, texts[-1].at + TEXT_TEXELS, count)
-    boxes = _own_boxes(quads) if outputs.isdisjoint(_MOVES) else _swept_boxes(plan.batch)[quads["char"]]
-    boxes += need.margin * np.array([-1, -1, 1, 1])
-    (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
-    usual = math.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).mean())
-    side = max(_CELLS_ACROSS * need.margin, usual / _CELLS_ACROSS)
-    if not ((right - left) / side + 1) * ((bottom - top) / side + 1) < _MOST_CELLS:
+    if not (bins := _bins(plan.batch, quads, need.margin, outputs)):
         return b""
-    entries = _entries(quads, Op.FLY in outputs)
-    spans = ((boxes[entries // ENTRY_QUAD] - (left, top, left, top)) // side).astype(np.int32)
-    cells, listed = _binned(entries, spans)
     places = _in_texels(np.array([texts[each].at + TEXT_TEXELS for each in plan.order], np.int32))
     header = _pack_grid(
-        left=left, top=top, side=side, features=np.bitwise_or.reduce([each.features for each in texts]),
-        cells=store.tables.used + GRID_TEXELS + len(places) // TEXEL, cell_count=len(cells), quad_count=count,
-        pose_count=count + len(plan.batch.layout.chars) * (Op.FLY in outputs),
+        left=bins.ink.left, top=bins.ink.top, side=bins.side, ink=bins.ink,
+        features=reduce(or_, [each.features for each in texts]),
+        cells=store.tables.used + GRID_TEXELS + len(places) // TEXEL, cell_count=len(bins.cells),
+        quad_count=count, pose_count=count + len(plan.batch.layout.chars) * (Op.FLY in outputs),
         first_level=plan.levels.start, level_count=len(plan.levels), in_flight=need.state == IN_FLIGHT,
         first_blur=plan.blurs.start, blur_count=len(plan.blurs), swap_count=plan.swaps,
-        ink=Extents(left=left, top=top, right=right, bottom=bottom),
     )  # fmt: skip
-    return header + places + cells.tobytes() + _in_texels(listed)
+    return header + places + bins.cells.tobytes() + _in_texels(bins.entries)
 
 
-def _own_boxes(quads: NDArray[np.void]) -> NDArray[np.float64]:
-    x, y, ink = quads["x"] + quads["dx"], quads["y"] + quads["dy"], quads["ink"]
-    return np.array([x + ink["left"], y + ink["top"], x + ink["right"], y + ink["bottom"]], float).T
-
-
-def _swept_boxes(batch: GlyphBatch) -> NDArray[np.float64]:
-    swept = batch.swept_edges.reshape(-1, len(batch.layout.chars), 4)
-    return np.hstack([np.fmin.reduce(swept[..., :2]), np.fmax.reduce(swept[..., 2:])])
-
-
-def _entries(quads: NDArray[np.void], lifts: bool) -> NDArray[np.int32]:
-    """With lifts, a pass in front of the silhouettes has each character's after that one's own quads."""
-    passes, numbers = quads["plane"], ENTRY_QUAD * np.arange(len(quads), dtype=np.int32)
-    entries: NDArray[np.int32] = numbers + passes
-    if not (lifts and (covered := {*passes[quads["flags"] & OVER_BOUNDING != 0].tolist()})):
-        return entries
-    bounding = quads["flags"] & BOUNDING != 0
-    reserving = [numbers[bounding & (passes > each)] + (RESERVES + each) for each in covered]
-    entries = np.concatenate([entries, *reserving])
-    in_turn = np.zeros(PASS_NUMBERS, np.int32)
-    in_turn[[*covered]] = 1
-    passes = entries % PASS_NUMBERS
-    return entries[np.lexsort((-quads["char"][entries // ENTRY_QUAD] * in_turn[passes], passes))]
-
-
-def _binned(
-    entries: NDArray[np.int32], spans: NDArray[np.int32]
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The cells that are not empty, and their entries. `spans` has each one's first and last cell."""
-    columns, rows = (spans[:, 2:].max(axis=0) + 1).tolist()
-    cells = np.zeros((columns * rows, len(Cell.kinds)), np.int32)
-    listed = np.empty((spans[:, 2:] - spans[:, :2] + 1).prod(axis=1).sum(), np.int32)
-    return cells[: kernels.bin_entries(entries, spans, len(entries), cells, columns, rows, listed)], listed
+def _bins(batch: GlyphBatch, quads: NDArray[np.void], margin: float, outputs: set[Op]) -> Bins | None:
+    animation, lifts = batch.animation, Op.FLY in outputs
+    if not animation or outputs.isdisjoint(_MOVES):
+        x, y, ink = quads["x"] + quads["dx"], quads["y"] + quads["dy"], quads["ink"]
+        boxes = np.array([x + ink["left"], y + ink["top"], x + ink["right"], y + ink["bottom"]], float).T
+        return bin_quads(quads, boxes, margin, lifts)
+    boxes = reach_of(batch).boxes[quads["char"]]
+    key = margin, lifts, boxes.tobytes(), *(quads[name].tobytes() for name in ("char", "plane", "flags"))
+    make = partial(bin_quads, quads, boxes, margin, lifts)
+    return animation.timed.derived(key, make) if animation.is_generic else make()
 
 
 def _in_texels(words: NDArray[np.int32]) -> bytes:

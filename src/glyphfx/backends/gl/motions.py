@@ -9,11 +9,12 @@ from glyphfx.animation.timed_text import TimedText
 from glyphfx.animation.vertex_code import VertexCode, vertex_code
 from glyphfx.animation.vertex_columns import columns_of
 from glyphfx.animation.vertex_times import vertex_times
+from glyphfx.backends.gl.reach import reach_of
 from glyphfx.backends.gl.store import ResidentStore, motion_between
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.limits import LAST_TIME
 from glyphfx.native.records.animation import Op
-from glyphfx.native.records.resident import MOTION_TEXELS, TEXEL, Extents, Motion
+from glyphfx.native.records.resident import MOTION_TEXELS, TEXEL, Extents, Motion, Scaling
 
 _MOST_GLYPHS = 100  # different ones, in a text that shows only in part
 
@@ -35,14 +36,15 @@ class Motions:
         owners, data = [batch, animation, *([schedule] if schedule else [])], b""
         if code := _code_for(batch, sample):
             schedule = animation.still_schedule if time is None else schedule
-            begin, end, stays, fade = vertex_times(animation, schedule)
+            text = animation.timed_by(schedule)
+            begin, end, stays, fade = text.derived(vertex_times, lambda: vertex_times(animation, schedule))
             motion, stays = motion_between(begin, end), stays if _may_show_in_part(batch) else stays[:0]
             motion.flies = (
                 len(stays) > 0 and len(code.traces) == len(animation.steps) and _allows(batch, code.outputs)
             )
             columns: bytes | None = b""
             if motion.flies or key in store or begin <= seconds_of(time) < end:
-                columns = self._add_code(motion, code, fade, batch, animation.timed_by(schedule))
+                columns = self._add_code(motion, code, fade, batch, text)
             if columns is not None:
                 motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
                 data = bytes(motion) + columns + stays.tobytes()
@@ -52,23 +54,21 @@ class Motions:
         self, motion: Motion, code: VertexCode, fade: Code | None, batch: GlyphBatch, text: TimedText
     ) -> bytes | None:
         """Fills in a motion, and returns its columns; or None where the store has no room."""
-        store, (x, y, width, height) = self._store, batch.ink_box
+        store, (left, top, right, bottom) = self._store, reach_of(batch).whole
         motion.code = store.add_shared(code.instructions) if code.length else 1
         motion.clocks = store.add_shared(bytes(code.clocks.block.data))
         motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
         if not (motion.code and motion.clocks and (motion.fade or not fade)):
             return None
-        table, motion.epoch, running, in_flight = columns_of(code, text, batch.layout.chars)
-        motion.resting.least, motion.resting.most, motion.flying.least, motion.flying.most = (
-            *running,
-            *in_flight,
-        )
-        motion.resting.warps, motion.flying.warps = Op.WARP in code.running, Op.WARP in code.outputs
+        columns = text.derived(columns_of, lambda: columns_of(code, text, batch.layout.chars))
+        motion.epoch = columns.epoch
+        motion.resting = Scaling(**columns.running._asdict(), warps=Op.WARP in code.running)
+        motion.flying = Scaling(**columns.in_flight._asdict(), warps=Op.WARP in code.outputs)
         motion.count, motion.stride = code.length, code.words // 4
         motion.plain = not code.fades_apart and code.running.isdisjoint((Op.SET, Op.RAISE))
-        motion.ink = Extents(left=x, top=y, right=x + width, bottom=y + height)
+        motion.ink = Extents(left=left, top=top, right=right, bottom=bottom)
         self._watched.update(code.watched)
-        return table.tobytes()
+        return columns.table.tobytes()
 
 
 def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:

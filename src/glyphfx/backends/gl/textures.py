@@ -1,6 +1,6 @@
 """The GPU's copies of the atlas's fields and paints."""
 
-from itertools import product
+from itertools import accumulate, pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,11 +42,13 @@ class Pages:
             self._allocate(count)
         self._shelves: dict[int, tuple[int, int]] = {}
         """For each height, where the next one goes. Here y runs on through all the pages."""
+        self._waiting: dict[int, tuple[int, list[NDArray[np.generic]]]] = {}
+        """By its y: the x from which a shelf is not uploaded yet, and what lies there."""
         self._bottom, self.full = 0, False
 
     def add(self, pixels: NDArray[np.generic]) -> int | None:
-        """Its place; or None, and then this is full."""
-        height, width = pixels.shape[:2]
+        """Its place; or None, and then this is full. `pixels` has one number for each."""
+        height, width = pixels.shape
         tops, lefts = (range(0, max(side - 1, 1), PAGE - 1) for side in (height, width))
         if (pages := len(tops) * len(lefts)) > 1:
             x, y = 0, self._take(pages * PAGE)
@@ -59,13 +61,23 @@ class Pages:
         self.full = self._bottom > self.count * PAGE
         if self.full:
             return None
-        gl = self._gl
-        gl.ActiveTexture(api.TEXTURE0 + self.unit)
-        for page, (top, left) in enumerate(product(tops, lefts), y // PAGE):
-            part = np.ascontiguousarray(pixels[top : top + PAGE, left : left + PAGE])
-            where = x, y % PAGE, page, part.shape[1], part.shape[0], 1
-            gl.TexSubImage3D(api.TEXTURE_2D_ARRAY, 0, *where, self._format, api.UNSIGNED_BYTE, address(part))
+        for page, (top, left) in enumerate(product(tops, lefts)):
+            _, parts = self._waiting.setdefault(y + page * PAGE, (x, []))
+            parts.append(pixels[top : top + PAGE, left : left + PAGE])
         return x | y << PAGE_BITS
+
+    def upload(self) -> None:
+        """All that has been added to a shelf goes in one call."""
+        gl = self._gl
+        while self._waiting:
+            y, (x, parts) = self._waiting.popitem()
+            lefts = [*accumulate([each.shape[1] for each in parts], initial=0)]
+            strip = np.zeros((max(map(len, parts)), lefts[-1]), parts[0].dtype)
+            for part, (left, right) in zip(parts, pairwise(lefts), strict=True):
+                strip[: len(part), left:right] = part
+            gl.ActiveTexture(api.TEXTURE0 + self.unit)
+            where = x, y % PAGE, y // PAGE, lefts[-1], len(strip), 1
+            gl.TexSubImage3D(api.TEXTURE_2D_ARRAY, 0, *where, self._format, api.UNSIGNED_BYTE, address(strip))
 
     def release(self) -> None:
         self._gl.delete("Textures", self.texture)
@@ -121,6 +133,8 @@ class Textures:
                 if (place := self._add(atlas.texels.array, offset, width, height, planes)) is None:
                     return False
                 self._index.put(key, place + 1)
+            for pages in self.pages:
+                pages.upload()
         self._publish()
         return True
 
@@ -135,7 +149,8 @@ class Textures:
             return self._colors.add(np.ndarray((height, width), np.uint32, texels, offset))
         if planes > 1:
             pixels: NDArray[np.uint8] = np.ndarray((planes, height, width, 2), np.uint8, texels, offset)
-            return self._colors.add(np.stack([*pixels[1:, ..., 0], pixels[0, ..., 0]], axis=2))
+            colors = np.stack([*pixels[1:, ..., 0], pixels[0, ..., 0]], axis=2)
+            return self._colors.add(colors.view(np.uint32)[..., 0])
         return self._fields.add(np.ndarray((height, width), np.uint8, texels, offset, (2 * width, 2)))
 
     def _publish(self) -> None:
