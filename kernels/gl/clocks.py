@@ -40,7 +40,7 @@ def set_clocks(
     """Returns the opacity that effects give all its characters."""
     opacity = 1.0
     if motion.fade and stage == IN_PART:
-        run_clocks(as_bytecode(stored(store, motion.fade))[0], time, registers, clocks)
+        run_clocks(as_bytecode(address_of(motion) + TEXEL * motion.fade)[0], time, registers, clocks)
         opacity *= clocks[0]
     run_clocks(as_bytecode(stored(store, motion.clocks))[0], time, registers, clocks)
     opacity *= clocks[0]

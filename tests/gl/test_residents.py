@@ -33,6 +33,7 @@ from glyphfx import (
 )
 from glyphfx.backends.gl import program
 from glyphfx.backends.gl.api import Api
+from glyphfx.backends.gl.store import _FIRST_ROOM
 from glyphfx.native.records.draw_list import FINE_TURNING_SIZE
 from glyphfx.settings import settings
 
@@ -395,15 +396,22 @@ def test_a_frame_does_not_depend_on_what_the_last_one_found(zoom):
     gpu.close()
 
 
-def test_new_texts_do_not_fill_the_store():
-    canvas, kept = new_canvas((8, 8)), Text("<wave>Kept", SMALL)
-    with patch("glyphfx.backends.gl.store._LEAST_WASTE", 2000):
-        for number in range(300):
-            with canvas:
-                canvas.draw(Text(f"{'<wave>' * (number % 2)}{number}", SMALL, size=6))
-            assert residents(canvas).store.tables.used < 2500
-    canvas.size = 320, 120
-    assert_drawn(canvas, drawing(kept, t=0.3))
+def test_new_texts_take_the_room_of_dead_ones_and_disturb_no_other(gpu):
+    chance, canvas, texts = random.Random(1), new_canvas(), [Text("<wave>Kept", SMALL)] * 6
+    store, tags = residents(canvas).store, ["", "<wave>", "{pop}", "{fade}", "<pulse w=1rad>"]
+
+    def draw(canvas):
+        canvas.draw_many(texts, [(10 + 100 * (k % 3), 10 + 50 * (k // 3)) for k in range(6)], t=0.2)
+
+    with (
+        patch.object(store, "empty") as emptying,
+        patch.object(store, "_find_gap", wraps=store._find_gap) as gaps,
+    ):
+        for number in range(600):
+            texts[chance.choice([1, 1, 1, 2, 2, 3, 4, 5])] = Text(f"{chance.choice(tags)}{number}", SMALL)
+            ours = on_gl(canvas, draw)
+            assert number % 10 or abs(ours.astype(int) - on_gl(gpu, draw)).max() <= 1
+    assert gaps.call_count > 3 and not emptying.called and store._texels.capacity == _FIRST_ROOM
     canvas.close()
 
 

@@ -69,6 +69,11 @@ class TimeSamples(msgspec.Struct, gc=False):
     def __len__(self) -> int:
         return len(self.animations)
 
+    def __getitem__(self, row: int) -> TimeSample:
+        return TimeSample(
+            self.animations[row], self.times.item(row), self.schedules[row], self.firsts[row], self.stops[row]
+        )
+
     def __iter__(self) -> Iterator[TimeSample]:
         return map(TimeSample, self.animations, self.times.tolist(), self.schedules, self.firsts, self.stops)
 

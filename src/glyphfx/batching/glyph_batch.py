@@ -22,6 +22,7 @@ from glyphfx.batching.joins import join_glyphs
 from glyphfx.batching.layer_plan import RunStyle, plan_layers
 from glyphfx.batching.paint_spans import spans_as_lines
 from glyphfx.batching.path_bounds import edges_on_path
+from glyphfx.batching.reach import Reach, reach_of, shared_reach
 from glyphfx.batching.sideways import with_sideways
 from glyphfx.geometry import PixelBox, pixels_under
 from glyphfx.layout.layout import Layout
@@ -143,9 +144,9 @@ class GlyphBatch(Block):
         """Whole pixels that hold all ink at all times."""
         if self.animation or len(self._shape_sets) > 1:
             if self.animation and self.animation.path:
-                edges = edges_on_path(self.animation, self.swept_edges, self._boxes.extents)
+                edges = edges_on_path(self.animation, self._swept_edges, self._boxes.extents)
             else:
-                edges = np.concatenate([self.swept_edges, *map(edges_of, self._boxes.extents)])
+                edges = np.concatenate([self._swept_edges, *map(edges_of, self._boxes.extents)])
             left, top = np.fmin.reduce(edges[:, :2], initial=np.nan).tolist()
             right, bottom = np.fmax.reduce(edges[:, 2:], initial=np.nan).tolist()
         else:
@@ -153,6 +154,13 @@ class GlyphBatch(Block):
             left, top = ink[0] - margins[0], ink[1] - margins[1]
             right, bottom = ink[2] + margins[2], ink[3] + margins[3]
         return (0, 0, 1, 1) if math.isnan(left) else pixels_under((left, top, right, bottom))
+
+    @lazy
+    def reach(self) -> Reach:
+        """It can be looser than `ink_box`, and is then quicker to find."""
+        if self.animation and self.animation.is_generic and not (self.plan.plates or self.plan.has_marks):
+            return shared_reach(self.animation, self._char_edges(), self.font_size)
+        return reach_of(self._swept_edges, len(self.layout.chars), self.ink_box)
 
     def chars_between(self, top: float, bottom: float) -> tuple[int, int]:
         """A range of characters outside which none can have ink between two heights in the layout box.
@@ -166,11 +174,11 @@ class GlyphBatch(Block):
         return first, min(count, max(first + 1, -(-stop // _BLOCK) * _BLOCK))
 
     @lazy
-    def swept_edges(self) -> NDArray[np.float64]:
-        """Its `char_edges`, for each way that they move."""
-        return sweep(self.animation, self.char_edges()) if self.animation else self.char_edges()
+    def _swept_edges(self) -> NDArray[np.float64]:
+        """Its `_char_edges`, for each way that they move."""
+        return sweep(self.animation, self._char_edges()) if self.animation else self._char_edges()
 
-    def char_edges(self) -> NDArray[np.float64]:
+    def _char_edges(self) -> NDArray[np.float64]:
         """What each character's ink covers at rest, with layers and rules."""
         count, start = len(self.layout.chars), self._text_ink_at + _INK_SIZE
         rows = np.frombuffer(self.data, InkBounds.dtype, count, start)
@@ -190,7 +198,7 @@ class GlyphBatch(Block):
     @lazy
     def _vertical_reach(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The highest point reached from each character on, and the lowest up to it. Both only grow."""
-        swept = self.swept_edges.reshape(-1, len(self.layout.chars), 4)
+        swept = self._swept_edges.reshape(-1, len(self.layout.chars), 4)
         sign, before, after = (-1, 2, 0) if self.layout.vertical else (1, 1, 3)
         tops = np.fmin.reduce(sign * swept[..., before], initial=np.inf)
         bottoms = np.fmax.reduce(sign * swept[..., after], initial=-np.inf)

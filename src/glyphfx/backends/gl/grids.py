@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from glyphfx.animation.vertex_code import VertexCode, vertex_code
 from glyphfx.animation.vertex_columns import still_parts
 from glyphfx.backends.gl.binning import Bins, bin_quads
-from glyphfx.backends.gl.reach import reach_of
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.backends.gl.variants import Variant, add_variants
@@ -63,9 +62,9 @@ def add_grids(store: ResidentStore, textures: Textures, needs: Sequence[tuple[Ne
         return False
     for plan in plans:
         own, texts = texts[: len(plan.variants)], texts[len(plan.variants) :]
-        data = _grid(store, plan, own) if own and _are_alike(own) else b""
-        texels = len(data) // TEXEL + sum(each.texels for each in own)
-        store.enter(plan.need.key, (store.add(data) if data else 0) or store.no_grid, texels, [plan.batch])
+        grid = store.add(_grid(store, plan, own) if own and _are_alike(own) else b"")
+        spans = [grid, (own[0].at, sum([each.texels for each in own]))] if grid[0] else []
+        store.enter(plan.need.key, grid[0] or store.no_grid, spans, [plan.batch])
     return True
 
 
@@ -108,7 +107,7 @@ def _are_alike(texts: list[StoredText]) -> bool:
 
 
 def _grid(store: ResidentStore, plan: _Plan, texts: list[StoredText]) -> bytes:
-    """To be added next. It is empty if it would have too many cells."""
+    """It is empty if it would have too many cells."""
     need, code, count = plan.need, plan.code, texts[0].quad_count
     outputs = set() if not code else code.outputs if need.state == IN_FLIGHT else code.running
     quads = store.rows(ResidentQuad, texts[-1].at + TEXT_TEXELS, count)
@@ -118,7 +117,7 @@ def _grid(store: ResidentStore, plan: _Plan, texts: list[StoredText]) -> bytes:
     header = _pack_grid(
         left=bins.ink.left, top=bins.ink.top, side=bins.side, ink=bins.ink,
         features=reduce(or_, [each.features for each in texts]),
-        cells=store.tables.used + GRID_TEXELS + len(places) // TEXEL, cell_count=len(bins.cells),
+        cells=GRID_TEXELS + len(places) // TEXEL, cell_count=len(bins.cells),
         quad_count=count, pose_count=count + len(plan.batch.layout.chars) * (Op.FLY in outputs),
         first_level=plan.levels.start, level_count=len(plan.levels), in_flight=need.state == IN_FLIGHT,
         first_blur=plan.blurs.start, blur_count=len(plan.blurs), swap_count=plan.swaps,
@@ -128,11 +127,11 @@ def _grid(store: ResidentStore, plan: _Plan, texts: list[StoredText]) -> bytes:
 
 def _bins(batch: GlyphBatch, quads: NDArray[np.void], margin: float, outputs: set[Op]) -> Bins | None:
     animation, lifts = batch.animation, Op.FLY in outputs
-    if not animation or outputs.isdisjoint(_MOVES):
+    if not (animation and outputs and (animation.is_generic or not outputs.isdisjoint(_MOVES))):
         x, y, ink = quads["x"] + quads["dx"], quads["y"] + quads["dy"], quads["ink"]
         boxes = np.array([x + ink["left"], y + ink["top"], x + ink["right"], y + ink["bottom"]], float).T
         return bin_quads(quads, boxes, margin, lifts)
-    boxes = reach_of(batch).boxes[quads["char"]]
+    boxes = batch.reach.boxes[quads["char"]]
     key = margin, lifts, boxes.tobytes(), *(quads[name].tobytes() for name in ("char", "plane", "flags"))
     make = partial(bin_quads, quads, boxes, margin, lifts)
     return animation.timed.derived(key, make) if animation.is_generic else make()

@@ -3,13 +3,11 @@
 import numpy as np
 
 from glyphfx.animation.bound_effect import BoundEffect
-from glyphfx.animation.bytecode import Code
 from glyphfx.animation.pose import TimeSample
 from glyphfx.animation.timed_text import TimedText
 from glyphfx.animation.vertex_code import VertexCode, vertex_code
 from glyphfx.animation.vertex_columns import columns_of
 from glyphfx.animation.vertex_times import vertex_times
-from glyphfx.backends.gl.reach import reach_of
 from glyphfx.backends.gl.store import ResidentStore, motion_between
 from glyphfx.batching.glyph_batch import GlyphBatch
 from glyphfx.limits import LAST_TIME
@@ -44,21 +42,20 @@ class Motions:
             )
             columns: bytes | None = b""
             if motion.flies or key in store or begin <= seconds_of(time) < end:
-                columns = self._add_code(motion, code, fade, batch, text)
+                columns = self._add_code(motion, code, batch, text)
             if columns is not None:
                 motion.stays, motion.stay_count = MOTION_TEXELS + len(columns) // TEXEL, len(stays)
-                data = bytes(motion) + columns + stays.tobytes()
-        store.enter(key, (store.add(data) if data else 0) or store.no_motion, len(data) // TEXEL, owners)
+                motion.fade = motion.stays + stays.nbytes // TEXEL if fade else 0
+                data = bytes(motion) + columns + stays.tobytes() + (bytes(fade.block.data) if fade else b"")
+        span = store.add(data)
+        store.enter(key, span[0] or store.no_motion, [span], owners)
 
-    def _add_code(
-        self, motion: Motion, code: VertexCode, fade: Code | None, batch: GlyphBatch, text: TimedText
-    ) -> bytes | None:
+    def _add_code(self, motion: Motion, code: VertexCode, batch: GlyphBatch, text: TimedText) -> bytes | None:
         """Fills in a motion, and returns its columns; or None where the store has no room."""
-        store, (left, top, right, bottom) = self._store, reach_of(batch).whole
+        store, (left, top, right, bottom) = self._store, batch.reach.whole
         motion.code = store.add_shared(code.instructions) if code.length else 1
         motion.clocks = store.add_shared(bytes(code.clocks.block.data))
-        motion.fade = store.add_shared(bytes(fade.block.data)) if fade else 0
-        if not (motion.code and motion.clocks and (motion.fade or not fade)):
+        if not (motion.code and motion.clocks):
             return None
         columns = text.derived(columns_of, lambda: columns_of(code, text, batch.layout.chars))
         motion.epoch = columns.epoch

@@ -38,7 +38,8 @@ from glyphfx.style.image_cache import image_cache
 _PLAIN = bytes(DrawOptions())
 _new_frame = constructor(Frame, "draws", "draw_count", "batches", "options", "scissors", "pose_starts")
 _LEAST_WIDTH, _MOST_HEIGHT = 2048, 4096  # of the scratch target
-_Posed = list[TimeSample | TimeSamples]
+_Posed = dict[int, TimeSample | TimeSamples]
+"""By the number of the first pose."""
 
 
 class Residents:
@@ -100,12 +101,11 @@ class Residents:
         return with_only(recording, self._streamed.array[: len(recording.batches)])
 
     def _add_needs(self, recording: Recording, frame: Frame, posed: _Posed, count: int) -> bool:
-        samples = [each for part in posed for each in (part if isinstance(part, TimeSamples) else [part])]
         store, variants, grids = self.store, dict[int, Variant](), list[tuple[Need, GlyphBatch]]()
         for key, need in {each.key: each for each in self._needs.rows(count)}.items():
             batch = recording.batches[need.draw]
             if need.level == MOTION:
-                self._motions.add(key, batch, samples[_pose_of(frame, need)])
+                self._motions.add(key, batch, _sample_of(frame, posed, need.draw))
             elif need.count:
                 grids.append((need, batch))
             else:
@@ -113,27 +113,29 @@ class Residents:
         if (texts := add_variants(store, self._textures, [*variants.values()], detailed=False)) is None:
             return False
         for (key, variant), text in zip(variants.items(), texts, strict=True):
-            store.enter(key, text.at or store.no_text, text.texels, [variant.batch])
+            store.enter(key, text.at or store.no_text, [(text.at, text.texels)], [variant.batch])
         return add_grids(store, self._textures, grids)
 
 
-def _pose_of(frame: Frame, need: Need) -> int:
-    row = np.frombuffer(frame.draws, Draw.dtype)["options"][need.draw]  # type: ignore[call-overload]
-    return int(np.frombuffer(frame.options, DrawOptions.dtype)["pose"][row])  # type: ignore[call-overload]
+def _sample_of(frame: Frame, posed: _Posed, draw: int) -> TimeSample:
+    row = Draw.from_buffer(frame.draws, draw * Draw.dtype.itemsize).options
+    pose = DrawOptions.from_buffer(frame.options, row * DrawOptions.dtype.itemsize).pose
+    part = posed[first := pose if pose in posed else max(each for each in posed if each < pose)]
+    return part if isinstance(part, TimeSample) else part[pose - first]
 
 
 def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, _Posed]:
     """As `find_texts` takes it."""
     draws, scissors = memoryview(recording.draws), scissor_table(*recording.scissors)
     if not recording.items:
-        return plain_frame(draws, len(recording.batches), batches, scissors, NO_OPTIONS), []
-    samples: _Posed = []
+        return plain_frame(draws, len(recording.batches), batches, scissors, NO_OPTIONS), {}
+    samples: _Posed = {}
     options, keys = bytearray(_PLAIN), array("q")
     for item in recording.items:
         if isinstance(item, DrawItem):
             pose, seconds = len(keys), item.time
             if (sample := item.sample) is not None:
-                samples.append(sample)
+                samples[len(keys)] = sample
                 time, serial = sample.time, sample.animation.serial
                 keys.append(hash((serial, sample.schedule, sample.first, sample.stop, time is None)))
                 seconds = seconds if time == seconds else seconds_of(time)
@@ -144,7 +146,7 @@ def _unposed_frame(recording: Recording, batches: BlockList) -> tuple[Frame, _Po
             rows["time"][posed] = many.times
             rows["pose"][posed] += len(keys)
             options += rows.tobytes()
-            samples.append(many)
+            samples[len(keys)] = many
             keys += _keys_of(many.animations, many.schedules, many.firsts, many.stops)
     frame = _new_frame(
         draws=draws,

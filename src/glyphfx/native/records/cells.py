@@ -29,7 +29,7 @@ class Grid(Record):
     features: I32
 
     cells: I32
-    """Where they lie. Their entries follow them."""
+    """Where they lie, counted from its own start. Their entries follow them."""
     cell_count: I32
     quad_count: I32
     pose_count: I32

@@ -146,7 +146,7 @@ class Scaling(Record):
 
 @record
 class Motion(Record):
-    """What effects do to a text. Its columns follow it, a character after another, and then its stays."""
+    """What effects do to a text. Each character's columns follow it, and then its stays and its fade."""
 
     code: I32
     """Where its instructions lie. Their tables count words from there."""
@@ -164,7 +164,7 @@ class Motion(Record):
 
     resting: Scaling
     fade: I32
-    """Where the `Bytecode` lies for its opacity at other times, or 0."""
+    """Counted from its own start: the `Bytecode` for its opacity at other times; or 0."""
 
     flying: Scaling
     flies: U16
@@ -174,7 +174,7 @@ class Motion(Record):
 
     epoch: float
     stays: I32
-    """Counted from its own start."""
+    """Counted as `fade` is."""
     stay_count: I32
     """One for each character; or 0, and then it is streamed at those other times."""
 
@@ -275,6 +275,7 @@ class Store(Record):
     index: Pointer[Slot]
     index_size: int
     used: int
+    """From here up to `room` is free."""
     found_count: int = 0
     """The rows of `Lookup.found` that are from the last flush, and from this store."""
 

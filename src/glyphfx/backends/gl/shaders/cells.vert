@@ -43,7 +43,7 @@ void main() {
 
     ivec2 places = texelFetch(table, draw + DRAW_LEVEL_0).xy;
     ivec4 box = texelFetch(table, draw + DRAW_PLANE_X), origin = texelFetch(table, draw + DRAW_X);
-    ivec4 counts = texelFetch(store, places.x + GRID_CELLS), cell = texelFetch(store, counts.x + number);
+    ivec4 counts = texelFetch(store, places.x + GRID_CELLS), cell = texelFetch(store, places.x + counts.x + number);
     vec4 grid = floats(store, places.x + GRID_LEFT), matrix = floats(table, draw + DRAW_XX);
     mat2 outer = mat2(matrix.xy, matrix.zw);
     vec2 shift = intBitsToFloat(origin.xy) + vec2(origin.zw), extent = vec2(halves(box.y));
@@ -54,7 +54,7 @@ void main() {
     if (any(greaterThanEqual(low, high))) return;
 
     plane = ivec4(halves(box.x), halves(box.x) + halves(box.y));
-    entries = ivec4(counts.x + counts.y, cell.zw, 0);
+    entries = ivec4(places.x + counts.x + counts.y, cell.zw, 0);
     while ((cell.w - 1) >> entries.w >= 128) entries.w++;
     lifted = ivec4(places.y, places.y + counts.z, 0, 0);
     find_reaching(low, high);

@@ -1,4 +1,4 @@
-"""Where a resident text's ink can go. Short texts whose characters have the same boxes share the work."""
+"""Where each character's ink can go. Short texts whose characters have the same boxes share the work."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from glyphfx.animation.sweeping import sweep
 from glyphfx.animation.text_animation import TextAnimation
-from glyphfx.batching.glyph_batch import GlyphBatch
-from glyphfx.geometry import Edges
+from glyphfx.geometry import Edges, PixelBox
 
 _OUTWARD = np.array([-1, -1, 1, 1])
 _STEPS = 8  # to the em
@@ -20,14 +19,16 @@ class Reach(NamedTuple):
     whole: Edges
 
 
-def reach_of(batch: GlyphBatch) -> Reach:
-    """For a text that shares it, each character's ink is taken to overhang its box as far as any does."""
-    animation, plan = batch.animation, batch.plan
-    if not (animation and animation.is_generic) or plan.plates or plan.has_marks:
-        x, y, width, height = batch.ink_box
-        return Reach(_united(batch.swept_edges, len(batch.layout.chars)), (x, y, x + width, y + height))
-    boxes, step = animation.rest[1][:, ::2].copy().view(float), batch.font_size / _STEPS
-    overhang = step * np.ceil(np.fmax.reduce((batch.char_edges() - boxes) * _OUTWARD) / step)
+def reach_of(swept: NDArray[np.float64], count: int, whole: PixelBox) -> Reach:
+    """From a batch's swept edges and ink box."""
+    x, y, width, height = whole
+    return Reach(_united(swept, count), (x, y, x + width, y + height))
+
+
+def shared_reach(animation: TextAnimation, edges: NDArray[np.float64], size: float) -> Reach:
+    """For a text that `is_generic`. Each character's ink is taken to overhang its box as far as any does."""
+    boxes, step = animation.rest[1][:, ::2].copy().view(float), size / _STEPS
+    overhang = step * np.ceil(np.fmax.reduce((edges - boxes) * _OUTWARD) / step)
     return animation.timed.derived(overhang.tobytes(), lambda: _swept(animation, boxes + overhang * _OUTWARD))
 
 
