@@ -38,6 +38,7 @@ SCENES = {
     "title": (scenes.TITLE, scenes.title, casts.TITLE),
     "swarm": (scenes.SWARM, scenes.swarm, casts.SWARM),
 }
+TYPING = replace(scenes.DIALOGUE, outline=8, sigma=0)
 CROWDS = {"crowd": 100, "million": 1000}
 SHADERS = {"eight copies": unity.eight_copies, "twelve samples": unity.twelve_samples}
 BASELINES = SHADERS | {"pyglet labels": labels.batched}
@@ -153,23 +154,22 @@ def race_cameras(stage, finish):
     report(stage, "cameras", look, rigs, 30, finish)
 
 
-def race_typing(stage, finish):
+def entering(tags, typed=True):
     """The dialogue on its way in, which takes a second and starts again."""
-    look = replace(scenes.DIALOGUE, outline=8, sigma=0)
+    typing = Typing(cps=len(scenes.DIALOGUE_TEXT), clause_pause=0, sentence_pause=0) if typed else None
+    text = Text(f"{tags}<wave>{scenes.DIALOGUE_TEXT}", TYPING.style(), typing=typing)
+    return lambda canvas, t: canvas.draw(text, scenes.DIALOGUE_AT, t=t % 1)
 
-    def entering(tags, typing=None):
-        text = Text(f"{tags}<wave>{scenes.DIALOGUE_TEXT}", look.style(), typing=typing)
-        return lambda canvas, t: canvas.draw(text, scenes.DIALOGUE_AT, t=t % 1)
 
-    typing = Typing(cps=len(scenes.DIALOGUE_TEXT), clause_pause=0, sentence_pause=0)
+def race_typing(stage, finish):
     draws = {
-        "typed": entering("", typing),
-        "fading as one": entering("{fade d=1s}"),
-        "typed with a fade": entering("{fade}", typing),
-        "typed with a pop": entering("{pop}", typing),
-        "typed with a burn": entering("{burn}", typing),
+        "typed": entering(""),
+        "fading as one": entering("{fade d=1s}", typed=False),
+        "typed with a fade": entering("{fade}"),
+        "typed with a pop": entering("{pop}"),
+        "typed with a burn": entering("{burn}"),
     }
-    report(stage, "typing", look, our_rigs(stage, look, draws), 60, finish)
+    report(stage, "typing", TYPING, our_rigs(stage, TYPING, draws), 60, finish)
 
 
 def race_hits(stage, finish):

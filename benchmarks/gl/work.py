@@ -1,6 +1,6 @@
 """Counts what a GPU would pay for in one frame, which any renderer can tell.
 
-python -m benchmarks.gl.work [dialogue] [title] [swarm] [crowd]
+python -m benchmarks.gl.work [dialogue] [title] [swarm] [typing] [crowd]
 
 Each side's shaders are given atomic counters, so it needs OpenGL 4.2. A fetch is one read of a texture or a
 table by a shader. Blended pixels are the fragments that were not discarded. The scratch pixels are those
@@ -16,9 +16,9 @@ import numpy as np
 from pyglet import gl
 
 from benchmarks.gl import casts, unity
-from benchmarks.gl.__main__ import SCENES, SHADERS, as_on_a_gpu, draw_calls, ours
+from benchmarks.gl.__main__ import SCENES, SHADERS, TYPING, as_on_a_gpu, draw_calls, entering, ours
 from benchmarks.gl.stage import Stage
-from glyphfx.backends.gl import program
+from glyphfx.backends.gl import cells, program
 from glyphfx.backends.gl.planes import Planes
 
 COLUMNS = "vertices", "fetches", "fragments", "fetches", "blended", "scratch", "targets", "calls"
@@ -53,12 +53,18 @@ def counts(stage, rig):
 
 
 def sides(scene):
-    """Its look, our draw and the baselines' cast."""
+    """Its look, and each side's rig. The baselines cannot type with a fade, so tiles stand in for them."""
+    if scene == "typing":
+        with patch.object(cells, "_MOST_ROWS", 0):
+            streamed = ours(TYPING, entering("{fade}"))
+        return TYPING, {"glyphfx": ours(TYPING, entering("{fade}")), "when streamed": streamed}
     if scene == "crowd":
-        return casts.CROWD, *casts.crowd(100)
-    own, make, cast = SCENES[scene]
-    look = replace(own, outline=8, sigma=0)
-    return look, make(layers=look.style().layers), cast
+        look, draw, cast = casts.CROWD, *casts.crowd(100)
+    else:
+        own, make, cast = SCENES[scene]
+        look = replace(own, outline=8, sigma=0)
+        draw = make(layers=look.style().layers)
+    return look, {"glyphfx": ours(look, draw)} | {name: rig(look, cast) for name, rig in SHADERS.items()}
 
 
 def main(scenes):
@@ -69,10 +75,9 @@ def main(scenes):
         patch.object(program, "source", lambda *given: counting(source(*given))),
         patch.object(unity, "Shader", lambda text, kind: shader(counting(text), kind)),
     ):
-        for scene in scenes or SCENES:
-            look, draw, cast = sides(scene)
+        for scene in scenes or [*SCENES, "typing"]:
+            look, rigs = sides(scene)
             stage.resize(look.frame)
-            rigs = {"glyphfx": ours(look, draw)} | {name: rig(look, cast) for name, rig in SHADERS.items()}
             for name, rig in rigs.items():
                 print(ROW.format(scene, name, *counts(stage, rig)))
 
