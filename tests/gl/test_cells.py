@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import random_scenes
 from gl.conftest import new_canvas
-from gl.support import assert_alike, on_cpu, on_gl
+from gl.support import assert_alike, assert_parity, on_cpu, on_gl
 from gl.test_camera import moved
 from gl.test_parity import ICON, LAYERS, LOOK, NOISE, drawing
 from gl.test_residents import SMALL, assert_by, residents
@@ -180,6 +180,45 @@ def jitter(chars):
 def test_a_users_random_numbers_are_those_of_the_cpu(gpu, t):
     effect("gl-jitter", kind="running")(jitter)
     assert_by(gpu, drawing(Text("<gl-jitter>Wavy jig fix", LOOK, seed=-7), t=t), "cells")
+
+
+COARSE = {
+    "a long wait": lambda c: c.move(0, 12 * np.clip(c.age + c.index * 0.1 - 1.8e9, -1, 1)),
+    "a date": lambda c: c.move(0, np.where(c.time + c.index * 0.1 > 1.8e9 + 0.6, 12, 0)),
+    "two clocks": lambda c: c.move(0, np.where(c.time - c.index * 0.1 > c.time // 1, 12, 0)),
+    "a far bound": lambda c: c.move(0, 9 * np.sin(np.minimum(c.age, 1e10) + c.index)),
+    "a long table": lambda c: c.move(0, 9 * np.sin(np.interp(c.time + c.index, [0, 2e9], [0, 2e9]))),
+    "a sine's digits": lambda c: c.move(0, np.sin(c.index * 12.9 + c.time // 1) * 4375853.5 % 1 * 9),
+    "a random number's": lambda c: c.move(0, 9 * np.sin(np.floor(c.random(c.time // 1) * 1e8))),
+    "a large swap": lambda c: c.swap(np.floor(c.time / 2) + c.index - 1e8),
+}
+UNDEFINED = {
+    "log": lambda c: c.move(0, np.clip(np.log(np.sin(c.time + c.index)), -9, 9)),
+    "power": lambda c: c.move(0, 9 * np.clip(np.sin(c.time + c.index) ** 0.5, 0, 1)),
+    "blur": lambda c: c.blur(np.where(c.index == 2, np.nan, 3)),
+    "swap": lambda c: c.swap(np.where(c.index == 2, np.nan, 3)),
+}
+
+
+@pytest.mark.parametrize("name", COARSE)
+def test_what_32_bits_would_get_wrong_is_streamed(gpu, name):
+    effect("gl-coarse", kind="running")(COARSE[name])
+    text = Text("<gl-coarse>Wavy jig fix", LOOK)
+    assert text.animation.steps[0].bound.trace(1, False)
+    assert_by(gpu, drawing(text, t=1.8e9 + 0.33), "streaming")
+
+
+def test_a_fall_by_powers_of_the_age_is_resident(gpu):
+    effect("gl-fall", kind="running")(lambda c: c.move(0, np.clip(90 * c.age**2 - 40 * c.age, -9, 30)))
+    assert_by(gpu, drawing(Text("<gl-fall>Wavy jig", LOOK, typing=TYPED), t=0.7), "planes")
+
+
+@pytest.mark.filterwarnings("ignore:invalid value")
+@pytest.mark.parametrize("name", UNDEFINED)
+def test_nan_touches_only_its_own_character(gpu, name):
+    effect("gl-nan", kind="running")(UNDEFINED[name])
+    assert_parity(gpu, drawing(Text("<gl-nan>Wavy jig fix", LOOK), t=0.3))
+    assert residents(gpu)._lookup.text_count
 
 
 def test_an_exit_that_runs_in_numpy_leaves_the_rest_resident(gpu):

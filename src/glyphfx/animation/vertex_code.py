@@ -38,12 +38,13 @@ from glyphfx.native.records.vertex_code import (
     Period,
 )
 
-_LARGEST_CLOCK = 1024  # past it, 32 bits are too coarse
+_LARGEST = 2048  # past it, 32 bits are too coarse for a value whose last digits matter
 _MOST_INSTRUCTIONS = 256  # in one effect
-_FINEST_RANDOM = 1e-3  # a float has too few digits for a smaller part of a random number
+_FINEST_PERIOD = 1e-3  # a float has too few digits for a smaller part of a sine or a random number
 _CHANNELS = {"blur": BLUR, "swap": SWAP, "phase": PHASE, "drawing": DRAWING}
 _LEVEL, _ONE = MATTE_FIELDS.index("level"), constant(1)
 _REVEALED = node(Op.COLUMN, data=len(COLUMNS))
+_USUAL = np.ones((len(COLUMNS) + 1, 1))  # stands for any text, where only the size of a value is asked
 _TWO_WORDS = Op.AGE, Op.HASH, Op.HASH_KEY
 
 
@@ -151,7 +152,9 @@ class _Splitter:
             outputs.append(Node(op, tuple(map(self._split, operands)), None))
         for op, name, value in trace.writes:
             if name in _CHANNELS:
-                outputs.append(Node(op, (self._split(value),), _CHANNELS[name]))
+                outputs.append(
+                    Node(op, (self._split(value, 0 if name == "swap" else None),), _CHANNELS[name])
+                )
             else:
                 _must_be_still(value if running else node(Op.DONE))
         return outputs
@@ -176,8 +179,8 @@ class _Splitter:
             return value
         if not value.varies or inputs(value) == {Op.TIME}:
             wrapped = node(Op.REMAINDER, value, constant(period)) if period else value
-            if value.varies and period is not None:
-                _must_be_small(wrapped)
+            if value.varies and period is not None and not _is_small(wrapped):
+                raise Untraceable("it grows with time")
             return node(Op.COLUMN, data=-1 - self._clock(wrapped) if value.varies else self._column(wrapped))
         if value.op == Op.AGE and period is None:
             return node(Op.AGE, data=self._column(value))
@@ -189,7 +192,7 @@ class _Splitter:
 
     def _random(self, hashed: Node, period: float | None) -> Node:
         bits, key = hashed.operands
-        parts = round(1 / period) if period and period < _FINEST_RANDOM else 1
+        parts = round(1 / period) if period and period < _FINEST_PERIOD else 1
         whole = parts == 1 or (
             math.isclose(parts * (period or 0), 1) and float(np.float32(parts)) == parts < 2**31
         )
@@ -219,16 +222,27 @@ def _must_be_still(*values: Node) -> None:
         raise Untraceable("batching has to lay it out in each frame")
 
 
-def _must_be_small(clock: Node) -> None:
+@lru_cache(maxsize=4096)
+def _is_small(value: Node) -> bool:
     with np.errstate(all="ignore"):
-        if not np.abs(Ranges(None)(clock)).max() <= _LARGEST_CLOCK:
-            raise Untraceable("it grows with time")
+        return all(np.all(np.abs(end) <= _LARGEST) for end in Ranges(_USUAL)(value))
 
 
 def _periods(value: Node, period: float | None) -> list[float | None]:
     """For each operand, as `_Splitter._split` takes it."""
     first, last = value.operands[0], value.operands[-1]
     fixed = first if first.op == Op.CONSTANT else last if last.op == Op.CONSTANT else None
+    match value.op:  # these hand a period on
+        case Op.ADD | Op.SUBTRACT if period:
+            return [period, period]
+        case Op.MULTIPLY if period and fixed:
+            return [period / abs(fixed.data)] * 2
+        case Op.DIVIDE if period and last.op == Op.CONSTANT:
+            return [period * abs(last.data), 0]
+        case Op.FLOOR if period and float(period).is_integer():
+            return [period]
+    if period is not None and (0 < period < _FINEST_PERIOD or not _is_small(value)):
+        raise Untraceable("it needs more than 32 bits")
     match value.op:
         case Op.SIN | Op.COS:
             return [math.tau]
@@ -236,19 +250,21 @@ def _periods(value: Node, period: float | None) -> list[float | None]:
             return [len(value.table)]
         case Op.REMAINDER if last.op == Op.CONSTANT:
             return [abs(last.data), 0]
-        case Op.FLOOR if period and period.is_integer():
-            return [period]
         case Op.REMAINDER | Op.FLOOR_DIVIDE | Op.FLOOR | Op.TRUNC | Op.RINT:
             return [0] * len(value.operands)
-        case Op.INTERP | Op.MINIMUM if fixed or value.op == Op.INTERP:  # large values come out alike
-            return [None] * len(value.operands)
-        case Op.ADD | Op.SUBTRACT:
-            return [period, period]
-        case Op.MULTIPLY if period and fixed:
-            return [period / abs(fixed.data)] * 2
-        case Op.DIVIDE if period and last.op == Op.CONSTANT:
-            return [period * abs(last.data), 0]
+        case Op.INTERP:  # beyond its table, all values come out alike
+            return [None if np.abs(value.table.reshape(2, -1)[0]).max() <= _LARGEST else 0]
+        case Op.MINIMUM | Op.MAXIMUM:  # one is the result, and the other is only compared with it
+            return [None if _is_small(first) or _is_small(last) else period] * 2
+        case Op.ADD | Op.SUBTRACT | Op.LESS | Op.LESS_EQUAL | Op.EQUAL if _can_cancel(first, last):
+            raise Untraceable("it needs more than 32 bits")
     return [period and 0] * len(value.operands)
+
+
+def _can_cancel(first: Node, last: Node) -> bool:
+    """Whether both can be large and nearly equal. Powers of an age, as in a fall, meet while it is low."""
+    ages = all(each.varies and Op.TIME not in inputs(each) for each in (first, last))
+    return not (ages or _is_small(first) or _is_small(last))
 
 
 def _header(code: Code, settles: bool, transition: bool, gate: int) -> GLInstruction:

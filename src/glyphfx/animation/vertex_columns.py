@@ -104,7 +104,7 @@ def still_parts(code: VertexCode, animation: TextAnimation, in_flight: bool) -> 
         with np.errstate(all="ignore"):
             for _, name, value in trace.writes if applies else ():
                 if name in most:
-                    most[name] = max(most[name], np.max(ranges(value)[1]))
+                    most[name] = max(most[name], np.fmax.reduce(ranges(value)[1], axis=None))
                 elif name not in ("phase", "drawing"):
                     channels[rows, CHANNELS[name]] = ranges(value)[0]
             for fields in trace.mattes:

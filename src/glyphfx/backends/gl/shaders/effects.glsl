@@ -58,6 +58,11 @@ float floor_divide(float a, float b) {
     return (a - quotient * b) * b < 0.0 ? quotient - 1.0 : quotient;
 }
 
+float power(float a, float b) {
+    if (a < 0.0 && b != floor(b)) return sqrt(a);  // NaN, as on the CPU
+    return b == 0.0 ? 1.0 : pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);
+}
+
 float arithmetic(int op, float a, float b, float c) {
     switch (op) {
     case OP_ADD: return a + b;
@@ -66,10 +71,10 @@ float arithmetic(int op, float a, float b, float c) {
     case OP_DIVIDE: return divide(a, b);
     case OP_FLOOR_DIVIDE: return floor_divide(a, b);
     case OP_REMAINDER: return a - floor_divide(a, b) * b;
-    case OP_POWER: return b == 0.0 ? 1.0 : pow(abs(a), b) * (a < 0.0 && mod(b, 2.0) == 1.0 ? -1.0 : 1.0);
+    case OP_POWER: return power(a, b);
     case OP_ARCTAN2: return a == 0.0 && b == 0.0 ? 0.0 : atan(a, b);
-    case OP_MINIMUM: return min(a, b);
-    case OP_MAXIMUM: return max(a, b);
+    case OP_MINIMUM: return a < b || isnan(a) ? a : b;
+    case OP_MAXIMUM: return a > b || isnan(a) ? a : b;
     case OP_LESS: return float(a < b);
     case OP_LESS_EQUAL: return float(a <= b);
     case OP_EQUAL: return float(a == b);

@@ -34,7 +34,7 @@ float longest_side(mat2 matrix) {
     return max(length(matrix[0]), length(matrix[1]));
 }
 
-// False for one that is too thin to show.
+// False for one that is too thin or too far to show.
 bool place_quad(int draw, int quad, Pose pose, bool posed, out Placement placed) {
     vec4 rest = floats(store, quad + QUAD_X);
     ivec4 about = texelFetch(store, quad + QUAD_SIZE);
@@ -42,6 +42,7 @@ bool place_quad(int draw, int quad, Pose pose, bool posed, out Placement placed)
     // A layer's offset scales with its shape, but never turns.
     vec2 pen = pose.warp * rest.xy + pose.shift + rest.zw * sqrt(abs(determinant(pose.warp)));
     pen = outer * pen + floats(table, draw + DRAW_X).xy;
+    if (!(abs(pen.x) + abs(pen.y) < 1e9)) return false;  // so that its bounds fit in 32 bits
     placed = Placement(outer * pose.warp, pen, intBitsToFloat(about.x), 0.0, 0.0, 0, false, false);
     bool exact = (halves(about.z).y & EXACT) != 0;
     if (snaps && !(exact && abs(abs(placed.matrix[0].x) - 1.0) > UPRIGHT)) snap(placed, posed && !exact);
