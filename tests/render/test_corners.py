@@ -149,6 +149,16 @@ def test_a_round_picture_gets_no_corners():
     assert abs(round_ - mitred).max() < 30
 
 
+@pytest.mark.parametrize("width", [4, 6, 8])
+def test_a_thin_line_in_a_picture_grows_no_needle(width):
+    for ends in np.random.default_rng(width).uniform(10, 180, (12, 4)).tolist():
+        ImageDraw.Draw(picture := Image.new("RGBA", (192, 192))).line(ends, "white", width)
+        round_, mitred = (
+            alpha_of(Picture(picture.reduce(4), layers=[Outline(2, join=j)])) > 0 for j in ("round", "miter")
+        )
+        assert ndimage.distance_transform_edt(~round_)[mitred].max() <= 8  # the limit of 4 widths
+
+
 @pytest.mark.parametrize("width", [1, 2])
 def test_pixels_grow_by_whole_squares(width):
     style = plain(font="Test Pixel", size=8, pixel=True)

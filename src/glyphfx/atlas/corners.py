@@ -9,6 +9,7 @@ from glyphfx.fonts.flattening import Segments
 
 _TINY = 2e-5  # em: a shorter step has no direction
 _TRACED_CORNER = 0.55  # radians
+_SHARPEST = 0.3  # radians between a corner's arms; the sides of a thin line would meet far beyond its end
 _BLUR = 1.25  # a picture's pixels, over which it rounds a corner
 
 Points = NDArray[np.complex128]
@@ -94,7 +95,8 @@ def _sharpened(points: Points, blur: float, corners: Corners) -> list[complex]:
             continue
         tip = complex(at[2, index] + into * ((at[3, index] - at[2, index]).conjugate() * out).imag / cross)
         # Pixels blunt a sharper corner more. One that is blunter still was drawn round.
-        if abs(tip - points[index]) * abs(into / abs(into) + out / abs(out)) < 1.1 * blur:
+        opening = max(abs(into / abs(into) + out / abs(out)), _SHARPEST)
+        if abs(tip - points[index]) * opening < 1.1 * blur:
             apart = abs((along - along[index] + length / 2) % length - length / 2)
             kept &= apart > 2 * blur
             free &= apart > 4 * blur
