@@ -10,7 +10,6 @@ from glyphfx.native.records import cells, draw_list, resident, vertex_code
 from glyphfx.native.records import gl as records
 from glyphfx.native.records.animation import Op
 from glyphfx.native.records.atlas import PATTERN_BORDER, RAMP_LENGTH
-from glyphfx.native.records.frame import MOST_MATTES
 from glyphfx.native.records.glyph_batch import DEFORMATION_STEPS, STAND_INS
 
 Uniform = int | tuple[int, int] | bytes
@@ -48,7 +47,6 @@ _CONSTANTS = {
     "PATTERN_BORDER": PATTERN_BORDER,
     "DEFORMATION_STEPS": DEFORMATION_STEPS,
     "STAND_INS": STAND_INS,
-    "MOST_MATTES": MOST_MATTES,
     **{
         name: value
         for module in (draw_list, resident, cells, vertex_code, records)

@@ -7,10 +7,11 @@ struct Pose {
     vec3 color;
     bool repainted;
     float opacity, flight;
-    float channels[LEVELS + MOST_MATTES];
+    vec4 channels;  // not an array, which a GPU would keep in memory
+    vec3 levels;    // of its mattes
 };
 
-const Pose AT_REST = Pose(mat2(1.0), vec2(0.0), vec3(1.0), false, 1.0, 0.0, float[](0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 1.0));
+const Pose AT_REST = Pose(mat2(1.0), vec2(0.0), vec3(1.0), false, 1.0, 0.0, vec4(0.0), vec3(1.0));
 
 float word(isamplerBuffer texels, int texel, int index) {
     return intBitsToFloat(whole(texels, texel, index));
@@ -118,7 +119,9 @@ Pose run_effects(int motion, int character, int clocks, bool in_flight) {
         ivec4 low = whole_bytes(row.x), high = whole_bytes(row.y);
         int op = low.x, at = row.z;
         float value = intBitsToFloat(row.w), a = registers[low.z], b = registers[low.w], c = registers[high.x];
-        if (op == STEP) {
+        if (op >= OP_ADD && op <= OP_LOG) {  // first, since a driver may follow only 32 nested branches
+            value = arithmetic(op, a, b, c);
+        } else if (op == STEP) {
             if (low.z != 0) {
                 pose.shift += moves;
                 moves = vec2(0.0);
@@ -148,12 +151,11 @@ Pose run_effects(int motion, int character, int clocks, bool in_flight) {
         } else if (op == OP_FLY) {
             pose.flight = max(pose.flight, a);
         } else if (op == OP_SET || op == OP_RAISE) {
-            if (op == OP_SET || a > pose.channels[at]) pose.channels[at] = a;
+            if (at >= LEVELS) pose.levels[at - LEVELS] = a;
+            else if (op == OP_SET || a > pose.channels[at]) pose.channels[at] = a;
         } else if (op == OP_TINT || op == OP_PAINT) {
             pose.color = clamp((op == OP_TINT ? pose.color : vec3(1.0)) * vec3(a, b, c), 0.0, 1.0);
             pose.repainted = pose.repainted || op == OP_PAINT;
-        } else if (op != OP_CONSTANT) {
-            value = arithmetic(op, a, b, c);
         }
         registers[low.y] = value;
     }

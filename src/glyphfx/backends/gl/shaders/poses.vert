@@ -70,9 +70,7 @@ void pose_quad(int draw, int grid, int number, Pose pose, bool posed) {
     layers[POSED_X] = ivec4(floatBitsToInt(start), about.w);
     layers[POSED_LEFT].xy = ivec2(packed_halves(bounds.xy), packed_halves(bounds.zw));
     layers[POSED_LEFT].w = floatBitsToInt(pose.channels[DRAWING]);
-    layers[POSED_LEVEL_0] = floatBitsToInt(
-        vec4(pose.channels[LEVELS], pose.channels[LEVELS + 1], pose.channels[LEVELS + 2], pose.channels[PHASE])
-    );
+    layers[POSED_LEVEL_0] = floatBitsToInt(vec4(pose.levels, pose.channels[PHASE]));
 }
 
 void main() {
