@@ -11,6 +11,7 @@ from gl.support import assert_alike, run_in_host
 
 from glyphfx import Cue, Scene, Shape, Text
 from glyphfx.backends.gl import program
+from glyphfx.backends.gl.renderer import _SOFTWARE
 from glyphfx.gl import GLCanvas
 
 BLACK = (0, 0, 0, 255)
@@ -109,3 +110,48 @@ def test_the_hosts_logic_op_and_polygon_smoothing_are_set_aside(GL):
     fading_scene(GL, canvas, (1, 1))
     assert np.array_equal(read(GL), expected) and expected[..., :3].any()
     assert all(map(GL.glIsEnabled, switches))
+
+
+def test_every_program_has_drawn_once_before_the_first_frame(GL):
+    """Many drivers finish compiling only then."""
+    drawn, prime = set(), program.Program.prime
+
+    def watched(self, *mode):
+        GL.glBeginQuery(GL.GL_PRIMITIVES_GENERATED, query := GL.glGenQueries(1)[0])
+        prime(self, *mode)
+        GL.glEndQuery(GL.GL_PRIMITIVES_GENERATED)
+        if GL.glGetQueryObjectuiv(query, GL.GL_QUERY_RESULT):
+            drawn.add(self.name)
+
+    before = read(GL)
+    with patch.object(program.Program, "prime", watched):
+        canvas = GLCanvas((200, 100))
+    programs = {name for name in range(1, 99) if GL.glIsProgram(name)}
+    assert drawn == (programs if canvas._surface.renderer._planes else set())
+    assert np.array_equal(read(GL), before)
+
+
+def test_a_canvas_can_be_made_before_the_hosts_framebuffer_is_complete(GL):
+    complete = GL.glGetIntegerv(GL.GL_DRAW_FRAMEBUFFER_BINDING)
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, GL.glGenFramebuffers(1))
+    canvas = GLCanvas((200, 100))
+    assert GL.glGetError() == GL.GL_NO_ERROR
+    GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, complete)
+    fading_scene(GL, canvas, (1, 1))
+    assert read(GL)[..., :3].any()
+
+
+@pytest.mark.parametrize(
+    ("name", "software"),
+    [
+        (b"llvmpipe (LLVM 15.0.6, 128 bits)", True),
+        (b"softpipe", True),
+        (b"zink Vulkan 1.4(llvmpipe (LLVM 15.0.6, 128 bits) (MESA_LLVMPIPE))", True),
+        (b"D3D12 (Microsoft Basic Render Driver)", True),
+        (b"Apple Software Renderer", True),
+        (b"AMD Radeon RX 6800 (radeonsi, navi21, LLVM 15.0.6, DRM 3.49)", False),
+        (b"D3D12 (NVIDIA GeForce RTX 3060)", False),
+    ],
+)
+def test_a_software_renderer_is_known_by_its_name(name, software):
+    assert bool(_SOFTWARE.search(name)) == software

@@ -26,6 +26,14 @@ class Cells:
         if not gl.integer(api.CONTEXT_PROFILE_MASK) & api.CORE_PROFILE:
             self.poses.bound.switch(api.POINT_SMOOTH, False)
 
+    def prime(self) -> None:
+        """The planes' target must be bound."""
+        self.poses.resize(POSE_WIDTH, 1)
+        with self.poses.bound:
+            self._poser.prime(api.POINTS)
+        self._usual.prime()
+        self._every.prime()
+
     def pose(self, table: GLTable, count: int, snaps: bool) -> None:
         """Each quad is a point, which leaves its pose in a texel of each layer."""
         gl, rows = self._gl, -(-count // POSE_WIDTH)

@@ -28,11 +28,16 @@ class Planes:
         keep_blending(self.target.bound, (api.SRC_ALPHA_SATURATE, api.ONE, api.ONE, api.ONE))
         self.target.bound.keep("Scissor", reads=[api.SCISSOR_BOX])
         keep_clip_control(gl, self.target.bound)
-        self.target.bound.switch(api.PRIMITIVE_RESTART, False)
         self._indices = gl.create("Buffers")
         indices = (4 * np.arange(CHUNK)[:, None] + [0, 1, 2, 2, 1, 3]).astype(np.uint16)
         gl.BindBuffer(api.ELEMENT_ARRAY_BUFFER, self._indices)
         gl.BufferData(api.ELEMENT_ARRAY_BUFFER, indices.nbytes, address(indices), api.STATIC_DRAW)
+
+    def prime(self) -> None:
+        self.target.resize(1, 1)
+        with self.target.bound:
+            self.cells.prime()
+            self._program.prime()
 
     def draw(self, each: Round, after: Round, snaps: bool, cell_features: int) -> None:
         """Clears the target, and draws a round's chunks in it."""

@@ -111,6 +111,11 @@ class Program:
             name: gl.GetUniformLocation(self.name, name.encode()) for name in _UNIFORMS
         }
 
+    def prime(self, mode: int = api.TRIANGLES) -> None:
+        """Many drivers finish compiling at a program's first draw. With a table of zeros, this one is empty."""
+        self._gl.UseProgram(self.name)
+        self._gl.DrawArrays(mode, 4, 3)  # past the one quad of a chunk of zeros
+
     def set(self, **values: Uniform) -> None:
         """Sets those uniforms that differ from last time, which are seldom any. It may bind the program."""
         if values == self._values:

@@ -25,7 +25,7 @@ from glyphfx.native.records.draw_list import DrawList, Isolation
 from glyphfx.native.records.gl import MAGNIFIED, OBLIQUE, PLANED, RARE, WITHOUT_TILES, GLTable
 from glyphfx.native.records.resident import Lookup
 
-_SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software", re.IGNORECASE)
+_SOFTWARE = re.compile(rb"llvmpipe|softpipe|SwiftShader|Software|Basic Render Driver", re.IGNORECASE)
 _FEATURE_SETS = PLANED, WITHOUT_TILES, ALL_FEATURES & ~RARE, ALL_FEATURES
 """A GPU runs fewer pixels at once in a large shader, so the usual frames get smaller ones."""
 _NO_PLANES = Lookup.from_buffer(bytearray(Lookup.dtype.itemsize))
@@ -67,6 +67,8 @@ class Renderer:
             state.bind_texture(UNITS["store"], api.TEXTURE_BUFFER, self._residents.store.texture)
             state.bind_texture(UNITS["scratch"], api.TEXTURE_2D, self._planes.target.texture)
             state.bind_texture(UNITS["poses"], api.TEXTURE_2D_ARRAY, self._planes.cells.poses.texture)
+            with state:
+                self._prime(self._planes, self._residents.store)
 
     def draw(self, recording: Recording, camera: Camera) -> None:
         with self._state:
@@ -100,6 +102,15 @@ class Renderer:
             if part:
                 part.release()
         gl.delete("VertexArrays", self._vertex_array)
+
+    def _prime(self, planes: Planes, store: ResidentStore) -> None:
+        """Each program draws nothing, in the target and with the kinds of texture that it will have."""
+        self._table.upload(self._table.emptied(0).room)
+        store.upload()
+        planes.prime()
+        if self._gl.CheckFramebufferStatus(api.DRAW_FRAMEBUFFER) == api.FRAMEBUFFER_COMPLETE:
+            for program in *self._programs, self._isolator.program:
+                program.prime()
 
     def _forget(self, beyond_budget: bool) -> None:
         self._textures.empty(beyond_budget)

@@ -112,6 +112,7 @@ def drawing_state(gl: Api, vertex_array: int) -> Override:
     state.keep("PolygonMode", api.FRONT_AND_BACK, reads=[api.POLYGON_MODE], to=[api.FILL])
     state.switch(api.BLEND, True)
     state.switch(api.DEPTH_TEST, None)
+    state.switch(api.PRIMITIVE_RESTART, False)  # before OpenGL 4.5, it also cuts draws that have no indices
     for capability in api.CULL_FACE, api.FRAMEBUFFER_SRGB, api.SAMPLE_ALPHA_TO_COVERAGE:
         state.switch(capability, False)
     # A patch covers whole pixels, by their centres. Samples would reach past what an isolation cleared.

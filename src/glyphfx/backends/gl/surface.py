@@ -89,10 +89,11 @@ class HeadlessSurface:
     def _open(self) -> None:
         gl = self._gl
         check_version(gl.GetString(api.VERSION).decode())
-        self.renderer = Renderer(gl)
         gl.BindFramebuffer(api.FRAMEBUFFER, gl.create("Framebuffers"))
         gl.BindRenderbuffer(api.RENDERBUFFER, storage := gl.create("Renderbuffers"))
         gl.FramebufferRenderbuffer(api.FRAMEBUFFER, api.COLOR_ATTACHMENT0, api.RENDERBUFFER, storage)
+        self._allocate(1, 1)
+        self.renderer = Renderer(gl)
 
     def _allocate(self, width: int, height: int) -> None:
         gl = self._gl
