@@ -84,21 +84,26 @@ from glyphfx.gl import GLCanvas
 import glyphfx.backends.gl.renderer as renderer, numpy, re
 renderer._SOFTWARE = re.compile(sys.argv[1].encode())
 pygame.display.set_mode((200, 100), pygame.OPENGL)
-canvas, frames, switches = GLCanvas((200, 100)), [], (GL.GL_ALPHA_TEST, GL.GL_POLYGON_STIPPLE)
+canvas, frames = GLCanvas((200, 100)), []
+switches = GL.GL_ALPHA_TEST, GL.GL_POLYGON_STIPPLE, GL.GL_POINT_SMOOTH
 GL.glAlphaFunc(GL.GL_GREATER, 0.5)
 GL.glPolygonStipple(bytes([0xAA]) * 128)
 for _ in range(2):
     GL.glClear(GL.GL_COLOR_BUFFER_BIT)
     with canvas:
         canvas.draw(Text("Wavy jig", "dialogue", size=40), (9, 9))
+        canvas.draw(Text("{pop}Wavy jig", "dialogue", size=30), (9, 55), t=0.1)
     frames.append(numpy.frombuffer(GL.glReadPixels(0, 0, 200, 100, GL.GL_RGB, GL.GL_UNSIGNED_BYTE), "u1"))
     kept = [GL.glIsEnabled(each) for each in switches]
     for each in switches:
         GL.glEnable(each)
-numpy.savez(sys.argv[-1], frames=frames, kept=kept)
+GL.glBindVertexArray(canvas._surface.renderer._vertex_array)
+attribute = GL.glGetVertexAttribiv(0, GL.GL_VERTEX_ATTRIB_ARRAY_ENABLED)[0]
+numpy.savez(sys.argv[-1], frames=frames, kept=kept, attribute=attribute)
 """
     saved = run_in_host("pygame", tmp_path, "-c", script, FORMS[form].pattern.decode())
     assert saved["frames"][0].any() and np.array_equal(*saved["frames"]) and saved["kept"].all()
+    assert saved["attribute"]  # Mesa would draw without it
 
 
 def test_the_hosts_logic_op_and_polygon_smoothing_are_set_aside(GL):

@@ -87,6 +87,7 @@ SIGNATURES = {
     "DrawBuffers": "vip",
     "DrawElementsInstanced": "vuiupi",
     "Enable": "vu",
+    "EnableVertexAttribArray": "vu",
     "FramebufferRenderbuffer": "vuuuu",
     "FramebufferTexture": "vuuui",
     "FramebufferTextureLayer": "vuuuii",
@@ -118,6 +119,8 @@ SIGNATURES = {
     "UniformMatrix4fv": "viibp",
     "UnmapBuffer": "bu",
     "UseProgram": "vu",
+    "VertexAttribDivisor": "vuu",
+    "VertexAttribPointer": "vuiubip",
     "Viewport": "viiii",
 }
 
@@ -143,6 +146,9 @@ class Api:
 
     def has_extension(self, name: bytes) -> bool:
         return any(self.GetStringi(EXTENSIONS, each) == name for each in range(self.integer(NUM_EXTENSIONS)))
+
+    def is_core(self) -> bool:
+        return bool(self.integer(CONTEXT_PROFILE_MASK) & CORE_PROFILE)
 
     def create(self, kind: str) -> int:
         """A new object, of a kind such as "Buffers"."""

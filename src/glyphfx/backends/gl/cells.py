@@ -23,7 +23,7 @@ class Cells:
         self.poses = LayeredTarget(gl, UNITS["poses"], POSE_LAYERS)
         keep_clip_control(gl, self.poses.bound)
         self.poses.bound.switch(api.PROGRAM_POINT_SIZE, True)
-        if not gl.integer(api.CONTEXT_PROFILE_MASK) & api.CORE_PROFILE:
+        if not gl.is_core():
             self.poses.bound.switch(api.POINT_SMOOTH, False)
 
     def prime(self) -> None:

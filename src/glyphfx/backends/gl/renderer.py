@@ -13,7 +13,7 @@ from glyphfx.backends.gl.planes import Planes
 from glyphfx.backends.gl.program import ALL_FEATURES, UNITS, Program
 from glyphfx.backends.gl.residents import Residents
 from glyphfx.backends.gl.software import Rasterizer
-from glyphfx.backends.gl.state import drawing_state
+from glyphfx.backends.gl.state import drawing_state, enable_first_attribute
 from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.table import FrameTable
 from glyphfx.backends.gl.textures import Textures
@@ -55,6 +55,8 @@ class Renderer:
             state.bind_texture(pages.unit, api.TEXTURE_2D_ARRAY, pages.texture)
         self._unfinished = False
         with state:
+            if not gl.is_core():
+                enable_first_attribute(gl, self._table.buffer)
             self._textures.empty()
             self._programs = [Program(gl, "patches", each) for each in (() if software else _FEATURE_SETS)]
             self._isolator = Isolator(gl)

@@ -118,10 +118,18 @@ def drawing_state(gl: Api, vertex_array: int) -> Override:
     # A patch covers whole pixels, by their centres. Samples would reach past what an isolation cleared.
     for capability in api.MULTISAMPLE, api.POLYGON_SMOOTH, api.COLOR_LOGIC_OP:
         state.switch(capability, False)
-    if not gl.integer(api.CONTEXT_PROFILE_MASK) & api.CORE_PROFILE:
+    if not gl.is_core():
         for capability in api.ALPHA_TEST, api.POLYGON_STIPPLE:
             state.switch(capability, False)
     return state
+
+
+def enable_first_attribute(gl: Api, buffer: int) -> None:
+    """No shader reads it, but a compatibility profile need draw nothing without it."""
+    gl.BindBuffer(api.ARRAY_BUFFER, buffer)
+    gl.VertexAttribPointer(0, 1, api.FLOAT, False, 0, None)
+    gl.VertexAttribDivisor(0, 2**30)  # so that every vertex has the buffer's first word
+    gl.EnableVertexAttribArray(0)
 
 
 def unpacking_state(gl: Api) -> Override:
