@@ -112,7 +112,7 @@ class Program:
         }
 
     def prime(self, mode: int = api.TRIANGLES) -> None:
-        """Many drivers finish compiling at a program's first draw. With a table of zeros, this one is empty."""
+        """Many drivers finish compiling at the first draw. With a table of zeros, this one is empty."""
         self._gl.UseProgram(self.name)
         self._gl.DrawArrays(mode, 4, 3)  # past the one quad of a chunk of zeros
 
