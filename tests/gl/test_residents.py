@@ -14,6 +14,7 @@ from gl.test_parity import CLIPS, ICON, LOOK, drawing, within
 
 from glyphfx import (
     Copies,
+    Counter,
     Cue,
     Face,
     Glow,
@@ -454,3 +455,10 @@ def test_an_interrupted_flush_leaves_nothing_stale(gpu):
     with patch.object(gl, "TexSubImage3D", side_effect=RuntimeError), pytest.raises(RuntimeError):
         on_gl(gpu, draw)
     assert_drawn(gpu, draw)
+
+
+@pytest.mark.parametrize("style", [SMALL, "gold"], ids=["plain", "bevelled"])
+def test_a_counter_is_not_stored_at_each_value(gpu, style):
+    counter = Counter(style, 100, size=30)
+    for counter.value in 101, 102, 357:
+        assert_by(gpu, drawing(counter), "streaming")

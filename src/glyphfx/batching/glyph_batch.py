@@ -134,7 +134,8 @@ class GlyphBatch(Block):
     @lazy
     def _around_glyphs(self) -> tuple[bytes, bytes]:
         stop = self._shapes_at + len(self.layout.glyphs) * _GLYPH_SIZE
-        return bytes(self.data[: self._shapes_at]), bytes(self.data[stop:])
+        PackedBatch.from_buffer(before := bytearray(self.data[: self._shapes_at])).changing = True
+        return bytes(before), bytes(self.data[stop:])
 
     def shape(self, row: int) -> Glyph:
         return Glyph.from_buffer(self.data, self._shapes_at + row * _GLYPH_SIZE)

@@ -264,4 +264,4 @@ class PackedBatch(Record):
     pixel: bool
     vertical: bool
     changing: bool
-    """Its paints scroll, or its layers are on their way between two keys."""
+    """It may not last a frame: its paints scroll, its layers are between two keys, or it is a counter's."""
