@@ -28,6 +28,9 @@ from glyphfx import (
     effect,
 )
 from glyphfx.animation.registry import known_effects
+from glyphfx.backends.gl import api
+from glyphfx.batching.builder import builder
+from glyphfx.limits import FRAME_SHAPES
 
 BUILT_IN = {
     kind: [name for name, each in known.items() if each.built_in] for kind, known in known_effects().items()
@@ -258,6 +261,49 @@ def test_draws_past_the_room_for_poses_are_streamed(gpu):
     assert_alike(on_gl(small, draw), on_gl(gpu, draw), most=4)
     assert residents(small)._lookup.streamed_count > 10 and not residents(gpu)._lookup.streamed_count
     small.close()
+
+
+def test_variants_do_not_count_against_the_shapes_of_a_flush(gpu):
+    texts, few = [Text(f"{{scramble}}Wavy {k}", SMALL) for k in range(12)], FRAME_SHAPES._replace(most=1000)
+
+    def draw(canvas):
+        canvas.draw_many(texts, [(100 * (k % 3), 28 * (k // 3)) for k in range(12)], t=0.2)
+
+    with (
+        patch("glyphfx.batching.builder.FRAME_SHAPES", few),
+        patch("glyphfx.backends.gl.grids.FRAME_SHAPES", few),
+    ):
+        builder.reset()
+        assert_parity(gpu, draw)
+    builder.reset()
+    assert residents(gpu)._lookup.pose_count and residents(gpu)._lookup.streamed_count
+
+
+def test_a_users_effect_is_watched_once_whatever_its_arguments():
+    effect("gl-bob", kind="running")(lambda chars, a=1.0: chars.move(0, a * np.sin(chars.time)))
+    canvas = new_canvas()
+    for number in range(5):
+        assert_by(canvas, drawing(Text(f"<gl-bob a={number}>Wavy", SMALL), t=0.3), "planes")
+    assert len(residents(canvas)._motions._watched) == 1
+    canvas.close()
+
+
+def test_a_write_to_the_room_of_dead_texts_waits_for_the_gpu():
+    canvas = new_canvas((8, 8))
+    store, gl, written = residents(canvas).store, canvas._surface.renderer._gl, np.zeros(1 << 18, bool)
+    with (
+        patch.object(gl, "MapBufferRange", wraps=gl.MapBufferRange) as maps,
+        patch.object(store, "_find_gap", wraps=store._find_gap) as gaps,
+    ):
+        for number in range(300):
+            maps.reset_mock()
+            before = gaps.call_count
+            on_gl(canvas, drawing(Text(f"{{pop}}{number}", SMALL), (0, 0), t=0.1))
+            for _, start, size, how in (call.args for call in maps.call_args_list):
+                assert not (gaps.call_count > before and written[start] and how == api.MAP_TO_APPEND)
+                written[start : start + size] = True
+    assert gaps.call_count > 3
+    canvas.close()
 
 
 def test_a_later_frame_in_flight_builds_nothing_and_compiles_nothing(gpu):

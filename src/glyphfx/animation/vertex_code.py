@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.bytecode import Code, assemble_outputs
 from glyphfx.animation.graph import Node, Untraceable, constant, node
 from glyphfx.animation.mattes import MATTE_FIELDS
 from glyphfx.animation.program import Program
 from glyphfx.animation.ranges import Ranges
+from glyphfx.animation.registry import Effect
 from glyphfx.animation.rest_pose import COLUMNS
 from glyphfx.animation.tracing import Trace
 from glyphfx.native.records.animation import Bytecode, Instruction, Op
@@ -67,7 +67,7 @@ class VertexCode(NamedTuple):
     """The outputs of the running effects."""
     fades_apart: bool
     """Whether those can give characters different opacities."""
-    watched: list[BoundEffect]
+    watched: list[Effect]
     """Users' effects, whose traces hold only while the outside names that they read do."""
 
 
@@ -133,7 +133,7 @@ class _Splitter:
             outputs={op for code in steps.values() for op in code.outputs},
             running={op for step in self._running for op in steps[step].outputs},
             fades_apart=self._fades_apart,
-            watched=[effects[step] for step in steps if effects[step].effect.by_user],
+            watched=[effects[step].effect for step in steps if effects[step].effect.by_user],
         )
 
     def _outputs(self, trace: Trace) -> list[Node]:

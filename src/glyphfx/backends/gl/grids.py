@@ -17,6 +17,7 @@ from glyphfx.backends.gl.store import ResidentStore
 from glyphfx.backends.gl.textures import Textures
 from glyphfx.backends.gl.variants import Variant, add_variants
 from glyphfx.batching.glyph_batch import GlyphBatch
+from glyphfx.limits import FRAME_SHAPES
 from glyphfx.native.record import packer
 from glyphfx.native.records.animation import Op
 from glyphfx.native.records.cells import GRID_TEXELS, Grid
@@ -25,6 +26,7 @@ from glyphfx.native.records.glyph_batch import STAND_INS
 from glyphfx.native.records.resident import (
     IN_FLIGHT,
     MOST_LEVELS,
+    QUAD_TEXELS,
     TEXEL,
     TEXT_TEXELS,
     UNPOSED,
@@ -56,7 +58,7 @@ class _Plan(NamedTuple):
 
 def add_grids(store: ResidentStore, textures: Textures, needs: Sequence[tuple[Need, GlyphBatch]]) -> bool:
     """False if the textures have no room."""
-    plans = [_plan(need, batch) for need, batch in needs]
+    plans = _cut_to_fit([_plan(need, batch) for need, batch in needs], store)
     variants = [each for plan in plans for each in plan.variants]
     if (texts := add_variants(store, textures, variants, detailed=True)) is None:
         return False
@@ -66,6 +68,16 @@ def add_grids(store: ResidentStore, textures: Textures, needs: Sequence[tuple[Ne
         spans = [grid, (own[0].at, sum([each.texels for each in own]))] if grid[0] else []
         store.enter(plan.need.key, grid[0] or store.no_grid, spans, [plan.batch])
     return True
+
+
+def _cut_to_fit(plans: list[_Plan], store: ResidentStore) -> list[_Plan]:
+    """Those past what it could hold lose their variants, which can have far more quads than a flush may."""
+    room, kept = min(store.budget // QUAD_TEXELS, FRAME_SHAPES.most // 2), []
+    for plan in plans:
+        quads = len(plan.variants) * len(plan.batch.layout.glyphs) * plan.batch.plan.pass_count
+        kept.append(plan if quads <= room else plan._replace(variants=[]))
+        room -= quads * (quads <= room)
+    return kept
 
 
 def _plan(need: Need, batch: GlyphBatch) -> _Plan:

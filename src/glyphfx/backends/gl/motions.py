@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from glyphfx.animation.bound_effect import BoundEffect
 from glyphfx.animation.pose import TimeSample
+from glyphfx.animation.registry import Effect
 from glyphfx.animation.timed_text import TimedText
 from glyphfx.animation.vertex_code import VertexCode, vertex_code
 from glyphfx.animation.vertex_columns import columns_of
@@ -20,11 +20,11 @@ _MOST_GLYPHS = 100  # different ones, in a text that shows only in part
 class Motions:
     def __init__(self, store: ResidentStore) -> None:
         self._store = store
-        self._watched: set[BoundEffect] = set()
+        self._watched: set[Effect] = set()
 
     def forget_outdated(self) -> None:
         """Empties the store once a user's effect reads an outside name that has changed."""
-        if self._watched and not all(each.effect.traceable() for each in self._watched):
+        if self._watched and not all(each.traceable() for each in self._watched):
             self._store.empty()
             self._watched.clear()
 
@@ -57,7 +57,9 @@ class Motions:
         motion.clocks = store.add_shared(bytes(code.clocks.block.data))
         if not (motion.code and motion.clocks):
             return None
-        columns = text.derived(columns_of, lambda: columns_of(code, text, batch.layout.chars))
+        columns = text.derived(
+            (columns_of, code.instructions), lambda: columns_of(code, text, batch.layout.chars)
+        )
         motion.epoch = columns.epoch
         motion.resting = Scaling(**columns.running._asdict(), warps=Op.WARP in code.running)
         motion.flying = Scaling(**columns.in_flight._asdict(), warps=Op.WARP in code.outputs)
@@ -75,7 +77,7 @@ def _code_for(batch: GlyphBatch, sample: TimeSample) -> VertexCode | None:
     if not own or sample.first or sample.stop is not None or animation.style.has_keys or animation.path:
         return None
     code = vertex_code(animation.program)
-    if not (code and all(each.effect.traceable() for each in code.watched) and _allows(batch, code.running)):
+    if not (code and all(each.traceable() for each in code.watched) and _allows(batch, code.running)):
         return None
     return None if np.count_nonzero(animation.layout.chars["angle"]) else code
 

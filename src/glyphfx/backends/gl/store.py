@@ -69,6 +69,11 @@ class ResidentStore:
         if self._flushes > _PATIENCE:
             self.empty()
 
+    @property
+    def budget(self) -> int:
+        """The most texels that it can grow to."""
+        return max(min(settings.mask_bytes // TEXEL, self._driver_limit), _FIRST_ROOM)
+
     def __contains__(self, key: int) -> bool:
         return key in self._entries
 
@@ -119,13 +124,14 @@ class ResidentStore:
         for at, texels in spans:
             if texels:
                 self._send(at * TEXEL, texels * TEXEL)
+        self._reuses &= not spans[-1][1]  # a driver need not have waited for the spans before this gap's
 
     def release(self) -> None:
         self._gl.delete("Buffers", self.buffer)
         self._gl.delete("Textures", self.texture)
 
     def _send(self, start: int, size: int) -> None:
-        gl, how, self._reuses = self._gl, api.MAP_TO_WRITE if self._reuses else api.MAP_TO_APPEND, False
+        gl, how = self._gl, api.MAP_TO_WRITE if self._reuses else api.MAP_TO_APPEND
         if not (mapped := gl.MapBufferRange(api.ARRAY_BUFFER, start, size, how)):
             raise MediaError("the graphics driver has no room for a buffer, or its context was lost")
         ctypes.memmove(mapped, self._texels.address + start, size)
@@ -134,7 +140,7 @@ class ResidentStore:
 
     def _find_gap(self, texels: int) -> None:
         """Goes on in the largest, or in new room at the end."""
-        capacity, most = self._texels.capacity, min(settings.mask_bytes // TEXEL, self._driver_limit)
+        capacity, most = self._texels.capacity, self.budget
         if 2 * capacity > most and self._freed < texels and self._full:
             return
         self._unsent.append((self._sent, self.tables.used - self._sent))
