@@ -1,3 +1,4 @@
+import ctypes
 import re
 from unittest.mock import patch
 
@@ -28,13 +29,21 @@ def form(request):
         yield request.param
 
 
+def close_without_error(canvas):
+    """OpenGL keeps its first error until it is asked, and glyphfx never asks."""
+    surface = canvas._surface
+    error = surface._call(ctypes.CFUNCTYPE(ctypes.c_uint)(surface._gl.address("GetError")))
+    canvas.close()
+    assert not error, f"OpenGL raised {error:#x}"
+
+
 @pytest.fixture(scope="session")
 def shared_canvas(form):
     """Shaders draw all, as a software renderer's do under a matrix. test_software.py has its other way."""
     canvas = GLCanvas.headless((1, 1))
     canvas._surface.renderer._rasterizer = None
     yield canvas
-    canvas.close()
+    close_without_error(canvas)
 
 
 @pytest.fixture
@@ -76,4 +85,4 @@ def new_canvas(size=(320, 120)):
 def gpu():
     canvas = new_canvas()
     yield canvas
-    canvas.close()
+    close_without_error(canvas)

@@ -172,6 +172,8 @@ def test_only_new_fields_are_uploaded(GL):
 @pytest.mark.parametrize("text", [TEXT, PLAIN])
 def test_an_upper_left_origin_flips_text_as_it_does_all_else(GL, text):
     canvas = GLCanvas((200, 100))
+    if not canvas._surface.renderer._gl.has_extension(b"GL_ARB_clip_control"):
+        pytest.skip("the driver has no clip control")
     upright = shown(GL, canvas, text)
     GL.glClipControl(GL.GL_UPPER_LEFT, GL.GL_ZERO_TO_ONE)
     assert_alike(shown(GL, canvas, text)[::-1], upright, BLACK, most=1)

@@ -23,12 +23,10 @@ bool find_posed_ink(int row, vec2 here, ivec4 posed, out int flags, out Ink ink)
     pixel = mat2(back.xy, back.zw);
     point = vec3(intBitsToFloat(start.xy) + pixel * here, 1.0);
     density = intBitsToFloat(start.z);
-    if (HAS(flags, TRIANGLE)) {
-        vec4 timed = intBitsToFloat(pose_layer(row, POSED_LEVEL_0));
-        levels = timed.xyz;
-        phase = timed.w;
-        drawing = intBitsToFloat(posed.w);
-    }
+    vec4 timed = HAS(flags, TRIANGLE) ? intBitsToFloat(pose_layer(row, POSED_LEVEL_0)) : vec4(0.0);
+    levels = timed.xyz;
+    phase = timed.w;
+    drawing = intBitsToFloat(posed.w);
     return find_ink(start.w, head, ink);
 }
 
@@ -38,12 +36,14 @@ void main() {
     spans = vec2(1.0);
     Picture picture = BLANK;
     Held held = NOTHING_HELD;
-    int pass = 0, pass_flags = 0, flags;
+    int pass = 0, pass_flags = 0;
     for (int number = next_entry(0); number < entries.z && picture.total.a < OPAQUE; number = next_entry(number + 1)) {
         int entry = whole(store, entries.x, entries.y + number), row = lifted.x + entry / ENTRY_QUAD;
         ivec4 posed = pose_layer(row, POSED_LEFT);
+        if (!reaches(posed, here, here)) continue;
+        int flags;
         Ink ink;
-        if (!(reaches(posed, here, here) && find_posed_ink(row, here, posed, flags, ink))) continue;
+        if (!find_posed_ink(row, here, posed, flags, ink)) continue;
 
         if ((entry & (PASS_NUMBERS - 1)) != pass) {
             if (HAS(pass_flags, KNOCKOUT) && held.coverage.x > 0.0) {  // what is held also fills the face

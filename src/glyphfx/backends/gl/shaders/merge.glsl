@@ -17,7 +17,7 @@ const float OPAQUE = 0.999;
 // False where the quad has none.
 bool find_ink(int quad, ivec4 head, out Ink ink) {
     ivec4 axis = paint_axis(quad);
-    ink.field = coverage(quad, head);
+    ink = Ink(coverage(quad, head), vec4(0.0), 0.0, 0.0, false);  // what is left unset would hold registers
     if (!(ink.field.a > 0.0)) return false;
     ink.color = paint(quad, head, axis);
     ink.opacity = bytes(head.w).z;
