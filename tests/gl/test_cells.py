@@ -306,6 +306,20 @@ def test_a_write_to_the_room_of_dead_texts_waits_for_the_gpu():
     canvas.close()
 
 
+def test_a_few_texts_that_last_do_not_make_the_store_grow_for_ever():
+    canvas, lasting = new_canvas((8, 8)), Text("Kept")
+    store = residents(canvas).store
+    for number in range(1, 3000):  # 3 million texels pass through it, and 600 stay
+        at, texels = store.add(bytes(16 * (20 if number % 100 == 0 else 1000)))
+        store.enter(number, at, [(at, texels)], [lasting if number % 100 == 0 else set()])
+        store._unsent.clear()  # as an upload does
+        store._sent = store.tables.used
+        store.start_flush()
+        assert at
+    assert store._texels.capacity <= 1 << 19
+    canvas.close()
+
+
 def test_a_later_frame_in_flight_builds_nothing_and_compiles_nothing(gpu):
     text, gl = Text("{pop}{#burn}<wave>" + LINES, LOOK, typing=TYPED), gpu._surface.renderer._gl
     on_gl(gpu, drawing(text, t=0.1))

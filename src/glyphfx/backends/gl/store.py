@@ -148,7 +148,9 @@ class ResidentStore:
         starts, stops = np.maximum.accumulate(spans.sum(axis=1)), np.append(spans[1:, 0], capacity)
         best = (stops - starts).argmax()
         start, stop = int(starts[best]), int(stops[best])
-        if stop - start < max(texels, capacity // _LEAST_GAP) and 2 * capacity <= most:
+        # A few texts that last can part any room, so a gap as large as all that is taken will do too.
+        enough = min(capacity // _LEAST_GAP, max(spans[:, 1].sum(), _FIRST_ROOM))
+        if stop - start < max(texels, enough) and 2 * capacity <= most:
             self._texels = self._texels.grown(
                 1 << min((capacity + texels).bit_length(), most.bit_length() - 1)
             )
