@@ -127,7 +127,7 @@ def _classify(out: DrawList, each: Pass, first: bool, last: bool, translucent_fa
     plain = opaque and not (colored or reserves or fades) and not flags & ~OUTSIDE
     if each.flags & SHADOW and not translucent_face:
         flags |= OUTSIDE
-    if face and not last and (translucent_face or not opaque):
+    if face and not last and (translucent_face or fades or not opaque):
         flags |= KNOCKOUT
     elif plain and one_color:
         flags |= FLAT

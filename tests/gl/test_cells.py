@@ -173,6 +173,12 @@ def test_a_tag_with_all_that_it_can_change(gpu):
         assert_by(gpu, drawing(text, t=t), "cells")
 
 
+@pytest.mark.parametrize("sweep", [0, 1])
+def test_a_soft_matte(gpu, sweep):
+    tags = {"mist": Tag(matte=Keys({0: 0.3, 1: 1}), softness=0.4, sweep=sweep, d=1)}
+    assert_by(gpu, drawing(Text("{mist}Wavy jig", LOOK, tags=tags, typing=TYPED), t=0.3), "cells")
+
+
 def jitter(chars):
     luck = chars.random(np.floor(chars.time * 12))
     chars.move(8 * luck, luck * 1e6 % 4)

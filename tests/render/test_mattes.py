@@ -94,8 +94,9 @@ def test_a_shadow_is_the_blur_of_the_ink_that_is_left(tag, level):
     assert np.abs(np.diff(shadow, axis=1))[bare[:, 1:] & bare[:, :-1]].max() < 30
 
 
-def test_a_soft_matte_fades_the_face_and_its_outline_as_one():
-    frame = drawn(square(f"{{{timed('wipe')} soft=80%}}", layers=[Outline(6, "black")]), FRAME, AT, t=0.5)
+@pytest.mark.parametrize("layer", [Outline(6, "black"), Shadow((0, 2), 3, "black")])
+def test_a_soft_matte_fades_the_face_and_its_layers_as_one(layer):
+    frame = drawn(square(f"{{{timed('wipe')} soft=80%}}", layers=[layer]), FRAME, AT, t=0.5)
     middle = frame[35:105, 90:140]
     assert 40 < middle[..., 3].min() < middle[..., 3].max() < 215
     assert middle[..., :3].min() >= 250
