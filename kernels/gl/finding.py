@@ -203,11 +203,8 @@ def _find_planes(frame: Frame, sought: _Sought, store: Store, out: Lookup) -> bo
 @routine
 def _find_cells(frame: Frame, sought: _Sought, store: Store, out: Lookup) -> bool:
     """A lone shape without effects is drawn sooner by tiles."""
-    (draw, place, scale, area, owner, worth, at, motion, stage), placed = (
-        sought,
-        out.texts[sought.draw.number],
-    )
-    flying = stage == APART or (stage == IN_PART and motion.fade != 0)
+    draw, place, scale, area, owner, worth, at, motion, stage = sought
+    placed, flying = out.texts[draw.number], stage == APART or (stage == IN_PART and motion.fade != 0)
     level, count = levels_of(draw, place, scale, motion.flying if flying else motion.resting, out.snaps)
     if not (count and (motion.flies != 0 if flying else draw.posed or draw.batch.set_starts[1] > 1)):
         return False
@@ -271,14 +268,8 @@ def _set_bounds(draw: PlacedDraw, ink: Extents, fringe: float, view: Lookup, pla
 @inline
 def _set_transform(draw: PlacedDraw, place: Transform, placed: PlacedText) -> None:
     out, x, y = placed.draw, math.floor(place.x), math.floor(place.y)
-    out.xx, out.xy, out.yx, out.yy, out.x, out.y = (
-        place.xx,
-        place.xy,
-        place.yx,
-        place.yy,
-        place.x - x,
-        place.y - y,
-    )
+    out.xx, out.xy, out.yx, out.yy = place.xx, place.xy, place.yx, place.yy
+    out.x, out.y = place.x - x, place.y - y
     out.origin_x, out.origin_y = draw.origin_x + x - out.view_x, draw.origin_y + y - out.view_y
 
 

@@ -45,12 +45,9 @@ def add_chunks(view: Lookup, table: GLTable) -> bool:
     for number in range(table.draw_count if view.scratch_width else 0):
         text = view.texts[number]
         if text.at and text.round == rounds:
-            table.rounds[rounds].first_patch = table.patch_starts[number] if rounds else 0
-            table.rounds[rounds].first_chunk, table.rounds[rounds].first_cell_chunk, rounds = (
-                at,
-                0,
-                rounds + 1,
-            )
+            begun = table.rounds[rounds]
+            begun.first_patch = table.patch_starts[number] if rounds else 0
+            begun.first_chunk, begun.first_cell_chunk, rounds = at, 0, rounds + 1
         at = _add_some(table, at, text, 0 if text.cell_count else text.quad_count)
     end = table.rounds[rounds]
     end.first_patch, end.first_chunk, end.first_cell_chunk = table.patch_count, at, 0

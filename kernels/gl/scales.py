@@ -54,12 +54,8 @@ def size_of(draw: PlacedDraw) -> float:
 def worth_keeping(draw: PlacedDraw, width: float, height: float) -> bool:
     """Keeping a text bakes all of it, so a fair part of it has to show."""
     box, view = moved(Extent(0, 0, width, height), draw.transform), draw.scissor
-    left, top, right, bottom = (
-        view.left - draw.origin_x,
-        view.top - draw.origin_y,
-        view.right - draw.origin_x,
-        view.bottom - draw.origin_y,
-    )
+    left, right = view.left - draw.origin_x, view.right - draw.origin_x
+    top, bottom = view.top - draw.origin_y, view.bottom - draw.origin_y
     area = (box.right - box.left) * (box.bottom - box.top)
     shows = box.left < right and box.right > left and box.top < bottom and box.bottom > top
     return shows and area <= max(_SMALL_AREA, _OVERHANG * float(right - left) * (bottom - top))

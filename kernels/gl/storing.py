@@ -94,18 +94,13 @@ def _add_text(
         each = draw_list.passes[group.first + plane]
         for index in range(each.first, each.stop):
             quad, out = draw_list.quads[index], quads_after(text)[index - first]
-            shape, planned = (
-                batch.shapes[quad.origin // PASS_NUMBERS],
-                batch.passes[quad.origin % PASS_NUMBERS],
-            )
+            shape = batch.shapes[quad.origin // PASS_NUMBERS]
+            planned = batch.passes[quad.origin % PASS_NUMBERS]
             layer = batch.layers[planned.first_layer + batch.run_styles[batch.chars[shape.char].run]]
             if shape.colored & PIXELATED or (detailed and store.used + LARGEST_QUAD > store.room):
                 return False
             _fill_quad(draw_list, places, quad, shape, layer, out)
-            out.plane, out.flags = (
-                plane,
-                _flags_of(planned.flags, shape, layer) | FLOWS * (quad.distortion >= 0),
-            )
+            out.plane, out.flags = plane, _flags_of(planned.flags, quad, shape, layer)
             if detailed:
                 _add_detail(draw_list, places, quad, each.flags, layer, store, out)
             faces |= (1 + layer.paint.translucent) * (planned.flags & FACE != 0)
@@ -116,12 +111,13 @@ def _add_text(
 
 
 @inline
-def _flags_of(planned: int, shape: Glyph, layer: PackedLayer) -> int:
+def _flags_of(planned: int, quad: Quad, shape: Glyph, layer: PackedLayer) -> int:
     return (
         EXACT * (planned & BOXES != 0)
         | ON_FACE * (planned & FACE != 0)
         | TAKES_FILL * (layer.takes_fill or shape.colored & OWN_COLORS != 0)
         | TRANSLUCENT * layer.paint.translucent
+        | FLOWS * (quad.distortion >= 0)
         | BOUNDING * (planned & SILHOUETTE != 0)
         | OVER_BOUNDING * (planned & COVERED != 0)
     )
@@ -145,18 +141,10 @@ def _fill_quad(
 
 @inline
 def _fill_field(field: Field, out: ResidentQuad) -> None:
-    out.ink.left, out.ink.top, out.ink.right, out.ink.bottom = (
-        field.left,
-        field.top,
-        field.right,
-        field.bottom,
-    )
-    out.pen_u, out.pen_v, out.density_x, out.density_y = (
-        field.pen_u,
-        field.pen_v,
-        field.density_x,
-        field.density_y,
-    )
+    out.ink.left, out.ink.right = field.left, field.right
+    out.ink.top, out.ink.bottom = field.top, field.bottom
+    out.pen_u, out.pen_v = field.pen_u, field.pen_v
+    out.density_x, out.density_y = field.density_x, field.density_y
     out.width, out.height, out.spread = field.width, field.height, field.spread
 
 
