@@ -7,13 +7,13 @@ from kernels.language.functions import inline, kernel
 
 @kernel
 def measure_batch(tables: Pointer[PackedBatch], width: float, height: float) -> None:
-    """Fills its size, and its ink bounds, which start as NaN. Glyphs' sizes are rounded as keys hold them."""
+    """Fills its sizes and its ink bounds, which start as NaN. Glyphs' sizes are rounded as keys hold them."""
     batch = tables[0]
     batch.width, batch.height = width, height
     for index in range(batch.set_starts[GLYPHS], batch.set_starts[GLYPHS + 1]):
         glyph = batch.shapes[index]
         glyph.size = max(int(glyph.size * SIZE_STEPS + 0.5), 1) / SIZE_STEPS
-        char = batch.chars[glyph.char]
+        char, batch.largest = batch.chars[glyph.char], max(batch.largest, glyph.size)
         _include(batch.text_ink[0], glyph)
         if glyph.annotation:  # or a gradient would lie differently on each line that has a ruby
             continue

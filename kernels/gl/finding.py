@@ -121,7 +121,7 @@ def _remember(draw: PlacedDraw, text: ResidentText, level: int, found: FoundText
     """Snapping moves a scale by half a step at most, and never past a whole number."""
     size, batch = size_of(draw), draw.batch
     zoom = (1 << (level + LEVEL_BIAS >> 1)) / (1 << LEVEL_BIAS // 2) * (math.sqrt(2) if level & 1 else 1.0)
-    if level <= 0 or zoom * size < STAGGERED_SIZE:
+    if level <= 0 or zoom * batch.largest < STAGGERED_SIZE:
         slack = 0.501 / (size * PHASES)
         found.least_scale = zoom * (math.sqrt(0.5) * 1.002) + slack
         found.most_scale = zoom * 1.0001 - (slack if level < 0 or level & 1 else 0.0)

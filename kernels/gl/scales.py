@@ -81,7 +81,7 @@ def levels_of(
     while not most <= last * 1.001 and last <= 2 * _SCALES:
         count, last = count + 1, last * math.sqrt(2)
     # Large glyphs do not take their steps together.
-    enlarged = last > 1.001 and last * size > STAGGERED_SIZE and abs(least - last) > 1e-6
+    enlarged = last > 1.001 and last * draw.batch.largest > STAGGERED_SIZE and abs(least - last) > 1e-6
     return level, 0 if enlarged or last > 2 * _SCALES else count
 
 

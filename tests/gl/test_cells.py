@@ -150,6 +150,7 @@ def test_what_planes_cannot_hold(gpu, markup, look, options):
         ("{offset}<u>Wavy jig", {}),
         ("{offset}Wavy jig", {"layers": [Extrude(5)]}),
         ("{pop}Wavy", {"size": 100}),
+        ("{pop}a<size=100>Wavy", {}),
         ("{fade}Wavy <color=#f008>jig", {"fill": "red"}),
         ("{fade}Wavy jig", {"fill": Gradient(["red", "blue"], scroll=1)}),
     ],

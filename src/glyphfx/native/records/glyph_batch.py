@@ -257,6 +257,8 @@ class PackedBatch(Record):
     char_inks: Offset[InkBounds]
     width: float = 0
     height: float = 0
+    largest: float = 0
+    """Of its glyphs' sizes."""
     fringe: float
     """How far its sharp layers lie beyond the ink, which a matte has to cross too."""
     rim: float
