@@ -243,9 +243,17 @@ def _merge_painted(
             _deposit(green + 2 * at, g, weight)
             _deposit(blue + 2 * at, b, weight)
             if flags & KNOCKOUT:
-                was_cut, gained = load_u8(cut + at), share if reserves else painted
-                now_cut = _joined(was_cut, times(coverage, knockout), unites)
-                store(cut + at, now_cut)
-                if flags & NESTED:
-                    gained = plus(gained, min(times(now_cut - was_cut, opacity), taken))
-                store(filled + at, plus(load_u8(filled + at), gained))
+                cutting, gained = times(coverage, knockout), share if reserves else painted
+                _knock_out(cut + at, filled + at, case, cutting, gained, opacity, taken)
+
+
+@inline
+def _knock_out(
+    cut: Address, filled: Address, case: _Case, cutting: Lanes, gained: Lanes, opacity: Lanes, above: Lanes
+) -> None:
+    before = load_u8(cut)
+    after = _joined(before, times(cutting, 255 - before) if case.colored else cutting, case.unites)
+    rise = after - before
+    held = min(times(rise, opacity), above) if case.flags & NESTED else times(rise, min(opacity, above))
+    store(cut, after)
+    store(filled, plus(load_u8(filled), plus(gained, held)))

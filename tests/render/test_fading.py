@@ -5,7 +5,7 @@ import pytest
 from pictures import drawn, plain, premultiplied
 from scipy import ndimage
 
-from glyphfx import Bevel, Glow, Gradient, InnerGlow, Outline, Shadow, Text, Typing
+from glyphfx import Bevel, Face, Glow, Gradient, InnerGlow, Outline, Shadow, Text, Typing
 
 FRAME, AT = (130, 110), (25, 25)
 LAYERS = [Glow(8, "cyan"), Shadow((3, 4), 4, "red"), Outline(8, "black")]
@@ -60,14 +60,20 @@ def test_nor_does_a_face_with_inner_layers_whichever_letter_fades(inner, markup,
     assert np.abs(frame[ndimage.binary_dilation(inside("O"), iterations=3), 3] - float(alpha)).max() <= 2
 
 
-def test_nor_where_two_such_faces_cross():
-    look = plain(layers=[Outline(5), Bevel(3)], letter_spacing=-14)
-    opaque, fading = (
-        drawn(Text(f"WOW<space=120>{tag}H", look), (300, 110), AT) for tag in ("", "<alpha=#80>")
-    )
-    assert (opaque != fading).any() and np.abs(opaque[:, :150].astype(int) - fading[:, :150])[
-        ..., 3
-    ].max() <= 2
+@pytest.mark.parametrize(
+    ("markup", "layers"),
+    [
+        ("WOW", [Outline(5), Bevel(3)]),
+        ("WOW", [Outline(6), Face(softness=3), Outline(3, "#f008")]),
+        ("<sprite=haze>WO", [Outline(9)]),
+    ],
+    ids=["bevels that cross", "a layer in front", "a translucent sprite"],
+)
+def test_a_letter_that_fades_changes_none_that_is_far_from_it(markup, layers):
+    look = plain(layers=layers, letter_spacing=-14, sprites={"haze": np.full((9, 9, 4), 150, np.uint8)})
+    texts = (Text(f"{markup}<space=160>{tag}H", look) for tag in ("", "<alpha=#80>"))
+    opaque, fading = (premultiplied(drawn(text, (400, 110), AT)).astype(float) for text in texts)
+    assert (opaque != fading).any() and np.abs(opaque - fading)[:, :200].max() <= 3
 
 
 @pytest.mark.parametrize("fill", ["#00000066", Gradient(["#ff000066", "#0000ff66"])])

@@ -173,8 +173,11 @@ class Reference(BaseCanvas):
                 picture = np.minimum(picture + added * (1, 1, 1, not flags & d.ADDITIVE), 1)
                 if flags & d.KNOCKOUT:
                     join = np.maximum if quad["unites"] else np.add
-                    was_cut, cut = cut, np.minimum(join(cut, coverage * knockout), 1)
-                    filled = filled + np.minimum((cut - was_cut) * opacity, above) * bool(flags & d.NESTED)
+                    rise = np.minimum(join(cut, coverage * knockout * (1 - cut if colors else 1)), 1) - cut
+                    if flags & d.NESTED:
+                        cut, filled = cut + rise, filled + np.minimum(rise * opacity, above)
+                    else:
+                        cut, filled = cut + rise, filled + rise * np.minimum(opacity, above)
                     filled = np.minimum(filled + (added[..., 3] if quad["knockout"] else share), 1)
         return picture
 

@@ -10,18 +10,20 @@ that was when the pass began, each quad of a pass does this at each pixel:
     merged += share                                   0 when a pass begins
     picture += share * paint                          premultiplied
 
-A KNOCKOUT pass also adds `coverage * knockout` to `cut` and the alpha it painted to `filled`, each capped
-at 1. If it is NESTED, what lies on the face has filled it too, so `filled` also gains the lesser of `above`
-and `opacity` times the rise in `cut`. In an OUTSIDE pass `hole` is `max(0, opacity * cut - filled)`, which
-keeps it out of a face that is translucent or fading; elsewhere it is 0.
+A KNOCKOUT pass also adds `coverage * knockout` to `cut`, and the alpha it painted to `filled`, each capped
+at 1. What lies on the face has filled it too, so for a `rise` in `cut`, `filled` also gains
+`rise * min(opacity, above)`, or in a NESTED pass `min(rise * opacity, above)`. In an OUTSIDE pass `hole` is
+`max(0, opacity * cut - filled)`, which keeps it out of a face that is translucent or fading; elsewhere it
+is 0.
 
 A quad that `unites` overlaps its neighbours, so it takes the greater coverage and not the sum: `merged` is
 taken off what it wants, and `cut` only rises to its own. If its `knockout` is 0 it reserves its share: it
 wants `coverage * opacity` and paints nothing, and the share counts as `filled`.
 
 A field with colours is its own coverage and paint: it adds `field * paint * free`, and the alpha of that to
-`merged`, where `free` is `max(0, room - merged)`. In a SOURCE_OVER pass every quad is drawn so, with `free`
-being `min(room, opacity * (1 - alpha))`; in an ADDITIVE pass `free` is `opacity`, and no alpha is added.
+`merged`, where `free` is `max(0, room - merged)`. Likewise it cuts only its share of `1 - cut`. In a
+SOURCE_OVER pass every quad is drawn so, with `free` being `min(room, opacity * (1 - alpha))`; in an ADDITIVE
+pass `free` is `opacity`, and no alpha is added.
 
 A quad's mattes multiply its `coverage` or its `opacity`, and colour its `paint`: see `MatteInstance`.
 

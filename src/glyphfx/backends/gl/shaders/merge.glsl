@@ -55,11 +55,11 @@ void add_ink(inout Picture picture, Ink ink, int flags, vec3 flash) {
     if (HAS(FEATURES, FLASHED)) color.rgb += flash * color.a;
     picture.total += vec4(color.rgb, HAS(flags, ADDITIVE) ? 0.0 : color.a);
     if (HAS(flags, KNOCKOUT)) {
-        float cut = covered * ink.knockout, gained = ink.reserves ? share : color.a;
-        cut = HAS(flags, UNITES) ? max(picture.cut, cut) : min(1.0, picture.cut + cut);
-        if (HAS(flags, NESTED)) gained += min((cut - picture.cut) * opacity, taken);
-        picture.cut = cut;
-        picture.filled = min(1.0, picture.filled + gained);
+        float cut = covered * ink.knockout * (HAS(flags, COLORED) ? 1.0 - picture.cut : 1.0);
+        float rise = HAS(flags, UNITES) ? max(cut - picture.cut, 0.0) : min(cut, 1.0 - picture.cut);
+        float held = HAS(flags, NESTED) ? min(rise * opacity, taken) : rise * min(opacity, taken);
+        picture.cut += rise;
+        picture.filled = min(1.0, picture.filled + (ink.reserves ? share : color.a) + held);
     }
 }
 
