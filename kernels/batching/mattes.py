@@ -10,6 +10,7 @@ from glyphfx.native.records.draw_list import (
     FRINGE_TIME,
     HARDEST_CUT,
     MATTE_ROWS,
+    WHITE,
     DrawList,
     MatteInstance,
     Quad,
@@ -45,6 +46,7 @@ def add_mattes(
 ) -> bool:
     """False where they leave nothing of the quad, or a pattern is not baked yet."""
     source, first = _source(frame, draw, item), out.matte_count
+    colored = out.atlas.fields[quad.field].planes > 1  # its band is tinted with its own colours
     for slot in range(MOST_MATTES):
         posed = frame.mattes[(draw.pose_row + source.char) * MOST_MATTES + slot]
         if not posed.pattern:
@@ -57,7 +59,8 @@ def add_mattes(
         # Past the table's room the last row is written over, and the list is built again.
         matte = out.mattes[min(out.matte_count, out.matte_room - 1)]
         baked = _lay_out(draw, item, space, posed, _unit_box(frame, draw, source, slot), out, matte)
-        matte.slot = slot
+        _set_band(posed, WHITE if colored else draw.options.tint | 0xFF000000, matte)
+        matte.slot, matte.values = slot, 0
         if baked and draw.options.zoom:
             out.matte_count += 1
             continue
@@ -149,10 +152,13 @@ def _lay_out(
     matte.softness, matte.edge = _unit(posed.softness), _unit(posed.edge)
     matte.mode = 0 if not posed.cuts else CUTS if blur else FADES
     matte.banded = item.flags & FACE != 0 or not item.layer.blur
-    tint = draw.options.tint | 0xFF000000
-    matte.color_0, matte.color_1 = tinted(int(posed.color_0), tint), tinted(int(posed.color_1), tint)
-    matte.color_2, matte.values = tinted(int(posed.color_2), tint), 0
     return True
+
+
+@inline
+def _set_band(posed: PosedMatte, tint: int, matte: MatteInstance) -> None:
+    matte.color_0, matte.color_1 = tinted(int(posed.color_0), tint), tinted(int(posed.color_1), tint)
+    matte.color_2 = tinted(int(posed.color_2), tint)
 
 
 @inline

@@ -236,3 +236,11 @@ def test_a_bad_argument_is_named(markup, message):
 def test_a_tag_with_an_unknown_pattern_is_refused():
     with pytest.raises(StyleError, match="sprites"):
         Text("{melt}a", tags={"melt": Tag(matte=Keys({0: 0, 1: 1}), pattern="lost")}).render(0.1)
+
+
+def test_a_band_is_tinted_once_on_a_sprite():
+    text = Text(
+        "<shine delay=0s d=1s width=3em><sprite=dark>", plain(sprites={"dark": np.uint8([[(0, 0, 0, 255)]])})
+    )
+    white, tinted = (drawn(text, FRAME, AT, t=0.5, tint=tint)[..., 0].max() for tint in ("white", "#808080"))
+    assert white > 200 and abs(tinted - white / 2) <= 2

@@ -12,7 +12,8 @@ from glyphfx.native.records.draw_list import PASS_NUMBERS
 from glyphfx.native.records.resident import BOUNDING, OVER_BOUNDING, Extents
 
 _MOST_CELLS = 1 << 18
-_CELLS_ACROSS = 4  # a usual quad; and a cell is at least this many margins wide
+_CELLS_ACROSS = 4  # a usual quad
+_LEAST_SIDE = 2  # margins, which is about 8 px
 
 
 class Bins(NamedTuple):
@@ -27,7 +28,7 @@ def bin_quads(quads: NDArray[np.void], boxes: NDArray[np.float64], margin: float
     boxes = np.add(boxes, (-margin, -margin, margin, margin))
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
     usual = math.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1).sum() / len(boxes))
-    side = max(_CELLS_ACROSS * margin, usual / _CELLS_ACROSS)
+    side = max(_LEAST_SIDE * margin, usual / _CELLS_ACROSS)
     if not ((right - left) / side + 1) * ((bottom - top) / side + 1) < _MOST_CELLS:
         return None
     entries = _entries(quads, lifts)
