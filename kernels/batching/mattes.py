@@ -64,7 +64,7 @@ def add_mattes(
         if baked and draw.options.zoom:
             out.matte_count += 1
             continue
-        _set_level(posed.level, _pixel_length(frame, draw, space), matte)
+        _set_level(posed.level, _pixel_length(draw, space), matte)
         if source.left_behind and matte.field < 0:
             _fade_evenly(posed.level, matte)
         least, most = _depths(matte, quad)
@@ -162,9 +162,9 @@ def _set_band(posed: PosedMatte, tint: int, matte: MatteInstance) -> None:
 
 
 @inline
-def _pixel_length(frame: Frame, draw: PlacedDraw, space: QuadSpace) -> float:
+def _pixel_length(draw: PlacedDraw, space: QuadSpace) -> float:
     """In the layout, as far as a cut is to be smoothed."""
-    return 0.0 if draw.pixel else 1 / space.zoom if frame.view_transform else math.sqrt(abs(space.inverse))
+    return 0.0 if draw.pixel else math.sqrt(abs(space.inverse)) / space.density
 
 
 @inline

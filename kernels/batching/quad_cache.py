@@ -52,7 +52,7 @@ def copy_quad(cached: CachedQuad, key: QuadKey, scissor: Bounds, quad: Quad) -> 
     old, x, y = cached.quad, key.x - cached.x, key.y - cached.y
     _as_quads(address_of(quad))[0] = old
     shows = place_bounds(quad, old.left + x, old.top + y, old.right + x, old.bottom + y, scissor)
-    return QuadSpace(shows, Transform(1, 0, 0, 1, 0, 0), 1, cached.corner_x, cached.corner_y, 1)
+    return QuadSpace(shows, Transform(1, 0, 0, 1, 0, 0), 1, cached.corner_x, cached.corner_y, 1, 1)
 
 
 @routine

@@ -82,6 +82,8 @@ class QuadSpace(NamedTuple):
     corner_y: float
     zoom: float
     """The step of scale that it is shown at."""
+    density: float
+    """The view's pixels per unit."""
 
 
 @inline
@@ -94,7 +96,7 @@ def next_quad(out: DrawList) -> Quad:
 
 @inline
 def hidden() -> QuadSpace:
-    return QuadSpace(False, Transform(1, 0, 0, 1, 0, 0), 1, 0, 0, 1)
+    return QuadSpace(False, Transform(1, 0, 0, 1, 0, 0), 1, 0, 0, 1, 1)
 
 
 @inline
@@ -206,7 +208,7 @@ def make_quad(
     fine = field.spread > 0 and size * scale * density <= finest
     quad.sampling = NEAREST if draw.pixel else SUPERSAMPLED if fine else BILINEAR
     corner_x, corner_y = quad.left - draw.origin_x + 0.5 - place.x, quad.top - draw.origin_y + 0.5 - place.y
-    space = QuadSpace(True, place, 1 / area, corner_x, corner_y, shown)
+    space = QuadSpace(True, place, 1 / area, corner_x, corner_y, shown, density)
     _map_field(space, field, upright, quad)
     quad.side, quad.side_x, quad.side_y = (
         pull_back(space, placed.side) if placed.split and not moved else (1.0, 0.0, 0.0)
