@@ -254,6 +254,24 @@ def test_under_a_camera(gpu, tags):
     assert_alike(ours, on_cpu(gpu.size, drawing(text, (10, -15), t=0.3, scale=1.3, angle=8)))
 
 
+@pytest.mark.parametrize("scale", [0.55, 1.05, 1.45])
+@pytest.mark.parametrize("tags", ["{wipe}", "{burn}"])
+def test_a_streamed_cut_is_a_pixel_wide_under_a_camera(gpu, tags, scale):
+    text = Text(tags + "Wavy jig", LOOK, size=30, typing=TYPED)
+    gpu.matrix = moved(scale, 8, 10, -5)
+    ours = streamed(gpu, drawing(text, (0, 0), t=0.3))
+    gpu.matrix = None
+    assert_alike(ours, on_cpu(gpu.size, drawing(text, (10, -5), t=0.3, scale=scale, angle=8)))
+
+
+@pytest.mark.parametrize(("step", "some_stream"), [(0, False), (0.5, True)], ids=["one size", "many sizes"])
+def test_texts_that_are_new_together_share_what_a_flush_may_bake(gpu, step, some_stream):
+    texts = [Text("{pop}Quick brown vexed", SMALL, size=14 + step * k) for k in range(24)]
+    places = [(100 * (k % 3), 14 * (k // 3)) for k in range(24)]
+    assert_parity(gpu, lambda canvas: canvas.draw_many(texts, places, t=0.2))
+    assert residents(gpu)._lookup.pose_count and (residents(gpu)._lookup.streamed_count > 0) == some_stream
+
+
 def test_draws_past_the_room_for_poses_are_streamed(gpu):
     text, places = (
         Text("{pop}<wave>Wavy jig", SMALL),

@@ -1,6 +1,7 @@
 """Stores a text that planes cannot hold: its variants, and a grid of cells over them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial, reduce
 from itertools import product
@@ -40,6 +41,7 @@ _MOVES = Op.SHIFT, Op.WARP, Op.RAISE
 _FIRST_BLUR = -2  # the faintest that is baked at a scale of 1
 _MOST_FIELDS = 850
 """A text's first draw waits for all its variants to be baked. So many small fields take about a frame."""
+_MOST_AT_ONCE = 2 * _MOST_FIELDS  # for all the texts that are new in one flush
 _SMALL_FIELD = 9000  # texels, which take as long to bake as a field takes besides
 _QUADS_PER_FIELD = 60  # that are stored in that time
 
@@ -54,6 +56,8 @@ class _Plan(NamedTuple):
     variants: list[Variant]
     order: list[int]
     """The variants in the order of the `Grid`. Some serve for two steps of scale."""
+    fields: float
+    """As `_fields` counts them; or 0 where streaming would bake about as many."""
 
 
 def add_grids(store: ResidentStore, textures: Textures, needs: Sequence[tuple[Need, GlyphBatch]]) -> bool:
@@ -71,12 +75,20 @@ def add_grids(store: ResidentStore, textures: Textures, needs: Sequence[tuple[Ne
 
 
 def _cut_to_fit(plans: list[_Plan], store: ResidentStore) -> list[_Plan]:
-    """Those past what it could hold lose their variants, which can have far more quads than a flush may."""
-    room, kept = min(store.budget // QUAD_TEXELS, FRAME_SHAPES.most // 2), []
+    """Those past what one flush should store or bake lose their variants. Texts of one look share fields."""
+    room, fields_left = min(store.budget // QUAD_TEXELS, FRAME_SHAPES.most // 2), float(_MOST_AT_ONCE)
+    kept, baked = [], defaultdict[object, set[int]](set)
     for plan in plans:
-        quads = len(plan.variants) * len(plan.batch.layout.glyphs) * plan.batch.plan.pass_count
-        kept.append(plan if quads <= room else plan._replace(variants=[]))
-        room -= quads * (quads <= room)
+        batch, glyphs = plan.batch, plan.batch.layout.glyphs
+        quads, ids = len(plan.variants) * len(glyphs) * batch.plan.pass_count, {*glyphs["id"].tolist()}
+        shared = baked[batch.plan, batch.font_size, plan.levels, plan.blurs, plan.swaps]
+        fields = plan.fields * len(ids - shared) / len(ids)
+        if 0 < quads <= room and fields <= fields_left:
+            room, fields_left = room - quads, fields_left - fields
+            shared |= ids
+        else:
+            plan = plan._replace(variants=[])
+        kept.append(plan)
     return kept
 
 
@@ -98,9 +110,11 @@ def _plan(need: Need, batch: GlyphBatch) -> _Plan:
     ))  # fmt: skip
     numbers = {each: number for number, each in enumerate(dict.fromkeys(wanted))}
     variants = [Variant(batch, level, still, blur, swap) for level, blur, swap in numbers]
-    if (need.state == IN_FLIGHT or len(variants) > MOST_LEVELS) and _fields(variants, extent) > _MOST_FIELDS:
-        variants = []
-    return _Plan(need, batch, code, levels, blurs, swaps, variants, [*map(numbers.__getitem__, wanted)])
+    fields = _fields(variants, extent) if need.state == IN_FLIGHT or len(variants) > MOST_LEVELS else 0
+    order = [*map(numbers.__getitem__, wanted)]
+    if fields > _MOST_FIELDS:
+        variants, fields = [], 0
+    return _Plan(need, batch, code, levels, blurs, swaps, variants, order, fields)
 
 
 def _fields(variants: list[Variant], extent: float) -> float:
