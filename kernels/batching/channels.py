@@ -18,7 +18,7 @@ from glyphfx.native.records.frame import Frame
 from glyphfx.native.records.glyph_batch import BOXES, PLATE, STAND_INS, Glyph
 from kernels.atlas.index import mix
 from kernels.batching.placing import PlacedDraw
-from kernels.batching.quads import LayeredShape
+from kernels.batching.quads import LayeredShape, density_at
 from kernels.language.functions import inline, routine
 
 _LOST_IN_BLUR = 0.3  # nor is one of this share of a soft layer's own, which it would widen by 4%
@@ -49,7 +49,7 @@ def altered(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> LayeredShape:
         if not (channels.wavelength > 0 and sway + lift + abs(channels.phase) < 1e9):
             sway = lift = 0.0
         sink = sink_of(channels.taper, channels.lift) if lift else 0.0
-    sigma = _level(blur / 2, draw) if blur > 0 else 0.0
+    sigma = _level(blur / 2, draw, density_at(frame.view_transform, draw)) if blur > 0 else 0.0
     if sigma < _LOST_IN_BLUR * layer.blur:
         sigma = 0.0
     return LayeredShape(
@@ -64,10 +64,10 @@ def sink_of(taper: float, lift: float) -> float:
 
 
 @inline
-def _level(sigma: float, draw: PlacedDraw) -> float:
+def _level(sigma: float, draw: PlacedDraw, density: float) -> float:
     """The nearest of ... 0.5, 0.71, 1, 1.41 ..., which are all that is ever baked; or 0."""
     xx, xy, yx, yy, _, _ = draw.transform
-    growth = draw.options.zoom**2 or max(xx * xx + yx * yx, xy * xy + yy * yy)
+    growth = draw.options.zoom**2 or max(xx * xx + yx * yx, xy * xy + yy * yy) * density * density
     if sigma < _SMALLEST_LEVEL or sigma * sigma * growth < FAINTEST_BLUR**2:
         return 0.0
     variance = 1.0
@@ -109,8 +109,8 @@ def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, qu
         ):  # fmt: skip
             quad.key = mix(quad.key, int(number * 2.0**40))
     else:
-        quad.key = 0
-        if quad.sampling == SUPERSAMPLED and shape.size * abs(draw.transform.xx) > FINE_FLOWING_SIZE:
+        quad.key, scale = 0, abs(draw.transform.xx) * density_at(frame.view_transform, draw)
+        if quad.sampling == SUPERSAMPLED and shape.size * scale > FINE_FLOWING_SIZE:
             quad.sampling = BILINEAR
     if field.spread > 0 and quad.sampling == BILINEAR:
         quad.gain = max(quad.gain / (1 + TONGUE_SOFTENING * channels.taper), 0.5 / quad.threshold)

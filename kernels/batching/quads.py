@@ -256,6 +256,12 @@ def _adjust(layer: PackedLayer, field: Field, baked_grow: float, quad: Quad) -> 
     return max(layer.dilate, 0.0) - max(baked_grow, 0.0)
 
 
+@inline
+def density_at(view: Pointer[ViewTransform], draw: PlacedDraw) -> float:
+    """The pixels per unit at a draw's origin."""
+    return _magnification(view[0], float(draw.origin_x), float(draw.origin_y))[0] if view else 1.0
+
+
 @routine
 def _magnification(view: ViewTransform, x: float, y: float) -> tuple[float, float]:
     """The most pixels per unit at a point, and the units that bounds there must grow by."""
