@@ -111,6 +111,7 @@ def test_a_glyph_that_cannot_be_merged_is_still_drawn(monkeypatch):
 
     monkeypatch.setattr(pathops, "Path", Stubborn)
     plus = face("Test Plus")
+    monkeypatch.setattr(plus, "_recent", {})  # other tests have merged it
     assert len(polygons(plus.shape(glyph(plus, "+"), 32))) == 2
 
 
