@@ -6,7 +6,7 @@ follows how far they overlap, and so falls smoothly to nothing as they land.
 
 from typing import NamedTuple
 
-from glyphfx.native.records.draw_list import LANDING, LONGEST_UNIT, OVERLAPPING, TOUCHING
+from glyphfx.native.records.draw_list import LANDING, LONGEST_UNIT, NO_WIDTH, OVERLAPPING, TOUCHING
 from glyphfx.native.records.frame import Frame
 from kernels.batching.placing import PlacedDraw, nearest
 from kernels.batching.poses import parting, pose_of, smoothstep
@@ -39,14 +39,25 @@ def unit_before(frame: Frame, draw: PlacedDraw, end: int) -> Unit:
 @inline
 def _lift(frame: Frame, draw: PlacedDraw, index: int) -> float:
     """By how far a character is pushed back along its line, or up, against the one before it."""
-    flight = max(frame.flights[draw.pose_row + index], frame.flights[draw.pose_row + index - 1])
-    if not flight > 0:
+    previous = _previous(draw, index)
+    flight = max(frame.flights[draw.pose_row + index], frame.flights[draw.pose_row + previous])
+    if previous == index or not flight > 0:
         return 0.0
-    char, before = draw.batch.chars[index], draw.batch.chars[index - 1]
-    own, other = pose_of(frame, draw, index), pose_of(frame, draw, index - 1)
+    char, before = draw.batch.chars[index], draw.batch.chars[previous]
+    own, other = pose_of(frame, draw, index), pose_of(frame, draw, previous)
     onward, x = (1, char.x) if char.x >= before.x else (-1, char.x + char.w)
     (top, up), (bottom, _) = parting(own, other, x, char.y), parting(own, other, x, char.y + char.h)
     below_a_line = char.y > draw.batch.chars[0].y + draw.batch.chars[0].h / 2
     overlap = max(onward * top, onward * bottom, up * below_a_line) / char.size
     lift = min(flight / LANDING, 1.0) * smoothstep(TOUCHING, OVERLAPPING, overlap)
     return nearest(lift) if draw.pixel else lift
+
+
+@inline
+def _previous(draw: PlacedDraw, index: int) -> int:
+    """Or itself. A line break is passed over: with no width, its corners do not tell how it is stretched."""
+    if abs(draw.batch.chars[index].w) > NO_WIDTH:
+        for previous in range(index - 1, draw.options.first - 1, -1):
+            if abs(draw.batch.chars[previous].w) > NO_WIDTH:
+                return previous
+    return index

@@ -2,6 +2,7 @@
 
 import math
 
+from glyphfx.native.records.draw_list import NO_WIDTH
 from glyphfx.native.records.frame import Frame
 from kernels.batching.placing import PlacedDraw
 from kernels.geometry import Transform, determinant, moved
@@ -14,7 +15,7 @@ def pose_of(frame: Frame, draw: PlacedDraw, index: int) -> Transform:
     at, char = frame.corners[draw.pose_row + index], draw.batch.chars[index]
     xy, yy = (at.x2 + at.x3 - at.x0 - at.x1) / (2 * char.h), (at.y2 + at.y3 - at.y0 - at.y1) / (2 * char.h)
     xx, yx = yy, -xy
-    if abs(char.w) > 1e-6:
+    if abs(char.w) > NO_WIDTH:
         xx, yx = (
             (at.x1 + at.x2 - at.x0 - at.x3) / (2 * char.w),
             (at.y1 + at.y2 - at.y0 - at.y3) / (2 * char.w),

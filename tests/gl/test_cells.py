@@ -101,6 +101,16 @@ def test_letters_that_are_lifted_over_others(gpu, tags, layers, fill):
         assert_by(gpu, drawing(text, t=t), "cells")
 
 
+@pytest.mark.parametrize(
+    "tags", ["{#diagexp}", "{#flip ease=out-back}", "<slide>{#drop}", "{#horiexp per=text d=1s}"]
+)
+def test_lifts_pass_over_characters_with_no_width(gpu, tags):
+    typing = Typing(cps=60, hide_at=1, hide="backward")
+    text = Text(tags + "Jig gyp \n Wa\u200bvy", LOOK, size=30, line_height=0.8, typing=typing)
+    for t in 1.05, 1.12, 1.2, 1.3:
+        assert_as_streamed(gpu, drawing(text, t=t))
+
+
 def test_a_lift_reaches_only_so_far_along_a_line(gpu):
     text = Text(
         "{drop d=2s a=0.5em}" + ("m" * 90 + "\n") * 2,

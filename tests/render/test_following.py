@@ -234,6 +234,17 @@ def test_letters_that_overlap_in_flight_look_as_if_each_were_drawn_alone(layers)
     assert np.mean(np.abs(premultiplied(together) - stacked).max(axis=2)[stacked[..., 3] > 0] > 40) < 0.01
 
 
+@pytest.mark.parametrize("stretch", [(0.6, 1), (1.4, 1), (1, 0.7)])
+def test_lines_that_stretch_as_one_do_not_cover_each_other(stretch):
+    def stretched(kind, tag):
+        effect(f"squash-{kind}", kind=kind, reach="3em")(lambda chars: chars.scale(*stretch))
+        text = Text(tag + "gypsy jig\nHOH", EDGED, layers=[Outline(9, "red")], line_height=0.9)
+        return drawn(text, FRAME, AT, t=0.3)
+
+    flying = stretched("appear", "{squash-appear per=text d=1s}")
+    assert np.array_equal(flying, stretched("running", "<squash-running per=text>"))
+
+
 def test_letters_that_fade_in_flight_leave_no_hole():
     flying = Text("{size a=-2 d=1s}{fade d=1s ease=linear}OVER", EDGED, typing=Typing(cps=8))
     solid = ndimage.binary_erosion(alpha(flying.replace(markup="{size a=-2 d=1s}OVER"), 0.5) == 255)

@@ -14,6 +14,7 @@ from glyphfx.animation.timed_text import TimedText
 from glyphfx.animation.tracing import Deform
 from glyphfx.animation.vertex_code import VertexCode
 from glyphfx.native.records.animation import SLACK, Op
+from glyphfx.native.records.draw_list import NO_WIDTH
 from glyphfx.native.records.frame import CHANNELS, NOISE
 from glyphfx.native.records.vertex_code import MOST_SECONDS
 
@@ -126,11 +127,14 @@ def _instants(times: Column, epoch: float) -> NDArray[np.float32]:
 
 
 def _joints(chars: NDArray[np.void]) -> Column:
-    x, y, width, height, size = (chars[name] for name in ("x", "y", "w", "h", "size"))
-    onward, below = x >= np.append(0, x[:-1]), y > y[0] + height[0] / 2
-    return np.transpose(
+    """Where each meets the one before it. Those of characters with no width are zeros."""
+    joints, wide = np.zeros((len(chars), 4)), abs(chars["w"]) > NO_WIDTH
+    x, y, width, height, size = (chars[name][wide] for name in ("x", "y", "w", "h", "size"))
+    onward, below = x >= np.append(0, x[:-1]), y > chars["y"][0] + chars["h"][0] / 2
+    joints[wide] = np.transpose(
         [x + width * ~onward, y, np.where(below, height, -height), np.where(onward, size, -size)]
     )
+    return joints
 
 
 def _scales(motion: Deform, ranges: Ranges, inked: Column) -> Scales:

@@ -79,6 +79,7 @@ FAINTEST_BLUR = 0.45
 
 TOUCHING, OVERLAPPING = 0.01, 0.12
 """The em by which a character is pushed over those before it as it starts to be lifted, and fully is."""
+NO_WIDTH = 1e-6  # pixels
 LANDING = 0.25
 """Of a transition's time; over it, even an overlap that a running effect keeps up is let go."""
 LONGEST_UNIT = 64

@@ -4,6 +4,19 @@ uniform int chunks;
 
 flat out ivec4 layers[POSE_LAYERS];
 
+vec4 joint_of(int motion, int character) {
+    return floats(store, columns_of(motion, character) + 1);
+}
+
+// As `_previous` in kernels/batching/overlaps.py.
+int previous_of(int motion, int character) {
+    if (joint_of(motion, character).w == 0.0) return character;
+    for (int each = character - 1; each >= 0; each--) {
+        if (joint_of(motion, each).w != 0.0) return each;
+    }
+    return character;
+}
+
 // As `_lift` in kernels/batching/overlaps.py.
 float lift_of(vec4 joint, Pose own, Pose before) {
     mat2 apart = before.warp - own.warp;
@@ -90,15 +103,16 @@ void main() {
     int character = number - counts.z;
     if (!lifts) character = texelFetch(store, variant_of(grid, 0) + QUAD_TEXELS * number + QUAD_FIELD_AT).w;
     layers[POSED_LEFT].z = character;
-    if (lifts ? character == 0 : motion != 0 && !shows(motion, character, clocks)) return;
+    int previous = lifts ? previous_of(motion, character) : character;
+    if (lifts ? previous == character : motion != 0 && !shows(motion, character, clocks)) return;
 
     // A loop, so that the interpreter is compiled only once.
     bool in_flight = texelFetch(store, grid + GRID_FIRST_LEVEL).z != 0;
     Pose pose = AT_REST, before = AT_REST;
-    for (int each = character - int(lifts); each <= character && motion != 0; each++) {
+    for (int each = previous; each <= character && motion != 0; each = max(each + 1, character)) {
         before = pose;
         pose = run_effects(motion, each, clocks, in_flight);
     }
-    if (lifts) layers[POSED_LEFT].w = floatBitsToInt(lift_of(floats(store, columns_of(motion, character) + 1), pose, before));
+    if (lifts) layers[POSED_LEFT].w = floatBitsToInt(lift_of(joint_of(motion, character), pose, before));
     else pose_quad(draw, grid, number, pose, motion != 0);
 }
