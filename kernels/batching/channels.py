@@ -49,7 +49,7 @@ def altered(frame: Frame, draw: PlacedDraw, item: LayeredShape) -> LayeredShape:
         if not (channels.wavelength > 0 and sway + lift + abs(channels.phase) < 1e9):
             sway = lift = 0.0
         sink = sink_of(channels.taper, channels.lift) if lift else 0.0
-    sigma = _level(blur / 2, draw, density_at(frame.view_transform, draw)) if blur > 0 else 0.0
+    sigma = _level(blur / 2, draw.options.zoom or _shown_scale(frame, draw)) if blur > 0 else 0.0
     if sigma < _LOST_IN_BLUR * layer.blur:
         sigma = 0.0
     return LayeredShape(
@@ -64,11 +64,16 @@ def sink_of(taper: float, lift: float) -> float:
 
 
 @inline
-def _level(sigma: float, draw: PlacedDraw, density: float) -> float:
-    """The nearest of ... 0.5, 0.71, 1, 1.41 ..., which are all that is ever baked; or 0."""
+def _shown_scale(frame: Frame, draw: PlacedDraw) -> float:
+    """The most pixels that one of the layout's covers."""
     xx, xy, yx, yy, _, _ = draw.transform
-    growth = draw.options.zoom**2 or max(xx * xx + yx * yx, xy * xy + yy * yy) * density * density
-    if sigma < _SMALLEST_LEVEL or sigma * sigma * growth < FAINTEST_BLUR**2:
+    return math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)) * density_at(frame.view_transform, draw)
+
+
+@inline
+def _level(sigma: float, scale: float) -> float:
+    """The nearest of ... 0.5, 0.71, 1, 1.41 ..., which are all that is ever baked; or 0."""
+    if sigma < _SMALLEST_LEVEL or sigma * scale < FAINTEST_BLUR:
         return 0.0
     variance = 1.0
     while sigma * sigma > variance * math.sqrt(2) and variance < _LARGEST_LEVEL**2:
@@ -109,8 +114,8 @@ def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, qu
         ):  # fmt: skip
             quad.key = mix(quad.key, int(number * 2.0**40))
     else:
-        quad.key, scale = 0, abs(draw.transform.xx) * density_at(frame.view_transform, draw)
-        if quad.sampling == SUPERSAMPLED and shape.size * scale > FINE_FLOWING_SIZE:
+        quad.key = 0
+        if quad.sampling == SUPERSAMPLED and shape.size * _shown_scale(frame, draw) > FINE_FLOWING_SIZE:
             quad.sampling = BILINEAR
     if field.spread > 0 and quad.sampling == BILINEAR:
         quad.gain = max(quad.gain / (1 + TONGUE_SOFTENING * channels.taper), 0.5 / quad.threshold)

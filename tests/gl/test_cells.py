@@ -265,8 +265,8 @@ def test_under_a_camera(gpu, tags):
 
 
 @pytest.mark.parametrize("scale", [0.55, 1.05, 1.45])
-@pytest.mark.parametrize("tags", ["{wipe}", "{burn}"])
-def test_a_streamed_cut_is_a_pixel_wide_under_a_camera(gpu, tags, scale):
+@pytest.mark.parametrize("tags", ["{wipe}", "{burn}", "{blur d=0.3s}", "<flames>", "<ripple>"])
+def test_streamed_cuts_blurs_and_distortions_go_by_their_size_under_a_camera(gpu, tags, scale):
     text = Text(tags + "Wavy jig", LOOK, size=30, typing=TYPED)
     gpu.matrix = moved(scale, 8, 10, -5)
     ours = streamed(gpu, drawing(text, (0, 0), t=0.3))

@@ -70,7 +70,7 @@ void pose_quad(int draw, int grid, int number, Pose pose, bool posed) {
     ivec4 about = texelFetch(store, quad + QUAD_SIZE);
     float spread = intBitsToFloat(about.y);
     bool flows = (halves(about.z).y & FLOWS) != 0 && !(pose.channels[DRAWING] != 0.0 && placed.stepped);
-    bool fine = is_fine(placed, spread) && !(flows && placed.size * abs(matrix_of(draw)[0].x) > float(FINE_FLOWING_SIZE));
+    bool fine = is_fine(placed, spread) && !(flows && placed.size * longest_side(matrix_of(draw)) > float(FINE_FLOWING_SIZE));
     layers[POSED_HEAD] = head_of(quad, about.w, pose, fine);
     if (whole_bytes(layers[POSED_HEAD].w).z == 0) return;
 
