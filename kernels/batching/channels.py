@@ -94,7 +94,9 @@ def _shared_blur(frame: Frame, draw: PlacedDraw, plate: Glyph) -> float:
 
 
 @routine
-def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, quad: Quad) -> None:
+def distort_quad(
+    frame: Frame, draw: PlacedDraw, shape: Glyph, density: float, out: DrawList, quad: Quad
+) -> None:
     """The waves lie in the layout, so that they run on across joined letters and along an underline."""
     channels, char = frame.channels[draw.pose_row + shape.char], draw.batch.chars[shape.char]
     field, distortion = out.atlas.fields[quad.field], out.distortions[out.quad_count]
@@ -118,7 +120,7 @@ def distort_quad(frame: Frame, draw: PlacedDraw, shape: Glyph, out: DrawList, qu
         if quad.sampling == SUPERSAMPLED and shape.size * _shown_scale(frame, draw) > FINE_FLOWING_SIZE:
             quad.sampling = BILINEAR
     if field.spread > 0 and quad.sampling == BILINEAR:
-        quad.gain = max(quad.gain / (1 + TONGUE_SOFTENING * channels.taper), 0.5 / quad.threshold)
+        quad.gain = max(quad.gain / (1 + TONGUE_SOFTENING * channels.taper), 0.5 / (quad.threshold * density))
 
 
 @inline

@@ -150,7 +150,7 @@ def _add_quad(
         return False
     quad.origin = item.row * PASS_NUMBERS + (address_of(planned) - draw.batch.passes.address) // _PASS_SIZE
     if item.sway or item.lift:
-        distort_quad(frame, draw, item.shape, out, quad)
+        distort_quad(frame, draw, item.shape, space.density, out, quad)
     if rare and draw.posed and bool(frame.mattes) and not add_mattes(frame, draw, item, space, out, quad):
         return False
     if rare and lift:

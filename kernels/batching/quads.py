@@ -198,7 +198,7 @@ def make_quad(
     fringe = 0.5 * (field.spread > 0)
     if not upright:  # a squashed shape's edges are softer along its length
         fringe *= max(1.0, field.spread * scale / quad.gain)
-    ink = _set_edge(item, field, baked_grow, quad)
+    ink = _set_edge(item, field, baked_grow, density, quad)
     if not _set_bounds(draw, place, upright, ink, fringe + margin, quad):
         return hidden()
 
@@ -238,21 +238,21 @@ def _field_key(item: LayeredShape, zoom: float) -> tuple[int, float]:
 
 
 @inline
-def _set_edge(item: LayeredShape, field: Field, baked_grow: float, quad: Quad) -> Extent:
+def _set_edge(item: LayeredShape, field: Field, baked_grow: float, density: float, quad: Quad) -> Extent:
     """Sets the quad's threshold, and gives how far its ink then reaches."""
     quad.threshold = 0.5
-    out = _adjust(item.layer, field, baked_grow, quad) if item.layer.adjustment else 0.0
+    out = _adjust(item.layer, field, baked_grow, density, quad) if item.layer.adjustment else 0.0
     return _distorted(Extent(field.left - out, field.top - out, field.right + out, field.bottom + out), item)
 
 
 @routine
-def _adjust(layer: PackedLayer, field: Field, baked_grow: float, quad: Quad) -> float:
+def _adjust(layer: PackedLayer, field: Field, baked_grow: float, density: float, quad: Quad) -> float:
     """Moves an edge within its field, or scales plain coverage. Returns how much further the ink reaches."""
     if field.spread == 0:
         quad.gain, quad.threshold = layer.strength, 0.5 / layer.strength
         return 0.0
     quad.threshold = 0.5 - (layer.dilate - baked_grow) / field.spread
-    quad.gain = max(quad.gain, 0.5 / quad.threshold)
+    quad.gain = max(quad.gain, 0.5 / (quad.threshold * density))
     return max(layer.dilate, 0.0) - max(baked_grow, 0.0)
 
 

@@ -265,13 +265,22 @@ def test_under_a_camera(gpu, tags):
 
 
 @pytest.mark.parametrize("scale", [0.55, 1.05, 1.45])
-@pytest.mark.parametrize("tags", ["{wipe}", "{burn}", "{blur d=0.3s}", "<flames>", "<ripple>"])
+@pytest.mark.parametrize("tags", ["{wipe}", "{burn}", "{blur d=0.3s}", "<flames>{flip}", "<ripple>"])
 def test_streamed_cuts_blurs_and_distortions_go_by_their_size_under_a_camera(gpu, tags, scale):
     text = Text(tags + "Wavy jig", LOOK, size=30, typing=TYPED)
     gpu.matrix = moved(scale, 8, 10, -5)
     ours = streamed(gpu, drawing(text, (0, 0), t=0.3))
     gpu.matrix = None
     assert_alike(ours, on_cpu(gpu.size, drawing(text, (10, -5), t=0.3, scale=scale, angle=8)))
+
+
+@pytest.mark.parametrize("squash", [1, 0.3])
+def test_a_keyed_outline_is_as_smooth_under_a_camera(gpu, squash):
+    text = Text("Wavy", LOOK, size=10, layers=[Outline(Keys({0: 0.2, 1: 1.5}), "navy")])
+    gpu.matrix = moved(6, 8, 10, 5)
+    ours = on_gl(gpu, drawing(text, (0, 0), t=0.37, scale=(1, squash)))
+    gpu.matrix = None
+    assert_alike(ours, on_cpu(gpu.size, drawing(text, (10, 5), t=0.37, scale=(6, 6 * squash), angle=8)))
 
 
 @pytest.mark.parametrize(("step", "some_stream"), [(0, False), (0.5, True)], ids=["one size", "many sizes"])
