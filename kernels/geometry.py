@@ -1,5 +1,6 @@
 """Small values that the kernels share."""
 
+import math
 from typing import NamedTuple
 
 from kernels.language.functions import inline
@@ -34,6 +35,13 @@ class Transform(NamedTuple):
     yy: float
     x: float
     y: float
+
+
+@inline
+def longest_side(place: Transform) -> float:
+    """The most that it scales an axis."""
+    xx, xy, yx, yy, _, _ = place
+    return math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy))
 
 
 @inline

@@ -19,6 +19,7 @@ from glyphfx.native.records.glyph_batch import BOXES, PLATE, STAND_INS, Glyph
 from kernels.atlas.index import mix
 from kernels.batching.placing import PlacedDraw
 from kernels.batching.quads import LayeredShape, density_at
+from kernels.geometry import longest_side
 from kernels.language.functions import inline, routine
 
 _LOST_IN_BLUR = 0.3  # nor is one of this share of a soft layer's own, which it would widen by 4%
@@ -65,9 +66,8 @@ def sink_of(taper: float, lift: float) -> float:
 
 @inline
 def _shown_scale(frame: Frame, draw: PlacedDraw) -> float:
-    """The most pixels that one of the layout's covers."""
-    xx, xy, yx, yy, _, _ = draw.transform
-    return math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)) * density_at(frame.view_transform, draw)
+    """How much the draw and the camera together enlarge the layout, at most."""
+    return longest_side(draw.transform) * density_at(frame.view_transform, draw)
 
 
 @inline

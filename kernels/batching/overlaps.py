@@ -55,7 +55,7 @@ def _lift(frame: Frame, draw: PlacedDraw, index: int) -> float:
 
 @inline
 def _previous(draw: PlacedDraw, index: int) -> int:
-    """Or itself. A line break is passed over: with no width, its corners do not tell how it is stretched."""
+    """The last one before it with a width, or itself. A line break's corners hide how it is stretched."""
     if abs(draw.batch.chars[index].w) > NO_WIDTH:
         for previous in range(index - 1, draw.options.first - 1, -1):
             if abs(draw.batch.chars[previous].w) > NO_WIDTH:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from glyphfx.native.records.draw_list import Bounds
+from glyphfx.native.records.draw_list import NO_WIDTH, Bounds
 from glyphfx.native.records.frame import Draw, DrawOptions, Frame, Particle
 from glyphfx.native.records.glyph_batch import RULES, Glyph, PackedBatch, PackedLayer, Stretch
 from glyphfx.native.records.text_path import PackedPath
@@ -222,7 +222,7 @@ def _follow_corners(at: Corners, box: Box, shape: Glyph, triangle: int) -> tuple
     if abs(xx - box.width) + abs(yx) + abs(xy) + abs(yy - box.height) < 1e-10:
         return Transform(1, 0, 0, 1, at.x0 + dx, at.y0 + dy), True  # as is usual, and it saves the divisions
     xy, yy = xy / box.height, yy / box.height
-    xx, yx = (xx / box.width, yx / box.width) if abs(box.width) > 1e-6 else (yy, -xy)
+    xx, yx = (xx / box.width, yx / box.width) if abs(box.width) > NO_WIDTH else (yy, -xy)
     return Transform(xx, xy, yx, yy, at.x0 + xx * dx + xy * dy, at.y0 + yx * dx + yy * dy), False
 
 

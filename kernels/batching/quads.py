@@ -33,7 +33,7 @@ from glyphfx.native.records.glyph_batch import (
 )
 from kernels.atlas.index import add_miss, look_up, mix
 from kernels.batching.placing import PlacedDraw, PlacedShape, nearest
-from kernels.geometry import Extent, Linear, Transform
+from kernels.geometry import Extent, Linear, Transform, longest_side
 from kernels.language.functions import inline, routine
 from kernels.language.records import struct
 
@@ -178,7 +178,7 @@ def make_quad(
     (xx, xy, yx, yy, _, _), upright = place, moved or step != 0
     if upright and item.shape.colored & PIXELATED:
         place = Transform(xx, xy, yx, yy, nearest(place.x), nearest(place.y))
-    area, scale = xx * yy - xy * yx, xx if upright else math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy))
+    area, scale = xx * yy - xy * yx, xx if upright else longest_side(place)
     if abs(area) < 0.002 * scale or scale < 0.002:
         return hidden()
 
@@ -271,7 +271,7 @@ def _magnification(view: ViewTransform, x: float, y: float) -> tuple[float, floa
     down = min(max((view.y + view.y_x * x + view.y_y * y) * inverse, -view.half_height), view.half_height)
     xx, xy = (view.x_x - across * view.w_x) * inverse, (view.x_y - across * view.w_y) * inverse
     yx, yy = (view.y_x - down * view.w_x) * inverse, (view.y_y - down * view.w_y) * inverse
-    most = max(math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), _SMALLEST_VIEW)
+    most = max(longest_side(Transform(xx, xy, yx, yy, 0, 0)), _SMALLEST_VIEW)
     least = max(abs(xx * yy - xy * yx) / most, _SMALLEST_VIEW)
     # Pixels now lie anywhere in a unit, and each one's samples reach around it.
     return most, 0.5 + 0.75 / least

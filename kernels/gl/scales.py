@@ -5,7 +5,7 @@ import math
 from glyphfx.native.records.resident import Lookup, Scaling
 from kernels.batching.placing import PlacedDraw
 from kernels.batching.quads import STAGGERED_SIZE, snap
-from kernels.geometry import Extent, Transform, determinant
+from kernels.geometry import Extent, Transform, determinant, longest_side
 from kernels.gl.boxes import is_upright, moved
 from kernels.language.functions import inline
 
@@ -37,10 +37,10 @@ def in_pixels(draw: PlacedDraw, view: Lookup) -> Transform:
 @inline
 def measured(place: Transform) -> tuple[float, float, bool]:
     """The most that it scales an axis, what it scales an area by, and whether planes can draw it."""
-    xx, xy, yx, yy, x, y = place
+    xx, _, _, _, x, y = place
     if is_upright(place):
         return xx, xx * xx, 1 / _SCALES < xx < _SCALES and abs(x) + abs(y) < _FAR
-    scale, area = math.sqrt(max(xx * xx + yx * yx, xy * xy + yy * yy)), abs(determinant(place))
+    scale, area = longest_side(place), abs(determinant(place))
     regular = 1 / _SCALES < scale < _SCALES and area * _SQUASHED > scale * scale and abs(x) + abs(y) < _FAR
     return scale, area, regular
 

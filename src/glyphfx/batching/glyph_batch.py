@@ -157,6 +157,10 @@ class GlyphBatch(Block):
         return (0, 0, 1, 1) if math.isnan(left) else pixels_under((left, top, right, bottom))
 
     @lazy
+    def glyph_ids(self) -> set[int]:
+        return {*self.layout.glyphs["id"].tolist()}
+
+    @lazy
     def reach(self) -> Reach:
         """It can be looser than `ink_box`, and is then quicker to find."""
         if self.animation and self.animation.is_generic and not (self.plan.plates or self.plan.has_marks):

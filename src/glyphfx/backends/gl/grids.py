@@ -79,8 +79,8 @@ def _cut_to_fit(plans: list[_Plan], store: ResidentStore) -> list[_Plan]:
     room, fields_left = min(store.budget // QUAD_TEXELS, FRAME_SHAPES.most // 2), float(_MOST_AT_ONCE)
     kept, baked = [], defaultdict[object, set[int]](set)
     for plan in plans:
-        batch, glyphs = plan.batch, plan.batch.layout.glyphs
-        quads, ids = len(plan.variants) * len(glyphs) * batch.plan.pass_count, {*glyphs["id"].tolist()}
+        batch, ids = plan.batch, plan.batch.glyph_ids
+        quads = len(plan.variants) * len(batch.layout.glyphs) * batch.plan.pass_count
         shared = baked[batch.plan, batch.font_size, plan.levels, plan.blurs, plan.swaps]
         fields = plan.fields * len(ids - shared) / len(ids)
         if 0 < quads <= room and fields <= fields_left:
@@ -121,7 +121,7 @@ def _fields(variants: list[Variant], extent: float) -> float:
     """How many small ones they are worth, roughly. The first swap stands for the baking of all."""
     batch, total = variants[0].batch, 0.0
     glyphs, stand_ins = batch.layout.glyphs, batch.layout.stand_ins
-    counts = [len({*each["id"].tolist()}) for each in (glyphs, stand_ins) if each is not None]
+    counts = len(batch.glyph_ids), 0 if stand_ins is None else len({*stand_ins["id"].tolist()})
     for _, level, _, _, swap in variants:
         baked = counts[swap] * (1 + extent**2 * 2**level / _SMALL_FIELD) if swap < 2 else 0
         total += baked + len(glyphs) / _QUADS_PER_FIELD

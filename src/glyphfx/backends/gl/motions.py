@@ -95,7 +95,7 @@ def _allows(batch: GlyphBatch, outputs: set[Op]) -> bool:
 
 def _may_show_in_part(batch: GlyphBatch) -> bool:
     """A plate grows with its characters. And all of a resident text is baked at once, which must be brief."""
-    return not (batch.plan.plates or batch.long or len({*batch.layout.glyphs["id"].tolist()}) > _MOST_GLYPHS)
+    return not (batch.plan.plates or batch.long or len(batch.glyph_ids) > _MOST_GLYPHS)
 
 
 def seconds_of(time: float | None) -> float:
